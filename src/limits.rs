@@ -1,0 +1,44 @@
+//! How much of anything is read. Beyond a limit comes a refusal, never a result from a part. See `docs/limits.md`.
+
+use std::io::{self, Read};
+
+const MIB: u64 = 1 << 20;
+
+/// A log, which is streamed.
+pub(crate) const LOG: Limit = Limit { what: "log", bytes: 2048 * MIB };
+/// One line of a log, or a log that is JSON. Either is held in memory.
+pub(crate) const LOG_LINE: Limit = Limit { what: "line of a log", bytes: 256 * MIB };
+/// A log, an artifact or an archive of the sources, as it comes over the network.
+pub(crate) const DOWNLOAD: Limit = Limit { what: "download", bytes: 512 * MIB };
+/// All files of an artifact together.
+pub(crate) const UNPACKED_ARTIFACT: Limit = Limit { what: "unpacked artifact", bytes: 1024 * MIB };
+pub(crate) const PATCH: Limit = Limit { what: "patch", bytes: 256 * MIB };
+/// A larger file is known by its name only, so its findings keep the tool's own line.
+pub(crate) const SOURCE_FILE: Limit = Limit { what: "source file", bytes: 16 * MIB };
+/// The text of all source files together.
+pub(crate) const SOURCES: Limit = Limit { what: "text of the sources", bytes: 2048 * MIB };
+pub(crate) const CONFIGURATION: Limit = Limit { what: "configuration", bytes: MIB / 16 };
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    what: &'static str,
+    pub(crate) bytes: u64,
+}
+
+impl Limit {
+    pub(crate) fn check(self, size: u64) -> io::Result<()> {
+        if size <= self.bytes {
+            return Ok(());
+        }
+        let (amount, unit) = if self.bytes < MIB { (self.bytes >> 10, "KiB") } else { (self.bytes / MIB, "MiB") };
+        let message = format!("the {} is larger than the limit of {amount} {unit}", self.what);
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+    }
+
+    pub(crate) fn read_all(self, reader: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        reader.take(self.bytes + 1).read_to_end(&mut bytes)?;
+        self.check(bytes.len() as u64)?;
+        Ok(bytes)
+    }
+}

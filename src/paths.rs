@@ -1,0 +1,81 @@
+//! Paths as text with `/`. They come from logs and patches, so they are compared here and never opened.
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Empty for a file at the top.
+pub(crate) fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn extension(path: &str) -> Option<&str> {
+    file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
+}
+
+pub(crate) fn without_extension(path: &str) -> &str {
+    extension(path).and_then(|extension| path.strip_suffix(extension)?.strip_suffix('.')).unwrap_or(path)
+}
+
+pub(crate) fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
+}
+
+/// Whether `tail` is `path`, or its last components.
+pub(crate) fn ends_with(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|front| front.is_empty() || front.ends_with('/'))
+}
+
+/// Turns backslashes into slashes and resolves `.` and `..`. A `..` that leads above the start is kept.
+pub(crate) fn normalise(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if path.starts_with(['/', '\\']) { "/" } else { "" }, parts.join("/"))
+}
+
+pub(crate) fn join(folder: &str, relative: &str) -> String {
+    let relative = relative.trim_start_matches('/');
+    if folder.is_empty() { normalise(relative) } else { normalise(&format!("{folder}/{relative}")) }
+}
+
+/// The way from `folder` to `path`.
+pub(crate) fn relative_to(folder: &str, path: &str) -> String {
+    let from: Vec<_> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    let shared = from.iter().zip(self::folder(path).split('/')).take_while(|(a, b)| *a == b).count();
+    let ups = from.iter().skip(shared).map(|_| "..");
+    ups.chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+/// The path, then each of its tails: `a/b/c`, `b/c`, `c`.
+pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
+}
+
+/// The folder, then each one above it, the top (`""`) last.
+pub(crate) fn ancestors(start: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(start), |path| (!path.is_empty()).then(|| folder(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_and_backslashes_are_resolved() {
+        assert_eq!(normalise(r"D:\a\src\..\.\README.md"), "D:/a/README.md");
+        assert_eq!(join("docs", "../../x"), "../x");
+    }
+
+    #[test]
+    fn relative_paths_climb_only_as_far_as_needed() {
+        assert_eq!(relative_to("docs/guide", "docs/api/a.md"), "../api/a.md");
+        assert_eq!(relative_to("docs", "docs/a.md"), "a.md");
+        assert_eq!(relative_to("", "docs/a.md"), "docs/a.md");
+    }
+}

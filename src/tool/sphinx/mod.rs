@@ -1,0 +1,169 @@
+//! Sphinx 4 to 9, with docutils, MyST and Breathe.
+
+mod details;
+mod location;
+mod messages;
+mod progress;
+
+use std::collections::HashSet;
+
+use self::details::Details;
+use self::progress::{Progress, Sign};
+use super::{Parser, Tool};
+use crate::text::{group, regex};
+use crate::warning::{Check, Ending, Run, Warning};
+
+pub(crate) static TOOL: Tool = Tool {
+    line_starts: Some(
+        r"(?x) (?:/|[A-Z]:\\|<unknown>) [^\s:]* (?::docstring\ of\ [^\s:]+)? (?::[0-9]*)? (?::<autosummary>:[0-9]+)? :\ (?:WARNING|ERROR|CRITICAL):
+        | WARNING:\ | InputError: | Running\ Sphinx\ v | Warning,\ treated\ as\ error: | (?:Configuration|Extension|Sphinx|Theme)\ error
+        | (?:loading\ )?intersphinx\ inventory | building\ \[ | updating\ environment: | build\ (?:succeeded|finished)
+        | (?:reading\ sources|writing\ output|looking\ for\ now-outdated\ files|generating\ indices|resolving\ references)\.\.\.
+        | (?:pickling\ environment|checking\ consistency|preparing\ documents|copying\ [a-z\ ]+|(?:done\ )?writing[a-z\ ]*)\.\.\.",
+    ),
+    sources: &["rst", "md", "py", "ipynb", "txt", "inc"],
+    advised: &[&NITPICKY],
+    ..Tool::new(
+        "sphinx",
+        &["Sphin", "WARNING: ", "ERROR: ", "CRITICAL: ", "[mo]", "... [", "treated as error", "build succeeded"],
+        || Box::<Sphinx>::default(),
+    )
+};
+
+static NITPICKY: Check = Check {
+    subject: "references to API objects, which takes `nitpicky = True` or `-n`",
+    by_default: false,
+    files: &["conf.py", "Makefile", "make.bat", "tox.ini", "noxfile.py", "pyproject.toml", ".yml", ".yaml", ".sh"],
+    switch: |line| {
+        if let Some(found) = regex!(r"^\s*nitpicky\s*=\s*(?<value>True|False)\b").captures(line) {
+            return Some(group(&found, "value") == "True");
+        }
+        let flag = regex!(
+            r#"^[^#]*(?:sphinx|SPHINXOPTS).*[\s"'=](?:-[aEWTqv]*n[aEWTqv]*|--nitpicky|nitpicky=1)(?:[\s"',]|$)"#
+        );
+        flag.is_match(line).then_some(true)
+    },
+};
+
+#[derive(Default)]
+struct Sphinx {
+    finished: Vec<Run>,
+    run: Run,
+    progress: Progress,
+    locations: location::Reader,
+    /// Set while the lines that follow the last warning may still belong to it.
+    details: Option<Details>,
+    /// The previous line announced the warning at which `-W` stops, before Sphinx 8.1.
+    awaits_fatal_warning: bool,
+    /// Positions in `run.warnings` of those that an autosummary table raised.
+    from_tables: Vec<usize>,
+}
+
+impl Parser for Sphinx {
+    fn line(&mut self, line: &str) {
+        if self.awaits_fatal_warning && !line.trim().is_empty() {
+            return self.fatal_warning(line);
+        }
+        if let Some((location, message)) = split_at_level(line) {
+            return self.warning(location, message);
+        }
+        match self.progress.read(line, &mut self.run) {
+            Sign::None => self.read_details(line),
+            Sign::Progress => self.close_details(),
+            Sign::FatalWarningFollows => self.awaits_fatal_warning = true,
+            Sign::AnotherRun => {
+                self.close_run();
+                self.progress.read(line, &mut self.run);
+            }
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Vec<Run> {
+        self.close_run();
+        self.finished
+    }
+}
+
+impl Sphinx {
+    fn warning(&mut self, location: &str, message: &str) {
+        self.close_details();
+        let place = self.locations.read(location);
+        let (warning, details) = messages::classify(message.trim_end(), place.origin);
+        // Installers print such lines too; outside a run, only a source file or a known message marks one as Sphinx's.
+        let is_ours = place.names_source
+            || warning.reference.is_some()
+            || message.contains("failed to import")
+            || message.contains("inventories");
+        if !is_ours && !self.progress.is_running(&self.run) {
+            return;
+        }
+        self.progress.confirmed |= is_ours;
+        self.progress.warnings += 1;
+        if place.in_table {
+            self.from_tables.push(self.run.warnings.len());
+        }
+        self.run.warnings.push(warning);
+        self.details = details;
+    }
+
+    fn fatal_warning(&mut self, line: &str) {
+        self.awaits_fatal_warning = false;
+        self.progress.confirmed = true;
+        self.run.ending = Ending::CutShort;
+        let located = regex!(r"^(?<location>.*?(?:\.\w+|docstring of [^:]+|>):\d*):(?<message>\D.*)").captures(line);
+        match located {
+            Some(found) => self.warning(group(&found, "location"), group(&found, "message")),
+            None => self.warning("", line),
+        }
+        self.run.ending = Ending::Stopped;
+    }
+
+    fn read_details(&mut self, line: &str) {
+        if let Some(details) = &mut self.details {
+            details.read(line, &mut self.run);
+        }
+    }
+
+    fn close_details(&mut self) {
+        if let (Some(details), Some(warning)) = (self.details.take(), self.run.warnings.last_mut()) {
+            details.finish(warning);
+        }
+    }
+
+    fn close_run(&mut self) {
+        self.close_details();
+        let mut run = std::mem::take(&mut self.run);
+        drop_table_repeats(&mut run, &std::mem::take(&mut self.from_tables));
+        if std::mem::take(&mut self.progress).finish(&mut run) {
+            self.finished.push(run);
+        }
+    }
+}
+
+/// `LOCATION: WARNING: message`, or a bare `WARNING: message`.
+fn split_at_level(line: &str) -> Option<(&str, &str)> {
+    memchr::memchr_iter(b':', line.as_bytes()).find_map(|colon| {
+        let (front, rest) = line.split_at_checked(colon)?;
+        let message = rest.strip_prefix(": ")?;
+        let location = ["WARNING", "ERROR", "CRITICAL", "SEVERE"].iter().find_map(|level| front.strip_suffix(level))?;
+        Some((location.strip_suffix(": ").unwrap_or_default(), message))
+    })
+}
+
+/// A docstring's first line is reported again by each autosummary table that shows it.
+fn drop_table_repeats(run: &mut Run, from_tables: &[usize]) {
+    if from_tables.is_empty() || run.ending == Ending::Stopped {
+        return;
+    }
+    let in_docstrings: HashSet<String> = run
+        .warnings
+        .iter()
+        .filter(|warning| warning.origin.owner.is_some())
+        .map(|warning| warning.message.clone())
+        .collect();
+    let is_repeat = |position, warning: &Warning| {
+        from_tables.binary_search(&position).is_ok() && in_docstrings.contains(&warning.message)
+    };
+    let mut positions = 0..;
+    run.warnings.retain(|warning| !positions.next().is_some_and(|position| is_repeat(position, warning)));
+}
