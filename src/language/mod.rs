@@ -2,12 +2,14 @@
 //!
 //! They scan rather than parse, since they must cope with broken files and with the fragments that a patch shows.
 
+mod asciidoc;
 mod directive;
 mod latex;
 mod markdown;
 mod notebook;
 mod python;
 mod rst;
+mod yaml;
 
 use std::ops::Range;
 
@@ -20,6 +22,8 @@ static LANGUAGES: &[&Language] = &[
     &python::LANGUAGE,
     &latex::LANGUAGE,
     &latex::BIBTEX,
+    &asciidoc::LANGUAGE,
+    &yaml::LANGUAGE,
     // One line a language.
 ];
 

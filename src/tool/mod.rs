@@ -1,8 +1,14 @@
 //! The docs tools. Each module knows one tool's messages, and nothing of log envelopes, comparison or other tools.
 
+mod asciidoctor;
+mod docusaurus;
 mod latex;
+mod mkdocs;
 pub(crate) mod pattern;
 mod sphinx;
+#[cfg(test)]
+mod testing;
+mod written;
 
 use crate::snapshot::Files;
 use crate::warning::{Check, Run, Warning};
@@ -10,6 +16,9 @@ use crate::warning::{Check, Run, Warning};
 pub(crate) static TOOLS: &[&Tool] = &[
     &sphinx::TOOL,
     &latex::TOOL,
+    &mkdocs::TOOL,
+    &docusaurus::TOOL,
+    &asciidoctor::TOOL,
     // One line a tool.
 ];
 
