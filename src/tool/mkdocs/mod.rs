@@ -20,7 +20,12 @@ pub(crate) static TOOL: Tool = Tool {
 };
 
 const CUES: &[&str] = &[
-    " -  ",
+    "INFO    -  ",
+    "INFO     -  ",
+    "WARNING -  ",
+    "WARNING  -  ",
+    "ERROR   -  ",
+    "ERROR    -  ",
     "Cleaning site directory",
     "Doc file '",
     "Documentation file '",
