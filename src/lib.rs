@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod config;
 mod finding;
+mod init;
 mod language;
 mod limits;
 mod lines;

@@ -36,6 +36,8 @@ enum Command {
     Scan(scan::Arguments),
     /// Compare the build logs from before and after a change
     Diff(diff::Arguments),
+    /// Write the workflow that suits this repository
+    Init(crate::init::Arguments),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  xref-guard completions bash > ~/.local/share/bash-completion/completions/xref-guard"
@@ -66,6 +68,7 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Init(arguments) => crate::init::run(&arguments),
         Command::Completions { shell } => completions(shell),
     }
 }

@@ -1,0 +1,1 @@
+waiver-label: broken-refs-ok

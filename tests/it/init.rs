@@ -1,0 +1,71 @@
+//! `xref-guard init` on the disk. The projects in `tests/init` also feed `.ci/lint-workflows`.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const WORKFLOW: &str = ".github/workflows/xref-guard.yml";
+
+fn repository(files: &[(&str, &str)]) -> TempDir {
+    let top = TempDir::new().expect("a temporary folder");
+    for (path, text) in files {
+        let path = top.path().join(path);
+        fs::create_dir_all(path.parent().expect("a folder")).expect("a new folder");
+        fs::write(path, text).expect("a new file");
+    }
+    top
+}
+
+fn init(top: &Path, options: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_xref-guard"));
+    command.arg("init").args(options).current_dir(top).output().expect("the binary runs")
+}
+
+#[test]
+fn writes_the_workflow_once_and_names_the_missing_setting() {
+    let top = repository(&[(".readthedocs.yaml", "version: 2"), ("docs/conf.py", "project = 'Kiln'")]);
+    let first = init(top.path(), &["--action", "kiln/gate@v0"]);
+    assert_eq!(first.status.code(), Some(0));
+    assert!(String::from_utf8_lossy(&first.stdout).contains("Set `nitpicky = True` in docs/conf.py"));
+    let workflow = fs::read_to_string(top.path().join(WORKFLOW)).unwrap();
+    assert!(workflow.contains("- uses: kiln/gate@v0"));
+
+    let second = init(top.path(), &["--action", "kiln/gate@v1"]);
+    assert_eq!(second.status.code(), Some(0));
+    assert!(second.stdout.starts_with(b"Wrote nothing"));
+    assert_eq!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap(), workflow);
+}
+
+#[test]
+fn overwrites_nothing() {
+    let top = repository(&[("mkdocs.yml", ""), (WORKFLOW, "# mine\n")]);
+    let output = init(top.path(), &[]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("left as it is"));
+    assert_eq!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap(), "# mine\n");
+}
+
+#[test]
+fn ignored_and_foreign_folders_hold_no_docs() {
+    let top = repository(&[(".gitignore", "out/"), ("out/mkdocs.yml", ""), ("node_modules/x/Doxyfile", "")]);
+    let output = init(top.path(), &[]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("found no docs"));
+    assert!(!top.path().join(".github").exists());
+}
+
+#[test]
+fn a_new_build_runs_on_the_default_branch() {
+    let top = repository(&[("Doxyfile", ""), (".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/2.0\n")]);
+    assert!(init(top.path(), &[]).status.success());
+    assert!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap().contains("branches:\n      - \"2.0\"\n"));
+}
+
+#[test]
+fn a_malformed_action_is_refused() {
+    let top = repository(&[("Doxyfile", "")]);
+    assert_eq!(init(top.path(), &["--action", "kiln/gate@v0\n  run: x"]).status.code(), Some(2));
+    assert!(!top.path().join(".github").exists());
+}
