@@ -9,7 +9,7 @@ use crate::build::Build;
 use crate::config::Config;
 use crate::finding::FailOn;
 use crate::pipeline::{Comparison, Evidence};
-use crate::report::{self, Format};
+use crate::report::{self, Context, Format};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let comparison = Comparison::new(&evidence);
     let repo = arguments.repo.as_deref().filter(|_| comparison.needs_sources());
     let report = comparison.decide(repo.map(files::snapshot).transpose()?.as_ref());
-    print(&report::render(&report, arguments.format))?;
+    print(&report::render(&report, arguments.format, &Context::default()))?;
     Ok(Exit::of(&report))
 }
 

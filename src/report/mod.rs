@@ -1,8 +1,20 @@
 //! Reports as text for each kind of reader. Every format is a pure function of a [`Report`].
 
+pub(crate) mod annotations;
+mod context;
+mod diagnostic;
+pub(crate) mod escape;
 mod json;
+pub(crate) mod markdown;
+pub(crate) mod patch;
+mod rdjson;
+#[cfg(test)]
+pub(crate) mod samples;
+mod sarif;
 mod text;
+pub(crate) mod wording;
 
+pub(crate) use self::context::Context;
 use crate::finding::{Report, Scan};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -12,6 +24,14 @@ pub(crate) enum Format {
     Text,
     /// The whole report
     Json,
+    /// As in the review
+    Markdown,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// For reviewdog
+    Rdjson,
+    /// The suggested fixes, for `git apply`
+    Patch,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -23,10 +43,14 @@ pub(crate) enum ScanFormat {
     Json,
 }
 
-pub(crate) fn render(report: &Report, format: Format) -> String {
+pub(crate) fn render(report: &Report, format: Format, context: &Context) -> String {
     match format {
         Format::Text => text::report(report),
         Format::Json => json::report(report),
+        Format::Markdown => markdown::report(report, context),
+        Format::Sarif => sarif::report(report),
+        Format::Rdjson => rdjson::report(report),
+        Format::Patch => patch::report(report),
     }
 }
 
