@@ -20,9 +20,8 @@ fn entry(diagnostic: &Diagnostic) -> Value {
     };
     let mut entry =
         json!({ "message": diagnostic.message, "severity": severity, "code": { "value": diagnostic.rule } });
-    if let Some(path) = diagnostic.path {
-        entry["location"] = json!({ "path": path });
-    }
+    // The format requires a location, so the repository's root stands in.
+    entry["location"] = json!({ "path": diagnostic.path.unwrap_or(".") });
     if let Some(line) = diagnostic.line {
         let range = range(diagnostic, line);
         if let Some(text) = diagnostic.replacement() {

@@ -24,5 +24,5 @@ pub(crate) fn on_cause(cause: &Cause, broken: &[&Finding<Head>], context: &Conte
 /// Replaces the text of a comment, and so withdraws its suggestion.
 pub(crate) fn repaired(earlier: &str, context: &Context) -> String {
     let problem = earlier.lines().next().unwrap_or_default().trim();
-    format!("✅ **Repaired:** as of {}, nothing is broken here.\n\n~~{problem}~~", commit(&context.head))
+    format!("✅ **Repaired** as of {}.\n\n~~{problem}~~", commit(&context.head))
 }

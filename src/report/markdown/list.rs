@@ -63,7 +63,15 @@ impl Lists<'_> {
             Some(_) => format!("Update {references} to the old name:"),
             None => format!("Restore it, or update {references} to it:"),
         };
-        format!("{remedy}\n\n{}", self.findings(broken))
+        let items = broken.iter().map(|finding| {
+            let meant = finding.suggestion.as_ref().map(|meant| &meant.target);
+            let is_told_above = finding.target.as_ref() == Some(&cause.name) && meant == cause.renamed_to.as_ref();
+            match &finding.path {
+                Some(path) if is_told_above => format!("in {}", self.place(path, finding.line)),
+                _ => self.finding(finding),
+            }
+        });
+        format!("{remedy}\n\n{}", self.items(items))
     }
 
     pub(super) fn findings<V: Version>(&self, findings: &[&Finding<V>]) -> String {
