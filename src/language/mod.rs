@@ -3,12 +3,18 @@
 //! They scan rather than parse, since they must cope with broken files and with the fragments that a patch shows.
 
 mod asciidoc;
+mod braces;
+mod c;
 mod directive;
+mod doxygen;
+mod java;
 mod latex;
 mod markdown;
 mod notebook;
 mod python;
 mod rst;
+mod rust;
+mod typescript;
 mod yaml;
 
 use std::ops::Range;
@@ -24,6 +30,10 @@ static LANGUAGES: &[&Language] = &[
     &latex::BIBTEX,
     &asciidoc::LANGUAGE,
     &yaml::LANGUAGE,
+    &c::LANGUAGE,
+    &rust::LANGUAGE,
+    &java::LANGUAGE,
+    &typescript::LANGUAGE,
     // One line a language.
 ];
 

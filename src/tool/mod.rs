@@ -1,13 +1,18 @@
 //! The docs tools. Each module knows one tool's messages, and nothing of log envelopes, comparison or other tools.
 
 mod asciidoctor;
+mod diagnostic;
 mod docusaurus;
+mod doxygen;
+mod javadoc;
 mod latex;
 mod mkdocs;
 pub(crate) mod pattern;
+mod rustdoc;
 mod sphinx;
 #[cfg(test)]
 mod testing;
+mod typedoc;
 mod written;
 
 use crate::snapshot::Files;
@@ -19,6 +24,10 @@ pub(crate) static TOOLS: &[&Tool] = &[
     &mkdocs::TOOL,
     &docusaurus::TOOL,
     &asciidoctor::TOOL,
+    &doxygen::TOOL,
+    &rustdoc::TOOL,
+    &typedoc::TOOL,
+    &javadoc::TOOL,
     // One line a tool.
 ];
 
