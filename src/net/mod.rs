@@ -1,0 +1,185 @@
+//! HTTP for every service: time limits, size limits, redirects and retries.
+
+mod error;
+
+use std::pin::pin;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use backon::{ExponentialBuilder, Retryable};
+use http::header::LOCATION;
+use http::{HeaderMap, StatusCode};
+use http_body_util::BodyExt;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+pub(crate) use self::error::{Error, ErrorKind};
+use crate::limits;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+pub(crate) const USER_AGENT: &str = concat!("xref-guard/", env!("CARGO_PKG_VERSION"));
+const MOST_REDIRECTS: usize = 5;
+const MOST_RETRIES: usize = 8;
+/// For one request, however steadily its answer trickles in.
+const LONGEST_REQUEST: Duration = Duration::from_secs(10 * 60);
+/// For all the attempts at one request, pauses that a rate limit asks for aside.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(3 * 60);
+
+/// How long to wait for builds and how often to ask. The limits on single requests follow from these.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    pub(crate) wait: Duration,
+    pub(crate) poll_interval: Duration,
+}
+
+/// A client that honours the proxy variables and the system's certificates, and holds no credentials.
+#[derive(Clone)]
+pub(crate) struct Net {
+    pub(crate) client: reqwest::Client,
+    pub(crate) pace: Pace,
+}
+
+/// A whole response, of any status.
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub(crate) status: StatusCode,
+    pub(crate) headers: HeaderMap,
+    pub(crate) body: Vec<u8>,
+}
+
+impl Pace {
+    /// How long a server may say nothing. GitHub itself ends a request after ten seconds.
+    fn longest_silence(self) -> Duration {
+        self.poll_interval.saturating_mul(2).clamp(Duration::from_secs(10), Duration::from_secs(30))
+    }
+
+    /// With the default interval this outlasts a limit by the minute, even where `wait` is zero.
+    fn patience(self) -> Duration {
+        self.wait.max(self.poll_interval.saturating_mul(6))
+    }
+}
+
+impl Net {
+    pub(crate) fn new(pace: Pace) -> anyhow::Result<Self> {
+        // This fails only where a provider is installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = reqwest::Client::builder()
+            .user_agent(USER_AGENT)
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(pace.longest_silence())
+            .read_timeout(pace.longest_silence())
+            .timeout(LONGEST_REQUEST)
+            .build()
+            .context("cannot set up HTTPS; check the proxy variables and `SSL_CERT_FILE`")?;
+        Ok(Self { client, pace })
+    }
+
+    /// A successful answer. `headers` is asked anew for each redirect, so that a token goes only where it is meant to.
+    pub(crate) async fn get(&self, url: &Url, headers: impl Fn(&Url) -> HeaderMap) -> Result<Answer> {
+        let send = async |url: &Url| self.get_once(url, headers(url)).await;
+        self.retry(Error::is_transient, async || follow_redirects(url, &send).await?.accepted(url)).await
+    }
+
+    pub(crate) async fn get_once(&self, url: &Url, headers: HeaderMap) -> Result<Answer> {
+        let response = self.client.get(url.clone()).headers(headers).send().await;
+        let response = response.map_err(|error| Error::transport(url, &error.without_url()))?;
+        Answer::read(url, http::Response::from(response)).await
+    }
+
+    /// Repeats `attempt` with growing pauses, or after the pause that a rate limit asks for.
+    pub(crate) async fn retry<T>(&self, when: fn(&Error) -> bool, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+        let (started, patience) = (Instant::now(), self.pace.patience());
+        let pauses = ExponentialBuilder::new()
+            .with_min_delay(self.pace.poll_interval.min(Duration::from_millis(500)))
+            .with_max_delay(self.pace.poll_interval)
+            .with_max_times(MOST_RETRIES);
+        (|| attempt())
+            .retry(pauses)
+            .when(when)
+            .adjust(|error, pause| {
+                let (pause, limit) = match error.kind {
+                    ErrorKind::Throttled(asked) => (pause?.max(asked), patience),
+                    _ => (pause?, patience.min(LONGEST_OUTAGE)),
+                };
+                (started.elapsed().saturating_add(pause) <= limit).then_some(pause)
+            })
+            .notify(|error, pause| tracing::info!("{error}; trying again in {:.1} s", pause.as_secs_f32()))
+            .await
+    }
+}
+
+/// Redirects are followed here and not by the client, which would judge by itself where a token may go.
+pub(crate) async fn follow_redirects(url: &Url, send: impl AsyncFn(&Url) -> Result<Answer>) -> Result<Answer> {
+    let mut next = url.clone();
+    for _ in 0..=MOST_REDIRECTS {
+        let answer = send(&next).await?;
+        let location = answer.header(LOCATION.as_str()).filter(|_| answer.status.is_redirection());
+        match location.and_then(|location| next.join(location).ok()) {
+            Some(location) => next = location,
+            None => return Ok(answer),
+        }
+    }
+    Err(Error::new(ErrorKind::Other, url, "redirects in a circle"))
+}
+
+impl Answer {
+    pub(crate) async fn read<B>(url: &Url, response: http::Response<B>) -> Result<Self>
+    where
+        B: BodyExt<Data: AsRef<[u8]>, Error: std::error::Error + 'static>,
+    {
+        let (parts, stream) = response.into_parts();
+        let fits = |size| limits::DOWNLOAD.check(size).map_err(|error| Error::too_large(url, &error));
+        fits(stream.size_hint().lower())?;
+        let (mut stream, mut body) = (pin!(stream), Vec::new());
+        while let Some(frame) = stream.frame().await {
+            if let Some(data) = frame.map_err(|error| Error::transport(url, &error))?.data_ref() {
+                fits((body.len() + data.as_ref().len()) as u64)?;
+                body.extend_from_slice(data.as_ref());
+            }
+        }
+        Ok(Self { status: parts.status, headers: parts.headers, body })
+    }
+
+    /// Turns any status but success and "not modified" into an error.
+    pub(crate) fn accepted(self, url: &Url) -> Result<Self> {
+        if self.status.is_success() || self.status == StatusCode::NOT_MODIFIED {
+            return Ok(self);
+        }
+        Err(Error::refusal(url, &self))
+    }
+
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// An empty body reads as `null`.
+    pub(crate) fn json<T: DeserializeOwned>(&self, url: &Url) -> Result<T> {
+        serde_json::from_slice(if self.body.is_empty() { b"null" } else { &self.body }).map_err(|error| {
+            Error::new(ErrorKind::Other, url, &format!("did not answer with the expected JSON: {error}"))
+        })
+    }
+}
+
+/// An `http` or `https` address. An error does not repeat the text, which may hold a secret.
+pub(crate) fn web_address(text: &str) -> anyhow::Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.context("expected an address that starts with https://")
+}
+
+/// Makes text safe as several segments of a path.
+pub(crate) fn encoded_path(path: &str) -> String {
+    path.split('/').map(encoded).collect::<Vec<_>>().join("/")
+}
+
+/// Makes text safe as one segment of a path or one value of a query.
+pub(crate) fn encoded(text: &str) -> String {
+    const RESERVED: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    percent_encoding::utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// The address without a password or a query, either of which may be a secret.
+pub(crate) fn printable(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
