@@ -6,7 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
-use super::{Definition, Language, Mention, captured, lines_with_offsets, offset_in, rst};
+use super::{Definition, Language, Mention, captured, doxygen, lines_with_offsets, offset_in, rst, typescript};
 use crate::text::{group, regex};
 use crate::warning::Kind;
 
@@ -19,6 +19,8 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
         mentions.extend(role_targets(text, group(&found, "body"), kind_of_role(group(&found, "role"))));
     }
     mentions.extend(captured(regex!(r"\[\^([^\]\s]+)\](?:[^:]|$)"), text, Kind::Footnote));
+    mentions.extend(doxygen::mentions(text));
+    mentions.extend(typescript::tags(text));
     let (blocks, samples) = fences(text);
     drop_within(&samples, &mut mentions);
     // Snippets are put in before Markdown is read, so they work in code samples too.
@@ -107,6 +109,7 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
         definitions.extend(names.map(|name| Definition::new(kind, noun, name.as_str(), name.start())));
     }
     definitions.extend(own_addresses(text));
+    definitions.extend(doxygen::definitions(text));
     definitions.extend(directive_definitions(text, fences(text).0.into_iter()));
     if text.contains("{eval-rst}") {
         definitions.extend(rst::definitions(text).into_iter().filter(|definition| definition.kind != Kind::Anchor));

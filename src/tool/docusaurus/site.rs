@@ -109,6 +109,9 @@ impl<'a> Site<'a> {
         const MOST: usize = 500;
         /// Deeper than any real route.
         const DEEPEST: usize = 40;
+        if route.ends_with("/404.html") {
+            return Vec::new();
+        }
         let route = self.local(route.strip_suffix(".html").unwrap_or(route));
         let mut candidates = Vec::new();
         for tail in paths::tails(route).take(DEEPEST).chain([""]) {
