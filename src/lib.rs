@@ -16,6 +16,7 @@ mod net;
 mod patch;
 mod paths;
 mod pipeline;
+mod publish;
 mod report;
 mod snapshot;
 mod text;

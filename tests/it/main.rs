@@ -1,4 +1,5 @@
 //! Tests of the built command, a module for each subject.
 
+mod conversation;
 mod init;
 mod release;

@@ -1,0 +1,184 @@
+//! What the token's owner has already posted on a pull request. Anyone can copy a marker, so authorship comes first.
+//!
+//! GraphQL tells the head, the author and the state of each thread in one request; REST does not tell the last two.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::wanted::{Side, Spot};
+use crate::github::{GitHub, Result};
+
+const QUERY: &str = "
+query($owner: String!, $name: String!, $number: Int!, $reviews: String, $threads: String) {
+  viewer { login }
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      headRefOid
+      reviews(first: 100, after: $reviews) {
+        pageInfo { hasNextPage endCursor }
+        nodes { id fullDatabaseId body viewerDidAuthor author { __typename login } isMinimized state }
+      }
+      reviewThreads(first: 100, after: $threads) {
+        pageInfo { hasNextPage endCursor }
+        nodes {
+          id path line diffSide subjectType isOutdated isResolved viewerCanResolve viewerCanUnresolve
+          comments(first: 1) {
+            totalCount
+            nodes { id fullDatabaseId body viewerDidAuthor author { __typename login } isMinimized }
+          }
+        }
+      }
+    }
+  }
+}";
+
+/// Ten thousand reviews or threads.
+const MOST_PAGES: usize = 100;
+
+#[derive(Debug, Default)]
+pub(super) struct Posted {
+    /// The pull request's head right now.
+    pub(super) head: String,
+    /// Oldest first, as are the threads.
+    pub(super) reviews: Vec<Post>,
+    pub(super) threads: Vec<Thread>,
+}
+
+/// A review or an inline comment.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Post {
+    #[serde(rename = "id")]
+    pub(super) node_id: String,
+    #[serde(rename = "fullDatabaseId")]
+    pub(super) rest_id: String,
+    pub(super) body: String,
+    pub(super) is_minimized: bool,
+    viewer_did_author: bool,
+    author: Option<Account>,
+    state: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Thread {
+    pub(super) node_id: String,
+    pub(super) comment: Post,
+    pub(super) path: String,
+    /// `None` once its line has changed.
+    pub(super) spot: Option<Spot>,
+    pub(super) has_replies: bool,
+    pub(super) is_resolved: bool,
+    /// Whether the token may resolve it or, where it is resolved, undo that.
+    pub(super) may_toggle: bool,
+}
+
+pub(super) async fn read(github: &GitHub, number: u64) -> Result<Posted> {
+    let (owner, name) = github.repository().split_once('/').unwrap_or_default();
+    let mut posted = Posted::default();
+    let (mut last_review, mut last_thread) = (None, None);
+    for _ in 0..MOST_PAGES {
+        let variables =
+            json!({ "owner": owner, "name": name, "number": number, "reviews": last_review, "threads": last_thread });
+        let Data { viewer, repository } = github.graphql(QUERY, variables).await?;
+        let PullRequest { head_ref_oid, reviews, review_threads: threads } = repository.pull_request;
+        posted.head = head_ref_oid;
+        posted.reviews.extend(reviews.nodes.into_iter().flatten().filter_map(|review| review.if_by(&viewer)));
+        posted.threads.extend(threads.nodes.into_iter().flatten().filter_map(|thread| thread.if_by(&viewer)));
+        if !reviews.page_info.has_next_page && !threads.page_info.has_next_page {
+            break;
+        }
+        // A list that has ended stays at its end.
+        last_review = reviews.page_info.end_cursor.or(last_review);
+        last_thread = threads.page_info.end_cursor.or(last_thread);
+    }
+    Ok(posted)
+}
+
+impl Post {
+    fn if_by(self, viewer: &Account) -> Option<Self> {
+        // An App is `name[bot]` as the viewer and `name` as an author, which a person may be called too.
+        let is_app = |author: &Account| author.kind == "Bot" && viewer.login.trim_end_matches("[bot]") == author.login;
+        let is_author = self.viewer_did_author || self.author.as_ref().is_some_and(is_app);
+        let is_own = is_author && self.state.as_deref() != Some("PENDING");
+        // A body that was edited in a browser comes back with CRLF.
+        is_own.then(|| Self { body: self.body.replace("\r\n", "\n"), ..self })
+    }
+}
+
+impl ThreadNode {
+    fn if_by(self, viewer: &Account) -> Option<Thread> {
+        let on_line = self.line.filter(|_| !self.is_outdated).map(|line| Spot::Line(self.diff_side, line));
+        Some(Thread {
+            comment: self.comments.nodes.into_iter().next()??.if_by(viewer)?,
+            node_id: self.id,
+            path: self.path,
+            spot: if self.subject_type == "FILE" { Some(Spot::File) } else { on_line },
+            has_replies: self.comments.total_count > 1,
+            is_resolved: self.is_resolved,
+            may_toggle: if self.is_resolved { self.viewer_can_unresolve } else { self.viewer_can_resolve },
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Data {
+    viewer: Account,
+    repository: Repository,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Account {
+    login: String,
+    #[serde(default, rename = "__typename")]
+    kind: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Repository {
+    pull_request: PullRequest,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PullRequest {
+    head_ref_oid: String,
+    reviews: Page<Post>,
+    review_threads: Page<ThreadNode>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page<T> {
+    page_info: PageInfo,
+    nodes: Vec<Option<T>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PageInfo {
+    has_next_page: bool,
+    end_cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ThreadNode {
+    id: String,
+    path: String,
+    line: Option<u32>,
+    diff_side: Side,
+    subject_type: String,
+    is_outdated: bool,
+    is_resolved: bool,
+    viewer_can_resolve: bool,
+    viewer_can_unresolve: bool,
+    comments: Comments,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Comments {
+    total_count: usize,
+    nodes: Vec<Option<Post>>,
+}
