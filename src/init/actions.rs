@@ -79,7 +79,8 @@ impl DocsJob {
         }
         // GitHub shows `name (3.12)` in a matrix and `name / job` for a called workflow.
         let suffix = match (job.get("uses"), job["strategy"].get("matrix")) {
-            (_, Some(_)) => " (*",
+            (Some(_), Some(_)) => " (*) / *",
+            (None, Some(_)) => " (*)",
             (Some(_), None) => " / *",
             (None, None) => "",
         };

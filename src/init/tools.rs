@@ -143,13 +143,23 @@ fn pip_install(project: &Project, config: File, package: &str) -> String {
         command += &format!(" -r {}", quoted(file.path));
     }
     let pyproject = project.file("pyproject.toml").map_or("", |file| file.text);
-    let extra = regex!(r"(?m)^\[project\.optional-dependencies\].*\n(?:(?:[^\[\n].*)?\n)*?(docs?)\s*=");
-    if let Some(found) = extra.captures(pyproject) {
-        command += &format!(" '.[{}]'", &found[1]);
+    if let Some(group) = docs_key(pyproject, "[dependency-groups]") {
+        // The runner's own pip is older than dependency groups.
+        command = format!("python -m pip install --upgrade pip && python -m {command} --group {group}");
+    }
+    if let Some(extra) = docs_key(pyproject, "[project.optional-dependencies]") {
+        command += &format!(" '.[{extra}]'");
     } else if regex!(r"(?m)^\[build-system\]").is_match(pyproject) || project.file("setup.py").is_some() {
         command += " .";
     }
     command
+}
+
+/// `doc` or `docs`, if the TOML table with this header has such a key.
+fn docs_key<'a>(toml: &'a str, header: &str) -> Option<&'a str> {
+    let table = toml.lines().skip_while(|line| !line.starts_with(header)).skip(1);
+    let entries = table.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
+    entries.map(|(key, _)| key.trim()).find(|key| ["doc", "docs"].contains(key))
 }
 
 fn node(project: &Project, config: File, command: &str) -> Vec<String> {

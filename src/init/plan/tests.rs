@@ -82,7 +82,7 @@ fn the_job_is_named_as_github_shows_it() {
         inputs(&[(CI, &format!("on: pull_request\njobs: {jobs}")), called])["job"].clone()
     };
     assert_eq!(job("{a: {name: 'Docs: [html]', steps: [run: doxygen]}}"), "Docs: [[]html[]]");
-    assert_eq!(job("{a: {strategy: {matrix: {v: [1]}}, steps: [run: doxygen]}}"), "a (*");
+    assert_eq!(job("{a: {strategy: {matrix: {v: [1]}}, steps: [run: doxygen]}}"), "a (*)");
     assert_eq!(job("{site: {uses: ./.github/workflows/site.yml}}"), "site / *");
     assert_eq!(job("{a: {name: 'On ${{ matrix.os }}', steps: [run: doxygen]}}"), Value::Null);
     assert_eq!(job("{a: {steps: [run: doxygen]}, b: {steps: [run: cargo doc]}}"), Value::Null);
@@ -117,6 +117,12 @@ fn a_new_build_installs_what_the_docs_need() {
         build_commands(&[("web/docusaurus.config.ts", ""), ("web/yarn.lock", "")]),
         ["cd web && corepack yarn install", "cd web && npx docusaurus build"]
     );
+}
+
+#[test]
+fn a_dependency_group_is_not_taken_for_an_extra() {
+    let pyproject = "[project.optional-dependencies]\ncli = []\n[dependency-groups]\ndoc = ['furo']\n[build-system]\n";
+    assert!(build_commands(&[CONF, ("pyproject.toml", pyproject)])[0].ends_with("pip install sphinx --group doc ."));
 }
 
 #[test]
