@@ -14,17 +14,14 @@ use crate::limits;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Config {
     /// Findings to leave out. Every key that an entry gives must match.
-    #[cfg_attr(test, schemars(!default))]
     pub(crate) ignore: Vec<Ignore>,
     /// Globs for the files that the docs build reads. By default, everything.
-    #[cfg_attr(test, schemars(!default))]
     paths: Option<Vec<PathGlob>>,
     /// Whether a log with no sign of a docs tool is a clean build.
     pub(crate) quiet_build: bool,
     /// A label that makes the check pass on a pull request that carries it.
     pub(crate) waiver_label: Option<String>,
     /// Broken-reference messages of other tools.
-    #[cfg_attr(test, schemars(!default))]
     pub(crate) patterns: Vec<Pattern>,
 }
 

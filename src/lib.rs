@@ -4,14 +4,19 @@
 
 mod build;
 mod cli;
+mod compare;
 mod config;
+mod entry;
+mod explain;
 mod finding;
 mod github;
 mod init;
 mod language;
 mod limits;
 mod lines;
+mod locate;
 mod log;
+mod name;
 mod net;
 mod patch;
 mod paths;
@@ -19,6 +24,7 @@ mod pipeline;
 mod publish;
 mod report;
 mod snapshot;
+mod sources;
 mod text;
 mod tool;
 mod warning;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::patch::{FileChange, Patch};
+use crate::patch::{Edit, FileChange, Patch, Row};
 
 /// The pull request's newest commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,10 +37,58 @@ impl<V> fmt::Display for Line<V> {
     }
 }
 
-impl Line<MergeBase> {
-    /// Where the line is after the change; `None` if the change removed it.
-    pub(crate) fn in_head(self, change: Option<&FileChange>) -> Option<Line<Head>> {
-        change.map_or(Some(self.0), |change| change.forward(self.0)).map(Line::new)
+/// One end of the pull request's diff.
+pub(crate) trait Revision: Copy + Ord + 'static {
+    const IS_HEAD: bool;
+    /// The rows of the diff that only this revision has.
+    const OWN_EDIT: Edit;
+
+    fn path(change: &FileChange) -> Option<&str>;
+    fn change<'a>(patch: &'a Patch, path: &str) -> Option<&'a FileChange>;
+    fn number(row: &Row) -> Line<Self>;
+    /// Where a line is in the head; `None` unless both revisions have it.
+    fn kept(change: &FileChange, line: Line<Self>) -> Option<Line<Head>>;
+}
+
+impl Revision for Head {
+    const IS_HEAD: bool = true;
+    const OWN_EDIT: Edit = Edit::Added;
+
+    fn path(change: &FileChange) -> Option<&str> {
+        change.new_path.as_deref()
+    }
+
+    fn change<'a>(patch: &'a Patch, path: &str) -> Option<&'a FileChange> {
+        patch.by_new_path(path)
+    }
+
+    fn number(row: &Row) -> Line<Self> {
+        Line::new(row.new)
+    }
+
+    fn kept(change: &FileChange, line: Line<Self>) -> Option<Line<Head>> {
+        change.backward(line.0).map(|_| line)
+    }
+}
+
+impl Revision for MergeBase {
+    const IS_HEAD: bool = false;
+    const OWN_EDIT: Edit = Edit::Removed;
+
+    fn path(change: &FileChange) -> Option<&str> {
+        change.old_path.as_deref()
+    }
+
+    fn change<'a>(patch: &'a Patch, path: &str) -> Option<&'a FileChange> {
+        patch.by_old_path(path)
+    }
+
+    fn number(row: &Row) -> Line<Self> {
+        Line::new(row.old)
+    }
+
+    fn kept(change: &FileChange, line: Line<Self>) -> Option<Line<Head>> {
+        change.forward(line.0).map(Line::new)
     }
 }
 

@@ -110,6 +110,11 @@ impl FileChange {
         Self { old_path, new_path, rows: Vec::new(), opaque: true }
     }
 
+    /// Whether the change adds or deletes the file.
+    pub(crate) fn is_whole_file(&self) -> bool {
+        self.old_path.is_none() || self.new_path.is_none()
+    }
+
     /// The row of the diff that shows this line, changed or as context.
     pub(crate) fn head_row(&self, line: Line<Head>) -> Option<&Row> {
         self.last_row(|row| row.new <= line.get()).filter(|row| row.new == line.get() && row.edit != Edit::Removed)

@@ -55,9 +55,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let (base, head) = both_sides(arguments, &config)?;
     let evidence = Evidence { base, head, patch, config, fail_on: arguments.fail_on, ..Evidence::default() };
 
-    let comparison = Comparison::new(&evidence);
-    let repo = arguments.repo.as_deref().filter(|_| comparison.needs_sources());
-    let report = comparison.decide(repo.map(files::snapshot).transpose()?.as_ref());
+    let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
+    let report = Comparison::new(&evidence).decide(sources.as_ref());
     print(&report::render(&report, arguments.format, &Context::default()))?;
     Ok(Exit::of(&report))
 }

@@ -38,6 +38,6 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
         };
         let mut message = String::new();
         context.format_fields(Writer::new(&mut message), event)?;
-        writeln!(out, "{label}: {}", message.replace(char::is_control, " "))
+        writeln!(out, "{label}: {}", crate::report::escape::terminal(&message))
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let config = files::config(arguments.config.as_ref())?;
     let build = files::build(&arguments.log, &config)?;
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
-    let scan = pipeline::scan(build, config, sources.as_ref());
+    let scan = pipeline::scan(build, &config, sources.as_ref());
     print(&report::render_scan(&scan, arguments.format))?;
     Ok(if scan.is_conclusive { Exit::Pass } else { Exit::Inconclusive })
 }

@@ -10,7 +10,8 @@ use super::{Definition, Language, Mention, captured, doxygen, lines_with_offsets
 use crate::text::{group, regex};
 use crate::warning::Kind;
 
-pub(super) static LANGUAGE: Language = Language::new(&["md", "mdx", "markdown", "myst"], mentions, definitions);
+pub(super) static LANGUAGE: Language =
+    Language { is_page: true, ..Language::new(&["md", "mdx", "markdown", "myst"], mentions, definitions) };
 
 /// Links are scanned rather than parsed: admonitions and directives hold them in what CommonMark takes for code.
 pub(super) fn mentions(text: &str) -> Vec<Mention> {

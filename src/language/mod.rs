@@ -46,6 +46,8 @@ pub(crate) struct Language {
     pub(crate) definitions: fn(text: &str) -> Vec<Definition>,
     /// The qualified name of the module that a file is, which prefixes the objects in it. Parts are joined by `.`.
     pub(crate) module: fn(path: &str) -> Option<String>,
+    /// A file is a page of its own, so a path in a link starts from its folder.
+    pub(crate) is_page: bool,
     /// Turns the line that a tool prints into a line of the file, where the two differ.
     pub(crate) file_line: fn(text: &str, printed: u32) -> u32,
 }
@@ -80,7 +82,7 @@ impl Language {
         mentions: fn(&str) -> Vec<Mention>,
         definitions: fn(&str) -> Vec<Definition>,
     ) -> Self {
-        Self { extensions, mentions, definitions, module: |_| None, file_line: |_, printed| printed }
+        Self { extensions, mentions, definitions, module: |_| None, is_page: false, file_line: |_, printed| printed }
     }
 
     pub(crate) fn of(path: &str) -> Option<&'static Self> {
@@ -118,7 +120,7 @@ fn captured<'a>(pattern: &'a regex::Regex, text: &'a str, kind: Kind) -> impl It
 }
 
 /// Where a slice of `text` starts.
-fn offset_in(text: &str, slice: &str) -> usize {
+pub(crate) fn offset_in(text: &str, slice: &str) -> usize {
     slice.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len())
 }
 

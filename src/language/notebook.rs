@@ -3,8 +3,11 @@
 use super::{Definition, Language, lines_with_offsets, markdown};
 use crate::text::regex;
 
-pub(super) static LANGUAGE: Language =
-    Language { file_line, ..Language::new(&["ipynb"], |text| markdown::mentions(&unwrapped(text)), definitions) };
+pub(super) static LANGUAGE: Language = Language {
+    file_line,
+    is_page: true,
+    ..Language::new(&["ipynb"], |text| markdown::mentions(&unwrapped(text)), definitions)
+};
 
 /// MyST-NB reports a cell's number times this, plus a line in the cell.
 const CELL: u32 = 10_000;

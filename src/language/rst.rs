@@ -5,7 +5,8 @@ use super::{Definition, Language, Mention, captured, indentation, lines_with_off
 use crate::text::{group, regex};
 use crate::warning::Kind;
 
-pub(super) static LANGUAGE: Language = Language::new(&["rst", "rest", "inc", "txt"], mentions, definitions);
+pub(super) static LANGUAGE: Language =
+    Language { is_page: true, ..Language::new(&["rst", "rest", "inc", "txt"], mentions, definitions) };
 
 pub(super) fn mentions(text: &str) -> Vec<Mention> {
     let mut mentions = Vec::new();

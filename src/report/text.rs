@@ -8,7 +8,7 @@ use crate::finding::{Cause, Excerpt, Finding, Report, Scan, Side, Verdict, quote
 use crate::text::count;
 
 fn inert(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    super::escape::terminal(text).into_owned()
 }
 
 pub(super) fn report(report: &Report) -> String {

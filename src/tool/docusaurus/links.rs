@@ -76,7 +76,11 @@ impl<'a> Finder<'a> {
         });
         let Some(origin) = in_page.or_else(|| spellings.iter().find_map(|spelling| self.shared.get(spelling)).cloned())
         else {
-            return if is_known || candidates.iter().all(|page| page.fit == 0) { Place::Elsewhere } else { Place::AsPrinted };
+            return if is_known || candidates.iter().all(|page| page.fit == 0) {
+                Place::Elsewhere
+            } else {
+                Place::AsPrinted
+            };
         };
         warning.origin = origin;
         identify_file(reference, &warning.origin);

@@ -1,0 +1,202 @@
+//! Why a reference broke, and how to mend it.
+
+mod catalogue;
+mod near_miss;
+mod removal;
+mod respell;
+
+use std::cell::{Cell, OnceCell};
+use std::collections::HashSet;
+
+use self::catalogue::{Catalogue, Known, Likeness, Query, destination};
+use self::near_miss::Targets;
+use self::removal::Removal;
+use crate::finding::{Cause, Suggestion};
+use crate::lines::{Head, Line, MergeBase};
+use crate::locate::Placed;
+use crate::name::Name;
+use crate::patch::Patch;
+use crate::paths;
+use crate::sources::{Version, words};
+use crate::warning::Kind;
+
+/// Each search for a near miss looks at many words, so their number is bounded to keep the work linear.
+const MOST_SEARCHES: usize = 10_000;
+
+pub(crate) struct Explainer<'a> {
+    base: &'a Version<'a, MergeBase>,
+    head: &'a Version<'a, Head>,
+    patch: Option<&'a Patch>,
+    /// Those of the files in which the head's tools find definitions.
+    extensions: Vec<&'static str>,
+    removals: OnceCell<Catalogue<Removal<'a>>>,
+    targets: OnceCell<Targets<'a>>,
+    searches: Cell<usize>,
+}
+
+impl<'a> Explainer<'a> {
+    pub(crate) fn new(
+        base: &'a Version<'a, MergeBase>,
+        head: &'a Version<'a, Head>,
+        patch: Option<&'a Patch>,
+        extensions: Vec<&'static str>,
+    ) -> Self {
+        Self {
+            base,
+            head,
+            patch,
+            extensions,
+            removals: OnceCell::new(),
+            targets: OnceCell::new(),
+            searches: Cell::new(0),
+        }
+    }
+
+    pub(crate) fn cause(&self, placed: &Placed<'_, Head>) -> Option<Cause> {
+        let Removal { gone, successor, .. } = self.removal(placed, &query(placed)?)?;
+        let is_moved = successor.as_ref().is_some_and(|successor| successor.name == gone.name);
+        let name = |known: &Known<'_>| if is_moved { known.qualified() } else { known.name.clone() };
+        let renamed_to = successor.as_ref().map(name).filter(|new| *new != name(gone));
+        Some(Cause {
+            path: gone.path.to_owned(),
+            line: gone.line.map(Line::new),
+            noun: gone.noun,
+            name: name(gone),
+            renamed_to,
+        })
+    }
+
+    pub(crate) fn suggestion(&self, placed: &Placed<'_, Head>) -> Option<Suggestion> {
+        let query = query(placed)?;
+        if let Some(Removal { gone, successor, .. }) = self.removal(placed, &query) {
+            let successor = successor.as_ref()?;
+            return suggest(placed, |text| match gone.kind {
+                Kind::File => respell::path(text, query.path, gone.path, successor.path),
+                Kind::Object | Kind::Documented => respell::object(text, &gone.qualified(), &successor.qualified()),
+                _ => respell::label(text, &gone.name, &successor.name),
+            });
+        }
+        // A name in code is checked by its compiler or its tests, so it is no typo.
+        let is_code = query.kind.is_object() && placed.spot.as_ref().is_none_or(|spot| !spot.is_markup);
+        if is_code || !self.head.is_whole() || self.searches.replace(self.searches.get() + 1) >= MOST_SEARCHES {
+            return None;
+        }
+        let to_file = |linked: &str, meant: &str| {
+            let linked = match paths::extension(meant).filter(|_| paths::extension(linked).is_none()) {
+                Some(extension) => format!("{linked}.{extension}"),
+                None => linked.to_owned(),
+            };
+            suggest(placed, |text| respell::path(text, query.path, &linked, meant))
+        };
+        if let Some((linked, meant)) = query.leads_to.as_deref().zip(self.before_page_moved(placed)) {
+            return to_file(linked, meant);
+        }
+        let correction = self.targets().correction(&query)?;
+        match query.leads_to.as_deref().filter(|_| correction.meant.kind == Kind::File) {
+            Some(linked) => to_file(linked, correction.meant.path),
+            None => suggest(placed, |text| respell::label(text, &correction.wrong, correction.right)),
+        }
+    }
+
+    /// Whether the target's name puts it inside the project, where no other project's inventory can have it.
+    pub(crate) fn is_in_project(&self, placed: &Placed<'_, Head>) -> bool {
+        query(placed).is_some_and(|query| query.kind.is_object() && self.targets().is_own(&query.name))
+    }
+
+    /// The name of something that the change removes and that a page may still point at.
+    pub(crate) fn removal_in_use(&self) -> Option<&str> {
+        let mut removals: Vec<_> = self
+            .removals()
+            .all()
+            .filter(|removal| !removal.has_moved || removal.gone.kind == Kind::Anchor)
+            .map(|removal| &removal.gone)
+            .collect();
+        removals.sort_by_key(|gone| (gone.path, gone.line));
+        // Most changes to code or prose remove some function or heading, and few of those are ever referred to.
+        let is_made_for_references = |gone: &Known<'_>| !matches!(gone.kind, Kind::Object | Kind::Anchor | Kind::File);
+        let found = removals.iter().find(|gone| is_made_for_references(gone) || !self.head.is_whole()).or_else(|| {
+            let wanted: HashSet<_> =
+                removals.iter().flat_map(|gone| words(&gone.key()).map(String::from).collect::<Vec<_>>()).collect();
+            let holders = self.head.sources_with_words(self.head.with_extensions(&self.extensions), &wanted);
+            removals.iter().find(|gone| {
+                let key = gone.key();
+                let sources = words(&key).filter_map(|word| holders.get(word)).min_by_key(|sources| sources.len());
+                sources.into_iter().flatten().any(|source| !source.mentions_under(&key).is_empty())
+            })
+        });
+        found.map(|gone| gone.name.as_str())
+    }
+
+    /// The whole name is looked up first. A class or a file that went with it is the deeper cause.
+    fn removal(&self, placed: &Placed<'_, Head>, query: &Query<'_>) -> Option<&Removal<'a>> {
+        // What the change wrote may be broken for any reason; what it did not write broke for one in the change.
+        let enough = if placed.is_touched(self.head) { Likeness::Likely } else { Likeness::Namesake };
+        let best = |name: &Name, is_candidate: &dyn Fn(&Known<'_>) -> bool| {
+            let candidates = self.removals().under(name).filter(|removal| is_candidate(&removal.gone));
+            let rated = candidates.filter_map(|removal| Some((removal.gone.likeness(query, name)?, removal)));
+            let preference = |&(likeness, removal): &(Likeness, &Removal<'_>)| {
+                let kind = removal.gone.kind;
+                (
+                    likeness >= Likeness::Likely,
+                    !matches!(kind, Kind::Documented | Kind::Anchor) || kind == query.kind,
+                    likeness,
+                )
+            };
+            rated.filter(|(likeness, _)| *likeness >= enough).max_by_key(preference).map(|(_, removal)| removal)
+        };
+        let has_parents = matches!(query.kind, Kind::Object | Kind::Documented | Kind::Anchor | Kind::Any);
+        let parents = || query.name.parents().filter(|_| has_parents);
+        let whole_file = |path: Option<&str>| {
+            let is_file = |gone: &Known<'_>| gone.line.is_none() && path.is_none_or(|path| path == gone.path);
+            let is_sure =
+                |parent: &Name, removal: &Removal<'_>| removal.gone.likeness(query, parent) >= Some(Likeness::Likely);
+            parents().find_map(|parent| best(&parent, &is_file).filter(|removal| is_sure(&parent, removal)))
+        };
+        let Some(found) = best(&query.name, &|_| true) else { return whole_file(None) };
+        let with_it = parents()
+            .filter_map(|parent| best(&parent, &|gone| gone.path == found.gone.path && gone.kind == found.gone.kind));
+        let deepest =
+            with_it.last().filter(|_| found.gone.kind.is_object()).or_else(|| whole_file(Some(found.gone.path)));
+        // A function that moved out of a deleted module is better explained by where it went.
+        Some(deepest.filter(|deepest| deepest.successor.is_some() || found.successor.is_none()).unwrap_or(found))
+    }
+
+    /// The file that a link led to before its own page moved to another folder.
+    fn before_page_moved(&self, placed: &Placed<'_, Head>) -> Option<&'a str> {
+        let (page, patch) = (placed.path?, self.patch?);
+        let old_page =
+            patch.by_new_path(page)?.old_path.as_deref().filter(|old| paths::folder(old) != paths::folder(page))?;
+        let linked = destination(old_page, placed.spot.as_ref()?.written())?;
+        Some(self.targets().file_at(patch.renamed(&linked))?.path)
+    }
+
+    fn removals(&self) -> &Catalogue<Removal<'a>> {
+        self.removals.get_or_init(|| {
+            let removals = self.patch.into_iter().flat_map(|patch| removal::removals(patch, self.base, self.head));
+            Catalogue::new(removals, |removal| removal.gone.key())
+        })
+    }
+
+    fn targets(&self) -> &Targets<'a> {
+        self.targets.get_or_init(|| Targets::of(self.head, &self.extensions))
+    }
+}
+
+fn query<'p>(placed: &Placed<'p, Head>) -> Option<Query<'p>> {
+    let on_page = placed.spot.as_ref().filter(|spot| spot.source.language().is_some_and(|language| language.is_page));
+    Some(Query {
+        kind: placed.entry.key.kind?,
+        name: Name::new(&placed.entry.key.text),
+        path: placed.path,
+        leads_to: on_page.and_then(|spot| destination(spot.source.path, spot.written())),
+    })
+}
+
+/// Applies one edit to the tool's spelling and to the author's.
+fn suggest(placed: &Placed<'_, Head>, respell: impl Fn(&str) -> Option<String>) -> Option<Suggestion> {
+    let changed = |text: &str| respell(text).filter(|respelled| respelled != text);
+    let written = placed.spot.as_ref().map(|spot| spot.written()).filter(|written| !written.contains('\n'));
+    let replacement = written.and_then(changed);
+    let target = placed.entry.target().and_then(changed).or_else(|| replacement.clone())?;
+    Some(Suggestion { target, replacement })
+}

@@ -1,0 +1,240 @@
+//! Finds where each reference is written. Tools print a paragraph's first line, an owner, or nothing.
+
+mod owner;
+mod pool;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use self::owner::{Owner, Owners};
+use self::pool::{Found, Pools};
+use crate::entry::Entry;
+use crate::lines::{Line, Revision};
+use crate::name::Name;
+use crate::patch::Patch;
+use crate::paths;
+use crate::sources::{Source, Version, words};
+
+/// How many files are tried for one reference, which keeps the work linear where a name is everywhere.
+const MOST_FILES: usize = 200;
+
+/// An entry and its true place in revision `V`.
+pub(crate) struct Placed<'a, V> {
+    pub(crate) entry: &'a Entry<'a>,
+    pub(crate) path: Option<&'a str>,
+    /// The reference's own line if it was found, else the nearest that the tool's figure gives.
+    pub(crate) line: Option<Line<V>>,
+    /// The line of the named file that the tool printed.
+    pub(crate) printed: Option<Line<V>>,
+    pub(crate) spot: Option<Spot<'a>>,
+    /// Another entry stands for the same place.
+    pub(crate) is_repeat: bool,
+    /// Only the test merge has the line, so it is not to be looked for.
+    is_only_in_merge: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Spot<'a> {
+    pub(crate) source: &'a Source<'a>,
+    pub(crate) span: Range<usize>,
+    /// It is written as a reference, rather than as code or prose.
+    pub(crate) is_markup: bool,
+}
+
+impl<'a> Spot<'a> {
+    pub(crate) fn written(&self) -> &'a str {
+        self.source.slice(self.span.clone())
+    }
+}
+
+impl<'a, V: Revision> Placed<'a, V> {
+    /// Where the tool says that it is.
+    pub(crate) fn as_printed(entry: &'a Entry<'a>, version: &'a Version<'a, V>, drift: Option<&Patch>) -> Self {
+        let (path, origin) = (entry.file.as_deref(), &entry.warning.origin);
+        let in_owner = origin.line.filter(|_| origin.line_in_owner).map(|line| Line::new(line.get()));
+        let built = origin.line.zip(path).filter(|_| !origin.line_in_owner).map(|(line, path)| {
+            let source = version.source(path).filter(|source| !source.is_fragment());
+            let converted = source.and_then(|source| Some((source.language()?.file_line)(source.text(), line.get())));
+            converted.map_or(line, Line::new).without(drift, path)
+        });
+        let printed = built.flatten();
+        let is_only_in_merge = built.is_some() && printed.is_none() && V::IS_HEAD;
+        Self { entry, path, line: printed.or(in_owner), printed, spot: None, is_repeat: false, is_only_in_merge }
+    }
+
+    /// Whether the change wrote this place in the head, or took it out of the base.
+    pub(crate) fn is_touched(&self, version: &Version<'_, V>) -> bool {
+        let Some(path) = self.path else { return false };
+        let is_lost_in_owner = self.spot.is_none() && self.entry.warning.origin.line_in_owner && !version.is_whole();
+        match self.line.filter(|_| !is_lost_in_owner) {
+            Some(line) => version.is_touched(path, line),
+            None => version.change(path).is_some_and(|change| change.is_whole_file()),
+        }
+    }
+
+    fn is_sought(&self) -> bool {
+        self.spot.is_none() && !self.is_only_in_merge && self.entry.reference().is_some()
+    }
+
+    fn settle(&mut self, found: Option<Found<'a>>) {
+        if let Some(Found { spot, is_repeat }) = found {
+            self.path = Some(spot.source.path);
+            self.line = Some(Line::new(spot.source.line_of(spot.span.start)));
+            (self.spot, self.is_repeat) = (Some(spot), is_repeat);
+        }
+    }
+
+    /// The word that any file holds in which the reference is written.
+    fn telltale(&self) -> Option<String> {
+        telltale(&Name::new(self.entry.target()?))
+    }
+}
+
+/// Each entry takes a place of its own, the surest first, so that a guess never takes what another entry names.
+pub(crate) fn locate<'a, V: Revision>(
+    entries: &[&'a Entry<'a>],
+    version: &'a Version<'a, V>,
+    drift: Option<&Patch>,
+) -> Vec<Placed<'a, V>> {
+    let mut all: Vec<_> = entries.iter().map(|entry| Placed::as_printed(entry, version, drift)).collect();
+    let owners = Owners::find(entries, version);
+    let mut pools = Pools::default();
+    for placed in &mut all {
+        if let Some(owner) = owners.of(placed.entry).first() {
+            (placed.path, placed.line) = (Some(owner.source.path), Some(Line::new(owner.line_for(placed.entry))));
+        }
+        if placed.is_sought() {
+            placed.settle(where_told(placed, owners.of(placed.entry), version, &mut pools));
+        }
+    }
+    for placed in all.iter_mut().filter(|placed| placed.is_sought() && owners.of(placed.entry).is_empty()) {
+        placed.settle(in_named_file(placed, version, &mut pools));
+    }
+    in_any_file(all.iter_mut().filter(|placed| owners.of(placed.entry).is_empty()), version, &mut pools);
+    mark_shared_spots(&mut all);
+    all
+}
+
+/// The last resort, for entries that the other side lacks: the change probably wrote or removed them.
+pub(crate) fn in_changed_lines<'a, V: Revision>(all: &mut [Placed<'a, V>], version: &'a Version<'a, V>) {
+    let wanted = all.iter().filter(|placed| placed.is_sought()).filter_map(Placed::telltale).collect();
+    let holders = version.sources_with_words(version.changed_paths(), &wanted);
+    let mut pools = Pools::default();
+    for placed in all.iter_mut().filter(|placed| placed.is_sought()) {
+        let (entry, path) = (placed.entry, placed.path);
+        let is_placeless = path.is_none() || entry.warning.origin.owner.is_none();
+        let is_candidate = |source: &&&Source<'_>| {
+            let is_source =
+                paths::extension(source.path).is_some_and(|found| entry.reporter.run.tool.sources.contains(&found));
+            path.is_some_and(|path| paths::ends_with(source.path, path)) || is_placeless && is_source
+        };
+        let sources = placed.telltale().and_then(|word| holders.get(&word)).into_iter().flatten();
+        let mut sources: Vec<_> = sources.take(MOST_FILES).filter(is_candidate).collect();
+        sources.sort_by_key(|source| Some(source.path) != path);
+        placed.settle(sources.into_iter().find_map(|source| pools.of(source, entry).on_touched_line(version)));
+    }
+}
+
+/// In the owner's documentation, or from the printed line to the end of its paragraph.
+fn where_told<'a, V: Revision>(
+    placed: &Placed<'a, V>,
+    owners: &[Owner<'a>],
+    version: &'a Version<'a, V>,
+    pools: &mut Pools<'a>,
+) -> Option<Found<'a>> {
+    let entry = placed.entry;
+    if !owners.is_empty() {
+        return owners.iter().find_map(|owner| {
+            let pool = pools.of(owner.source, entry);
+            let from = owner.source.line(owner.line_for(entry)).map_or(owner.docs.start, |line| line.start);
+            let in_docs = pool.within(from..owner.docs.end).or_else(|| pool.within(owner.docs.clone()));
+            // A type in a signature is no markup, and a class shows the signature of its constructor.
+            let in_signature = in_docs.or_else(|| pool.plain_within(owner.docs.clone()));
+            let in_members =
+                in_signature.or_else(|| pool.repeat_within(owner.docs.clone())).or_else(|| pool.within(owner.extent()));
+            in_members.or_else(|| pool.plain_within(owner.extent()))
+        });
+    }
+    let source = version.source(placed.path?)?;
+    let line = source.line(placed.printed?.get())?;
+    let pool = pools.of(source, entry);
+    let Some(column) = entry.warning.origin.column else {
+        return pool.within(line.start..source.paragraph_end(line.start));
+    };
+    let offset = source.slice(line.clone()).char_indices().nth((column as usize).saturating_sub(1));
+    let rest = line.start + offset.map_or(0, |(offset, _)| offset)..line.end;
+    let on_line = pool.within(rest.clone()).or_else(|| pool.plain_within(rest.clone()));
+    on_line
+        .or_else(|| pool.mention_at(rest.start))
+        .or_else(|| pool.within(line.start..source.paragraph_end(line.start)))
+}
+
+fn in_named_file<'a, V: Revision>(
+    placed: &Placed<'a, V>,
+    version: &'a Version<'a, V>,
+    pools: &mut Pools<'a>,
+) -> Option<Found<'a>> {
+    let source = version.source(placed.path?)?;
+    let pool = pools.of(source, placed.entry);
+    if source.is_fragment() {
+        return pool.on_touched_line(version);
+    }
+    let Some(printed) = placed.printed else { return pool.nearest(0) };
+    let from = source.line(printed.get()).map_or(source.text().len(), |line| line.start);
+    let paragraph = from..source.paragraph_end(from);
+    // Before calling it a repeat, allow that the change wrote it in a form that the language does not list.
+    let is_written = pool.is_touched_within(paragraph.clone(), version);
+    let nearest = pool.nearest(from).or_else(|| is_written.then(|| pool.plain_within(paragraph.clone())).flatten());
+    nearest.or_else(|| pool.repeat_within(paragraph))
+}
+
+/// For a tool that names no file, or the page that includes the text rather than the file that holds it.
+fn in_any_file<'a, 'p, V: Revision + 'p>(
+    all: impl Iterator<Item = &'p mut Placed<'a, V>>,
+    version: &'a Version<'a, V>,
+    pools: &mut Pools<'a>,
+) where
+    'a: 'p,
+{
+    let mut by_tool: HashMap<&str, Vec<&mut Placed<'a, V>>> = HashMap::new();
+    for placed in all.filter(|placed| placed.is_sought() && version.is_whole()) {
+        // A short name of an object means something else in each scope, so only its own place will do.
+        let is_scoped =
+            placed.entry.key.kind.is_some_and(|kind| kind.is_object()) && placed.entry.warning.origin.line.is_some();
+        let is_in_named_file = placed
+            .path
+            .and_then(|path| version.source(path))
+            .is_some_and(|source| pools.of(source, placed.entry).has_markup());
+        if !is_scoped && !is_in_named_file {
+            by_tool.entry(placed.entry.key.tool).or_default().push(placed);
+        }
+    }
+    for sought in by_tool.into_values() {
+        let extensions = sought.first().map_or(&[][..], |placed| placed.entry.reporter.run.tool.sources);
+        let wanted = sought.iter().filter_map(|placed| placed.telltale()).collect();
+        let holders = version.sources_with_words(version.with_extensions(extensions), &wanted);
+        for placed in sought {
+            let entry = placed.entry;
+            let sources = placed.telltale().and_then(|word| holders.get(&word)).map_or(&[][..], Vec::as_slice);
+            let sources = || sources.iter().take(MOST_FILES);
+            let free = sources().find_map(|source| pools.of(source, entry).first_exact());
+            // Two pages that include one text report it twice; two messages without any file are two places.
+            let mut repeat = || sources().find_map(|source| pools.of(source, entry).repeat_within(0..usize::MAX));
+            placed.settle(free.or_else(|| entry.file.as_ref().and_then(|_| repeat())));
+        }
+    }
+}
+
+/// Two stages of a tool can report one link, each in its own words.
+fn mark_shared_spots<V>(all: &mut [Placed<'_, V>]) {
+    let mut taken = HashSet::new();
+    for placed in all.iter_mut().filter(|placed| !placed.is_repeat) {
+        if let Some(spot) = &placed.spot {
+            placed.is_repeat = !taken.insert((placed.entry.key.tool, spot.source.path, spot.span.start));
+        }
+    }
+}
+
+fn telltale(name: &Name) -> Option<String> {
+    words(&name.key()).max_by_key(|word| word.len()).map(String::from)
+}

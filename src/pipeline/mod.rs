@@ -1,0 +1,210 @@
+//! The one path from builds to a report, which every command takes.
+
+mod findings;
+mod ignoring;
+mod notes;
+mod sorting;
+
+use self::findings::Draft;
+use self::ignoring::Ignores;
+use self::sorting::Sorted;
+use crate::build::Build;
+use crate::compare::Difference;
+use crate::compare::coverage::{Coverage, Setup};
+use crate::compare::health::{self, Role};
+use crate::config::Config;
+use crate::entry::{self, Checkouts, Entry};
+use crate::explain::Explainer;
+use crate::finding::{FailOn, Report, Scan, Verdict, quote};
+use crate::lines::{Head, MergeBase};
+use crate::locate;
+use crate::patch::Patch;
+use crate::snapshot::Snapshot;
+use crate::sources::Version;
+use crate::warning::Ending;
+
+/// Everything that is known before any source is loaded.
+#[derive(Debug, Default)]
+pub(crate) struct Evidence {
+    pub(crate) base: Vec<Build>,
+    pub(crate) head: Vec<Build>,
+    /// From the merge base to the head.
+    pub(crate) patch: Option<Patch>,
+    /// From the head to the test merge, where that is what was built.
+    pub(crate) drift: Option<Patch>,
+    /// The base's builds are of an earlier commit than the true baseline, and the commits between touch the docs.
+    pub(crate) base_is_stand_in: bool,
+    pub(crate) config: Config,
+    pub(crate) fail_on: FailOn,
+}
+
+pub(crate) struct Comparison<'a> {
+    evidence: &'a Evidence,
+}
+
+/// Both sides in comparable form.
+struct Context<'a> {
+    evidence: &'a Evidence,
+    base: &'a Version<'a, MergeBase>,
+    head: &'a Version<'a, Head>,
+    difference: Difference<'a>,
+    /// What the head covers of the base's warnings, and the reverse.
+    of_base: Coverage<'a>,
+    of_head: Coverage<'a>,
+    head_setup: &'a Setup<'a>,
+    explainer: Explainer<'a>,
+}
+
+impl<'a> Comparison<'a> {
+    pub(crate) fn new(evidence: &'a Evidence) -> Self {
+        Self { evidence }
+    }
+
+    /// Whether the sides differ, so that the head's sources would help to place and explain findings.
+    pub(crate) fn needs_sources(&self) -> bool {
+        self.fault().is_none()
+            && self.in_context(None, |context| {
+                let counts =
+                    |entry: &&&Entry<'_>| entry.reference().is_some() || self.evidence.fail_on == FailOn::NewWarnings;
+                context.difference.head.iter().any(|entry| counts(&entry))
+                    || context
+                        .difference
+                        .base
+                        .iter()
+                        .filter(counts)
+                        .any(|entry| context.of_base.gap(entry, false).is_none())
+                    || context.unchecked_removal().is_some()
+            })
+    }
+
+    pub(crate) fn decide(self, sources: Option<&Snapshot>) -> Report {
+        let report = match self.fault() {
+            Some(fault) => Report::without_findings(Verdict::Inconclusive, fault),
+            None => self.in_context(sources, |context| context.report(sources)),
+        };
+        Report { fail_on: self.evidence.fail_on, ..report }
+    }
+
+    fn fault(&self) -> Option<String> {
+        let Evidence { base, head, config, .. } = self.evidence;
+        health::fault(Role::Head, head, base, config.quiet_build)
+            .or_else(|| health::fault(Role::Base, base, head, config.quiet_build))
+    }
+
+    /// Each step borrows from the one before, so the result is lent rather than returned.
+    fn in_context<T>(&self, sources: Option<&Snapshot>, use_it: impl FnOnce(&Context<'_>) -> T) -> T {
+        let evidence = self.evidence;
+        let (patch, drift) = (evidence.patch.as_ref(), evidence.drift.as_ref());
+        let (base, head) = (Version::new(sources, patch), Version::new(sources, patch));
+        let mut checkouts = (Checkouts::find(&evidence.base, &base), Checkouts::find(&evidence.head, &head));
+        checkouts.0.align(&mut checkouts.1);
+        let reporters = (entry::reporters(&evidence.base, &base), entry::reporters(&evidence.head, &head));
+        let base_entries = entry::entries(&reporters.0, &checkouts.0, &base, drift);
+        let head_entries = entry::entries(&reporters.1, &checkouts.1, &head, drift);
+        let (base_setup, head_setup) = (Setup::new(&evidence.base, &base), Setup::new(&evidence.head, &head));
+        use_it(&Context {
+            evidence,
+            base: &base,
+            head: &head,
+            difference: Difference::of(&base_entries, &head_entries, patch),
+            of_base: Coverage::new(&base_setup, &head_setup, patch.is_some()),
+            of_head: Coverage::new(&head_setup, &base_setup, patch.is_some()),
+            head_setup: &head_setup,
+            explainer: Explainer::new(&base, &head, patch, source_extensions(&evidence.head)),
+        })
+    }
+}
+
+impl<'a> Context<'a> {
+    fn report(&self, sources: Option<&Snapshot>) -> Report {
+        let evidence = self.evidence;
+        let ignores = Ignores::new(&evidence.config);
+        let Sorted { new, uncertain, fixed, unchanged, unchecked } = sorting::sort(self, &ignores);
+        let doubt = self.doubt(&new);
+        let is_failure = new.iter().any(|draft| self.counts(draft.placed.entry));
+        let verdict = match doubt {
+            Some(_) => Verdict::Inconclusive,
+            None if is_failure => Verdict::Fail,
+            None => Verdict::Pass,
+        };
+        let partial = unchecked.keys().any(|lapse| lapse.is_passing) || notes::is_partial(&evidence.head);
+        let mut notes: Vec<_> = doubt.into_iter().collect();
+        notes.extend(notes::mismatch(sources, evidence.patch.as_ref()));
+        notes.extend(notes::unchecked(&unchecked));
+        notes.extend(notes::blind_spots(&evidence.head, self.head_setup));
+        notes.extend(ignores.unused());
+        Report {
+            verdict,
+            fail_on: evidence.fail_on,
+            notes,
+            new: findings::finish(new),
+            fixed: findings::finish(fixed),
+            uncertain: findings::finish(uncertain),
+            unchanged,
+            partial,
+            builds: Vec::new(),
+        }
+    }
+
+    fn counts(&self, entry: &Entry<'_>) -> bool {
+        entry.reference().is_some() || self.evidence.fail_on == FailOn::NewWarnings
+    }
+
+    /// Why the new findings, or the lack of any, do not settle the verdict.
+    fn doubt(&self, new: &[Draft<'_, Head>]) -> Option<String> {
+        let Evidence { base, head, .. } = self.evidence;
+        let counted = || new.iter().map(|draft| draft.placed.entry).filter(|entry| self.counts(entry));
+        let runs = head.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)));
+        for (build, run) in runs.filter(|(_, run)| run.run.ending == Ending::Stopped) {
+            let stopper_counts = run
+                .run
+                .warnings
+                .last()
+                .is_some_and(|last| last.reference.is_some() || self.evidence.fail_on == FailOn::NewWarnings);
+            let has_new = counted().flat_map(Entry::reporters).any(|reporter| std::ptr::eq(reporter.run, run));
+            if !stopper_counts || !has_new {
+                return Some(health::unfinished(Role::Head, build, run));
+            }
+        }
+        if counted().next().is_some() {
+            return None;
+        }
+        health::doubt(base, head).or_else(|| {
+            Some(format!(
+                "The change removes {}, and the head build reused a cache, so it did not recheck the pages that may refer to that. \
+                 Build without the cache, then run this check again.",
+                quote(self.unchecked_removal()?)
+            ))
+        })
+    }
+
+    fn unchecked_removal(&self) -> Option<&str> {
+        notes::cached_runs(&self.evidence.head).next().and_then(|_| self.explainer.removal_in_use())
+    }
+}
+
+/// Lists what one log holds, placed and explained like the head of a comparison.
+pub(crate) fn scan(build: Build, config: &Config, sources: Option<&Snapshot>) -> Scan {
+    let builds = [build];
+    let (base, head) = (Version::new(None, None), Version::<Head>::new(sources, None));
+    let reporters = entry::reporters(&builds, &head);
+    let entries = entry::entries(&reporters, &Checkouts::find(&builds, &head), &head, None);
+    let explainer = Explainer::new(&base, &head, None, source_extensions(&builds));
+    let ignores = Ignores::new(config);
+    let places = locate::locate(&entries.iter().collect::<Vec<_>>(), &head, None).into_iter();
+    let listed = places.filter(|placed| !placed.is_repeat && !ignores.hides(placed.entry, placed.path));
+    let drafts = listed.map(|placed| Draft { suggestion: explainer.suggestion(&placed), ..Draft::new(placed) });
+    let findings = findings::finish(drafts.collect());
+    let fault = health::fault(Role::Only, &builds, &[], config.quiet_build);
+    let is_conclusive = fault.is_none();
+    let blind_spots = notes::blind_spots(&builds, &Setup::new(&builds, &head));
+    Scan { is_conclusive, notes: fault.into_iter().chain(blind_spots).chain(ignores.unused()).collect(), findings }
+}
+
+fn source_extensions(builds: &[Build]) -> Vec<&'static str> {
+    let mut extensions: Vec<_> =
+        builds.iter().flat_map(|build| &build.runs).flat_map(|run| run.tool.sources).copied().collect();
+    extensions.sort_unstable();
+    extensions.dedup();
+    extensions
+}
