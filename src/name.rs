@@ -11,6 +11,8 @@ pub(crate) struct Name {
 /// How well two names agree, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
+    /// Letter for letter, before either is reduced.
+    Verbatim,
     Whole,
     /// One is the end of the other.
     Tail,

@@ -73,14 +73,14 @@ impl<'a> Targets<'a> {
             for (slips, word) in self.near(part) {
                 let name = query.name.with_part(position, &word.text);
                 let rated = self.known.under(&name).filter_map(|known| Some((rating(known, query, &name)?, known)));
-                found.extend(
-                    rated.filter(|(_, known)| slips > 0 || word.text != *part || known.kind == Kind::File).map(
-                        |(likeness, meant)| {
-                            let correction = Correction { meant, wrong: part.clone(), right: &word.text };
-                            ((std::cmp::Reverse(likeness), slips), correction)
-                        },
-                    ),
-                );
+                let is_spelled_so = |known: &Known<'_>| known.kind.is_object() || known.parts().contains(&word.text);
+                let is_news = |known: &Known<'_>| word.text != *part || known.kind == Kind::File;
+                found.extend(rated.filter(|(_, known)| is_spelled_so(known) && is_news(known)).map(
+                    |(likeness, meant)| {
+                        let correction = Correction { meant, wrong: part.clone(), right: &word.text };
+                        ((std::cmp::Reverse(likeness), slips), correction)
+                    },
+                ));
             }
         }
         let best = found.iter().map(|(rank, _)| *rank).min()?;

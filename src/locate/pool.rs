@@ -54,6 +54,12 @@ impl<'a> Pool<'a> {
             {
                 match name.fit(written, kind.is_object()).filter(|fit| *fit < Fit::LastPart || !kind.is_object()) {
                     Some(fit) => {
+                        let rest = source.slice(mention.span.start..source.text().len());
+                        let after_target = entry.target().and_then(|target| {
+                            rest.strip_prefix(target).filter(|_| target.len() == mention.span.len())
+                        });
+                        let fit =
+                            if after_target.is_some_and(|after| !after.starts_with('#')) { Fit::Verbatim } else { fit };
                         let known = best.entry(mention.span.end).or_insert((fit, mention.span.start));
                         *known = (*known).min((fit, mention.span.start));
                         strangers += usize::from(fit == Fit::LastPart);

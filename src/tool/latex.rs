@@ -12,7 +12,7 @@ use crate::warning::{Ending, Kind, Origin, Run, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(r"This is \w*TeX,|(?:LaTeX|Package \w+) Warning:|Output written on|! Emergency stop|Latexmk:"),
-    sources: &["tex"],
+    sources: &["tex", "bib"],
     drop_echoes: Some(drop_echoes),
     ..Tool::new("latex", &["TeX, Version", "LaTeX Warning"], || Box::<Latex>::default())
 };
