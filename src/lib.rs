@@ -2,6 +2,7 @@
 //!
 //! The product is the `xref-guard` command and its GitHub action. `docs/architecture.md` maps the code.
 
+mod action;
 mod build;
 mod cli;
 mod compare;
@@ -11,6 +12,7 @@ mod explain;
 mod finding;
 mod github;
 mod init;
+mod judge;
 mod language;
 mod limits;
 mod lines;
@@ -21,10 +23,12 @@ mod net;
 mod patch;
 mod paths;
 mod pipeline;
+mod pr;
 mod publish;
 mod report;
 mod snapshot;
 mod sources;
+mod source;
 mod text;
 mod tool;
 mod warning;

@@ -36,6 +36,10 @@ enum Command {
     Scan(scan::Arguments),
     /// Compare the build logs from before and after a change
     Diff(diff::Arguments),
+    /// Check a pull request on GitHub, as the action would
+    Pr(Box<crate::pr::Arguments>),
+    /// Run as the GitHub action, which reads INPUT_* and GITHUB_*
+    Action,
     /// Write the workflow that suits this repository
     Init(crate::init::Arguments),
     /// Print a completion script for a shell
@@ -68,6 +72,8 @@ fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Pr(arguments) => crate::pr::run(*arguments),
+        Command::Action => crate::action::run(),
         Command::Init(arguments) => crate::init::run(&arguments),
         Command::Completions { shell } => completions(shell),
     }

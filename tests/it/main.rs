@@ -1,5 +1,7 @@
 //! Tests of the built command, a module for each subject.
 
+mod action;
 mod conversation;
 mod init;
+mod mock;
 mod release;

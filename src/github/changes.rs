@@ -1,0 +1,162 @@
+//! What lies between two commits, as a [`Patch`].
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde::Deserialize;
+
+use super::commits::Commit;
+use super::{GitHub, Pull, Result};
+use crate::net::{encoded, encoded_path};
+use crate::patch::{FileChange, Patch};
+
+/// GitHub cuts its lists of files at these lengths, without saying so.
+const MOST_IN_COMPARISON: usize = 300;
+const MOST_IN_PULL: usize = 3000;
+
+/// From the merge base of two revisions to the second.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Difference {
+    /// What the first revision stands for.
+    pub(crate) base_commit: Commit,
+    pub(crate) merge_base_commit: Commit,
+    /// Oldest first; at most 250.
+    #[serde(default)]
+    pub(crate) commits: Vec<Commit>,
+    #[serde(default)]
+    files: Vec<File>,
+}
+
+#[derive(Debug, Deserialize)]
+struct File {
+    filename: String,
+    previous_filename: Option<String>,
+    status: String,
+    #[serde(default)]
+    changes: u64,
+    patch: Option<String>,
+}
+
+/// Each file's path, with the hash of its content.
+type Tree = BTreeMap<String, String>;
+
+impl GitHub {
+    pub(crate) async fn compare(&self, base: &str, head: &str) -> Result<Difference> {
+        self.get(&format!("compare/{}...{}", encoded_path(base), encoded_path(head))).await
+    }
+
+    /// The whole change up to `head`. Files beyond GitHub's lists are in it by name only.
+    pub(crate) async fn whole_patch(&self, difference: &Difference, pull: &Pull, head: &str) -> Result<Patch> {
+        if difference.files.len() < MOST_IN_COMPARISON {
+            return Ok(difference.patch());
+        }
+        let mut changes: Vec<_> = difference.files.iter().map(File::change).collect();
+        // The longer list is always that of the newest head.
+        if pull.head.sha == head {
+            let files: Vec<File> = self.get_all(&format!("pulls/{}/files", pull.number)).await?;
+            changes = files.iter().map(File::change).collect();
+            if changes.len() < MOST_IN_PULL {
+                return Ok(Patch::new(changes));
+            }
+        }
+        let (old, new) = tokio::try_join!(self.tree(&difference.merge_base_commit.sha), self.tree(head))?;
+        changes.extend(unlisted_changes(&changes, old, new));
+        Ok(Patch::new(changes))
+    }
+
+    async fn tree(&self, sha: &str) -> Result<Tree> {
+        #[derive(Deserialize)]
+        struct Listing {
+            tree: Vec<Entry>,
+        }
+        #[derive(Deserialize)]
+        struct Entry {
+            path: String,
+            sha: String,
+            r#type: String,
+        }
+        let listing: Listing = self.get(&format!("git/trees/{}?recursive=1", encoded(sha))).await?;
+        let files = listing.tree.into_iter().filter(|entry| entry.r#type == "blob");
+        Ok(files.map(|entry| (entry.path, entry.sha)).collect())
+    }
+}
+
+impl Difference {
+    /// Of the first 300 files.
+    pub(crate) fn patch(&self) -> Patch {
+        Patch::new(self.files.iter().map(File::change).collect())
+    }
+
+    /// A list that was cut may touch anything.
+    pub(crate) fn may_touch(&self, matters: impl Fn(&str) -> bool) -> bool {
+        let mut paths = self.files.iter().flat_map(|file| file.previous_filename.iter().chain([&file.filename]));
+        self.files.len() >= MOST_IN_COMPARISON || paths.any(|path| matters(path))
+    }
+}
+
+impl File {
+    fn change(&self) -> FileChange {
+        let path = Some(self.filename.clone());
+        let (old_path, new_path) = match self.status.as_str() {
+            "added" => (None, path),
+            "removed" => (path, None),
+            // The rows of a copy are relative to its original.
+            "copied" => return FileChange::opaque(None, path),
+            _ => (self.previous_filename.clone().or_else(|| path.clone()), path),
+        };
+        match &self.patch {
+            Some(hunks) => FileChange::from_hunks(old_path, new_path, hunks),
+            None if self.status == "renamed" && self.changes == 0 => FileChange::from_hunks(old_path, new_path, ""),
+            None => FileChange::opaque(old_path, new_path),
+        }
+    }
+}
+
+/// A file that left one path and came to another with the same content was renamed.
+fn unlisted_changes(listed: &[FileChange], mut old: Tree, mut new: Tree) -> Vec<FileChange> {
+    let known: HashSet<_> = listed.iter().flat_map(|file| file.old_path.iter().chain(&file.new_path)).collect();
+    old.retain(|path, _| !known.contains(path));
+    new.retain(|path, _| !known.contains(path));
+    let mut gone: HashMap<&str, Vec<&String>> = HashMap::new();
+    for (path, content) in old.iter().rev().filter(|(path, _)| !new.contains_key(*path)) {
+        gone.entry(content).or_default().push(path);
+    }
+    let mut changes = Vec::new();
+    for (path, content) in new.iter().filter(|(path, content)| old.get(*path) != Some(content)) {
+        let new_path = Some(path.clone());
+        changes.push(if old.contains_key(path) {
+            FileChange::opaque(new_path.clone(), new_path)
+        } else if let Some(old_path) = gone.get_mut(content.as_str()).and_then(Vec::pop) {
+            FileChange::from_hunks(Some(old_path.clone()), new_path, "")
+        } else {
+            FileChange::opaque(None, new_path)
+        });
+    }
+    let mut deleted: Vec<_> = gone.into_values().flatten().collect();
+    deleted.sort();
+    changes.extend(deleted.into_iter().map(|path| FileChange::opaque(Some(path.clone()), None)));
+    changes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trees_show_what_the_list_of_files_left_out() {
+        let tree =
+            |files: &[(&str, &str)]| files.iter().map(|(path, sha)| (path.to_string(), sha.to_string())).collect();
+        let old = tree(&[("listed", "1"), ("same", "2"), ("edited", "3"), ("moved", "4"), ("deleted", "5")]);
+        let new = tree(&[("listed", "6"), ("same", "2"), ("edited", "7"), ("there", "4"), ("added", "8")]);
+        let listed = [FileChange::opaque(Some("listed".into()), Some("listed".into()))];
+        let changes = unlisted_changes(&listed, old, new);
+        let seen: Vec<_> =
+            changes.iter().map(|it| (it.old_path.as_deref(), it.new_path.as_deref(), it.opaque)).collect();
+        let expected = [
+            (None, Some("added"), true),
+            (Some("edited"), Some("edited"), true),
+            (Some("moved"), Some("there"), false),
+            (Some("deleted"), None, true),
+        ];
+        assert_eq!(seen, expected);
+    }
+}

@@ -1,0 +1,127 @@
+//! Workflow runs, their jobs and their artifacts.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::pulls::Repository;
+use super::{GitHub, Result};
+use crate::net::encoded;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Run {
+    pub(crate) id: u64,
+    pub(crate) event: String,
+    /// For a pull request its head, although the jobs usually build the test merge.
+    pub(crate) head_sha: String,
+    pub(crate) head_branch: Option<String>,
+    pub(crate) head_repository: Option<Repository>,
+    /// The workflow's file, perhaps followed by `@` and a ref.
+    pub(crate) path: Option<String>,
+    pub(crate) status: Option<String>,
+    pub(crate) conclusion: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) id: u64,
+    /// As shown: `build (3.12)` in a matrix, `caller / callee` in a reusable workflow.
+    pub(crate) name: String,
+    status: String,
+    conclusion: Option<String>,
+    run_attempt: Option<u32>,
+    pub(crate) runner_name: Option<String>,
+    pub(crate) html_url: Option<String>,
+    steps: Option<Vec<Step>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Step {
+    name: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Artifact {
+    pub(crate) id: u64,
+    name: String,
+    #[serde(default)]
+    pub(crate) expired: bool,
+}
+
+impl Run {
+    pub(crate) fn awaits_approval(&self) -> bool {
+        [&self.status, &self.conclusion].iter().any(|state| state.as_deref() == Some("action_required"))
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.status.as_deref() == Some("completed") && !self.awaits_approval()
+    }
+}
+
+impl Job {
+    pub(crate) fn is_over(&self) -> bool {
+        self.status == "completed"
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.status == "in_progress"
+    }
+
+    pub(crate) fn was_skipped(&self) -> bool {
+        self.conclusion.as_deref() == Some("skipped")
+    }
+
+    pub(crate) fn was_cancelled(&self) -> bool {
+        self.conclusion.as_deref() == Some("cancelled")
+    }
+
+    pub(crate) fn failed(&self) -> bool {
+        self.conclusion.as_deref().is_some_and(|conclusion| !matches!(conclusion, "success" | "skipped" | "neutral"))
+    }
+
+    /// `word` is in lower case.
+    pub(crate) fn has_step_named(&self, word: &str) -> bool {
+        self.steps.iter().flatten().any(|step| step.name.to_lowercase().contains(word))
+    }
+}
+
+impl GitHub {
+    /// The newest hundred runs of a workflow whose `filter` (`head_sha`, `branch`) has the given value, newest first.
+    pub(crate) async fn runs(&self, workflow: &str, filter: &str, value: &str) -> Result<Vec<Run>> {
+        #[derive(Deserialize)]
+        struct Page {
+            workflow_runs: Vec<Run>,
+        }
+        let route = format!("actions/workflows/{}/runs?{filter}={}&per_page=100", encoded(workflow), encoded(value));
+        let mut runs = self.get::<Page>(&route).await?.workflow_runs;
+        runs.sort_by_key(|run| std::cmp::Reverse(run.id));
+        Ok(runs)
+    }
+
+    /// Each job in its last attempt. A re-run may repeat only some of them.
+    pub(crate) async fn jobs(&self, run: u64) -> Result<Vec<Job>> {
+        #[derive(Deserialize)]
+        struct Page {
+            jobs: Vec<Job>,
+        }
+        let mut jobs = self.get_pages(&format!("actions/runs/{run}/jobs?filter=all"), |page: Page| page.jobs).await?;
+        let mut last_attempts = HashMap::new();
+        for job in &jobs {
+            let last = last_attempts.entry(job.name.clone()).or_insert(job.run_attempt);
+            *last = job.run_attempt.max(*last);
+        }
+        jobs.retain(|job| last_attempts.get(&job.name) == Some(&job.run_attempt));
+        Ok(jobs)
+    }
+
+    /// The newest, since each attempt can upload one of the same name.
+    pub(crate) async fn artifact(&self, run: u64, name: &str) -> Result<Option<Artifact>> {
+        #[derive(Deserialize)]
+        struct Page {
+            artifacts: Vec<Artifact>,
+        }
+        let route = format!("actions/runs/{run}/artifacts?name={}", encoded(name));
+        let artifacts = self.get_pages(&route, |page: Page| page.artifacts).await?;
+        Ok(artifacts.into_iter().filter(|artifact| artifact.name == name).max_by_key(|artifact| artifact.id))
+    }
+}

@@ -1,0 +1,127 @@
+//! The settings that say where the logs are: flags of `pr`, and inputs of the action.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use secrecy::SecretString;
+use url::Url;
+
+use crate::net::{self, Pace};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Where the logs are")]
+pub(crate) struct Options {
+    /// The service that built the docs
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) source: Kind,
+    /// The project's slug [default: every project that posted a status]
+    #[arg(long, value_name = "SLUG")]
+    pub(crate) readthedocs_project: Option<String>,
+    /// The origin of the dashboard and API [default: that of the build's link]
+    #[arg(long, value_name = "URL", value_parser = net::web_address)]
+    pub(crate) readthedocs_url: Option<Url>,
+    /// Never a flag, which other users of the machine could read.
+    #[arg(skip)]
+    pub(crate) readthedocs_token: Option<SecretString>,
+    /// The file name of the workflow that builds the docs
+    #[arg(long, value_name = "FILE")]
+    pub(crate) workflow: Option<String>,
+    /// The name of the job that builds the docs; a glob, for matrices [default: every job]
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) job: Option<String>,
+    /// The name of an artifact that holds the log
+    #[arg(long, value_name = "NAME")]
+    pub(crate) artifact: Option<String>,
+    /// The head's log: a file, or a URL in which {sha} stands for the commit
+    #[arg(long, value_name = "FILE|URL")]
+    pub(crate) head_log: Option<Location>,
+    /// The base's log: a file, or a URL in which {sha} stands for the commit
+    #[arg(long, value_name = "FILE|URL")]
+    pub(crate) base_log: Option<Location>,
+    /// How long to wait for a build that has not finished
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = Options::WAIT)]
+    pub(crate) wait: Duration,
+    /// How often to ask whether it has
+    #[arg(long, value_name = "TIME", value_parser = interval, default_value = Options::POLL_INTERVAL)]
+    pub(crate) poll_interval: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Kind {
+    /// As the other options imply, else Read the Docs
+    #[default]
+    Auto,
+    /// A build on Read the Docs
+    Readthedocs,
+    /// The log of a GitHub Actions job
+    Actions,
+    /// An artifact of a GitHub Actions run
+    Artifact,
+    /// Files or URLs
+    File,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Location {
+    File(PathBuf),
+    /// May hold `{sha}`.
+    Url(String),
+}
+
+impl Options {
+    pub(crate) const WAIT: &str = "60m";
+    pub(crate) const POLL_INTERVAL: &str = "15s";
+
+    /// Never `Auto`.
+    pub(crate) fn kind(&self) -> Kind {
+        match self.source {
+            _ if self.head_log.is_some() && self.base_log.is_some() => Kind::File,
+            Kind::Auto if self.artifact.is_some() => Kind::Artifact,
+            Kind::Auto if self.workflow.is_some() || self.job.is_some() => Kind::Actions,
+            Kind::Auto => Kind::Readthedocs,
+            chosen => chosen,
+        }
+    }
+
+    pub(crate) fn head_is_on_readthedocs(&self) -> bool {
+        self.kind() == Kind::Readthedocs && self.head_log.is_none()
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        Pace { wait: self.wait, poll_interval: self.poll_interval }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        match self.kind() {
+            Kind::File if self.head_log.is_none() || self.base_log.is_none() => {
+                bail!("the source `file` needs both `head-log` and `base-log`")
+            }
+            Kind::Artifact if self.artifact.is_none() => bail!("the source `artifact` needs the name in `artifact`"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl FromStr for Location {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if !text.contains("://") {
+            return Ok(Self::File(text.into()));
+        }
+        net::web_address(&text.replace("{sha}", "a"))?;
+        Ok(Self::Url(text.to_owned()))
+    }
+}
+
+pub(crate) fn duration(text: &str) -> Result<Duration> {
+    humantime::parse_duration(text).map_err(|_| anyhow!("expected a time with its unit, such as 30s, 10m or 1h"))
+}
+
+pub(crate) fn interval(text: &str) -> Result<Duration> {
+    let interval = duration(text)?;
+    ensure!(!interval.is_zero() && interval.as_secs() <= 3600, "expected a time above zero, and of at most an hour");
+    Ok(interval)
+}

@@ -1,0 +1,56 @@
+//! Why a run ends before there are two sides to compare.
+
+use crate::net::{self, ErrorKind};
+
+pub(crate) type Result<T> = std::result::Result<T, Stop>;
+
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// A note with the reason and the remedy.
+    Inconclusive(String),
+    /// A wrong setting or an input beyond a limit, which neither `on-inconclusive` nor a waiver forgives.
+    Error(anyhow::Error),
+}
+
+impl Stop {
+    /// For a service other than GitHub, whose refusal says nothing about the workflow's token.
+    pub(super) fn elsewhere(error: net::Error, remedy: &str) -> Self {
+        if error.is_transient() || error.kind == ErrorKind::TooLarge {
+            return error.into();
+        }
+        Self::Inconclusive(format!("The build log could not be read: {error}. {remedy}"))
+    }
+}
+
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<net::Error> for Stop {
+    fn from(error: net::Error) -> Self {
+        match error.kind {
+            ErrorKind::TooLarge => Self::Error(error.into()),
+            ErrorKind::Unauthorized => Self::Error(anyhow::anyhow!("{error}; give a valid GitHub token")),
+            ErrorKind::Forbidden => {
+                Self::Error(anyhow::anyhow!("{error}; give a token that has `{}: read`", permission_for(&error)))
+            }
+            ErrorKind::Throttled(_) => Self::Inconclusive(format!(
+                "A rate limit outlasted the time allowed: {error}. Run the check again later, or with a token that has a higher limit."
+            )),
+            ErrorKind::NotFound => Self::Inconclusive(format!(
+                "Something that the check needs was not found: {error}. Check that it exists and that the token can see it."
+            )),
+            _ => Self::Inconclusive(format!(
+                "A service could not be used: {error}. Run the check again when it is back."
+            )),
+        }
+    }
+}
+
+fn permission_for(error: &net::Error) -> &'static str {
+    let by_route = [("/actions/", "actions"), ("/statuses", "statuses"), ("/pulls", "pull-requests")];
+    let text = error.to_string();
+    by_route.into_iter().find(|(route, _)| text.contains(route)).map_or("contents", |(_, permission)| permission)
+}

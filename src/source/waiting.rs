@@ -1,0 +1,86 @@
+//! Waiting for builds. All the waiting of one run shares the one time limit.
+
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
+
+use humantime::format_duration;
+
+use super::{Awaited, Result, Stop};
+use crate::net::Pace;
+
+/// How long a build may take to appear.
+const LONGEST_ABSENCE: Duration = Duration::from_secs(5 * 60);
+/// How often to say that the wait goes on.
+const REMINDER: Duration = Duration::from_secs(2 * 60);
+
+pub(super) struct Waiter {
+    pace: Pace,
+    longest_absence: Duration,
+    started: Instant,
+    last_said: RefCell<Option<(String, Instant)>>,
+}
+
+impl Waiter {
+    pub(super) fn new(pace: Pace, expects_builds: bool) -> Self {
+        let longest_absence = if expects_builds { LONGEST_ABSENCE.min(pace.wait) } else { Duration::ZERO };
+        Self { pace, longest_absence, started: Instant::now(), last_said: RefCell::default() }
+    }
+
+    pub(super) fn expects_builds(&self) -> bool {
+        !self.longest_absence.is_zero()
+    }
+
+    /// A minute at the default interval, and shorter in step with it.
+    pub(super) fn minute(&self) -> Duration {
+        self.pace.poll_interval.saturating_mul(4).min(Duration::from_secs(60))
+    }
+
+    /// How long to allow for a service to catch up with itself.
+    pub(super) fn grace(&self) -> Duration {
+        self.minute().min(self.pace.wait / 2)
+    }
+
+    /// Sleeps for one interval, or fails if the time is up.
+    pub(super) async fn pause(&self, awaited: &Awaited) -> Result<()> {
+        if self.sleep_within(self.pace.wait, &awaited.what).await {
+            return Ok(());
+        }
+        let Awaited { what, remedy } = awaited;
+        Err(Stop::Inconclusive(format!(
+            "Gave up waiting for {what} after {}. {remedy}",
+            format_duration(self.pace.wait)
+        )))
+    }
+
+    pub(super) async fn pause_for_absent(&self, awaited: &Awaited) -> Result<()> {
+        if self.sleep_within(self.longest_absence, &format!("{} to appear", awaited.what)).await {
+            return Ok(());
+        }
+        let within = match self.longest_absence {
+            Duration::ZERO => String::new(),
+            limit => format!(" within {}", format_duration(limit)),
+        };
+        Err(Stop::Inconclusive(format!("There was no sign of {}{within}. {}", awaited.what, awaited.remedy)))
+    }
+
+    async fn sleep_within(&self, limit: Duration, what: &str) -> bool {
+        let left = limit.saturating_sub(self.started.elapsed());
+        if left.is_zero() {
+            return false;
+        }
+        if self.last_said.borrow().as_ref().is_none_or(|(said, at)| said != what || at.elapsed() >= REMINDER) {
+            let rounded = Duration::from_secs(left.as_secs().saturating_add(1));
+            tracing::info!("waiting for {what} (for at most {})", format_duration(rounded.min(limit)));
+            self.last_said.replace(Some((what.to_owned(), Instant::now())));
+        }
+        tokio::time::sleep(self.pace.poll_interval.min(left)).await;
+        true
+    }
+}
+
+impl Awaited {
+    /// A build that has begun, and needs only time.
+    pub(super) fn running(what: String) -> Self {
+        Self { what, remedy: "Run the check again when it has finished, or raise `wait`.".to_owned() }
+    }
+}

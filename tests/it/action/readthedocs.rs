@@ -1,0 +1,255 @@
+//! Builds on Read the Docs: waiting, baselines and skips.
+
+use super::conclusion;
+use crate::mock::{CONFIG, GUIDE, INSTALL, README, SLUG, Service, World, refusal, see};
+
+const PATHS: &str = "paths: ['docs/**']";
+
+#[test]
+fn a_new_reference_is_reviewed_once_and_its_repair_turns_the_check_green() {
+    let world = World::with_broken_pull();
+    let first = world.act(&[]);
+    first.flags(&["nowhere"]);
+    assert_eq!(first.outputs, "verdict=fail\nnew=1\nfixed=0\nreport=xref-guard-report.json\n");
+    assert!(
+        first.summary.contains("nowhere")
+            && first.summary.contains("/builds/0/")
+            && first.summary.contains("/builds/1/")
+    );
+    assert_eq!(conclusion(&world), "failure");
+    world.act(&[]).flags(&["nowhere"]);
+    let posted = world.state().conversation.clone();
+    assert_eq!((posted.reviews.len(), posted.threads.len()), (1, 1));
+    assert_eq!((posted.threads[0].path.as_str(), posted.threads[0].line), (GUIDE, Some(14)));
+
+    world.build(&world.push_edit(GUIDE, |text| text.replace("nowhere", "first-steps")));
+    world.act(&[]).exits(0);
+    assert_eq!(conclusion(&world), "success");
+    assert_ne!(world.state().conversation.review_bodies(), posted.review_bodies());
+}
+
+/// `docs/action.md` gives these figures. The budget is 12 and 4.
+#[test]
+fn a_clean_pull_request_costs_few_requests_and_gets_no_review() {
+    let world = World::new();
+    world.build(&world.main());
+    world.build(&world.push(GUIDE, &see("first-steps")));
+    let step = world.act(&[]);
+    step.exits(0);
+    assert_eq!([Service::GitHub, Service::ReadTheDocs, Service::Storage].map(|service| step.count(service)), [6, 3, 0]);
+    assert!(world.state().conversation.reviews.is_empty());
+
+    world.build(&world.push(GUIDE, &see("nowhere")));
+    let step = world.act(&[]);
+    assert_eq!([Service::GitHub, Service::ReadTheDocs, Service::Storage].map(|service| step.count(service)), [8, 3, 1]);
+}
+
+#[test]
+fn a_running_build_is_waited_for_by_asking_github_whether_anything_changed() {
+    let world = World::new();
+    world.build(&world.main());
+    let head = world.push(GUIDE, &see("nowhere"));
+    world.after(2, "/statuses", move |state| assert_eq!(state.start_build(SLUG, &head), 1));
+    world.after(5, "/statuses", |state| state.finish_build(1));
+    let step = world.act(&[]);
+    step.flags(&["nowhere"]);
+    assert!(step.stderr.contains("to appear") && step.stderr.contains("waiting for the build"), "{}", step.stderr);
+    let mut polls = step.requests.iter().filter(|seen| seen.path().ends_with("/statuses")).skip(1);
+    assert!(polls.all(|seen| seen.header("if-none-match").is_some()));
+}
+
+#[test]
+fn a_build_that_never_comes_or_never_ends_is_inconclusive() {
+    let world = World::new();
+    let head = world.push(GUIDE, "Text.");
+    world.act(&[("wait", "100ms")]).exits(3).notes("Turn on pull request builds");
+    world.state().start_build(SLUG, &head);
+    world.act(&[("wait", "100ms")]).exits(3).notes("raise `wait`");
+    assert_eq!(conclusion(&world), "failure");
+}
+
+#[test]
+fn a_build_cancelled_in_the_queue_is_noticed_although_its_status_stays_pending() {
+    let world = World::new();
+    let head = world.push(GUIDE, "Text.");
+    world.state().start_build(SLUG, &head);
+    world.after(3, "/statuses", |state| state.readthedocs.builds[0].state = "cancelled");
+    world.act(&[]).exits(3).notes("was cancelled");
+}
+
+#[test]
+fn a_rebuild_replaces_the_build_that_it_cancelled() {
+    let world = World::new();
+    world.build(&world.main());
+    let head = world.push(GUIDE, &see("nowhere"));
+    let first = world.state().start_build(SLUG, &head);
+    world.build(&head);
+    world.state().readthedocs.builds[first].state = "cancelled";
+    world.state().readthedocs.post(first, "failure", "failed!");
+    world.act(&[]).flags(&["nowhere"]);
+}
+
+#[test]
+fn a_project_that_posts_no_status_is_found_by_its_name() {
+    let world = World::with_broken_pull();
+    world.state().readthedocs.statuses.clear();
+    let url = world.state().readthedocs.url.clone();
+    let step = world.act(&[("readthedocs-project", SLUG), ("readthedocs-url", &url), ("readthedocs-token", "secret")]);
+    step.flags(&["nowhere"]);
+    let mut requests = step.requests.iter().filter(|seen| seen.service == Service::ReadTheDocs);
+    assert!(requests.all(|seen| seen.header("authorization") == Some("Token secret")));
+}
+
+#[test]
+fn the_token_is_not_sent_to_a_site_that_only_a_status_names() {
+    let step = World::with_broken_pull().act(&[("readthedocs-token", "secret")]);
+    step.flags(&["nowhere"]);
+    assert!(step.requests.iter().all(|seen| seen.header("authorization") != Some("Token secret")));
+}
+
+#[test]
+fn a_head_without_the_output_of_its_html_step_does_not_pass() {
+    let world = World::with_broken_pull();
+    let latex = "Running Sphinx v9.0.4\nbuilding [latex]: all documents\nbuild succeeded.\n";
+    world.state().readthedocs.builds[1].commands = vec![("python -m sphinx -b latex . out", latex.into(), 0)];
+    world.act(&[]).exits(3).notes("HTML step");
+    world.state().readthedocs.builds[1].commands.clear();
+    world.act(&[]).exits(3).notes("has no log");
+}
+
+#[test]
+fn each_of_several_projects_is_checked_against_its_own_baseline() {
+    let world = World::new();
+    world.build_as("manual", &world.main());
+    world.build(&world.commit(README, "Words."));
+    let head = world.push(GUIDE, &see("nowhere"));
+    world.build_as("manual", &head);
+    let clean = world.build(&head);
+    let output = world.state().readthedocs.builds[1].commands.clone();
+    world.state().readthedocs.builds[clean].commands = output;
+    world.act(&[]).flags(&["nowhere"]).notes("stands in");
+    world.act(&[("readthedocs-project", SLUG)]).exits(0);
+}
+
+#[test]
+fn a_place_that_two_projects_report_is_one_finding() {
+    let world = World::with_broken_pull();
+    let head = world.state().repository.head.clone();
+    world.build_as("widgets-fr", &world.main());
+    world.build_as("widgets-fr", &head);
+    world.act(&[]).flags(&["nowhere"]);
+}
+
+#[test]
+fn a_skipped_build_follows_on_skipped() {
+    let world = World::new();
+    let head = world.push(README, "Words.");
+    world.state().skip_build(SLUG, &head);
+    world.act(&[]).exits(0).notes("skipped on purpose");
+    world.act(&[("on-skipped", "fail")]).exits(1);
+    assert_eq!(conclusion(&world), "failure");
+    assert!(world.state().conversation.reviews.is_empty());
+}
+
+#[test]
+fn a_skipped_push_after_a_broken_one_stays_red() {
+    let world = World::with_broken_pull();
+    world.push(README, "Never built.");
+    for _ in 0..2 {
+        let head = world.push(README, "Words.");
+        world.state().skip_build(SLUG, &head);
+    }
+    world.act(&[]).flags(&["nowhere"]).notes("so the build of commit");
+}
+
+#[test]
+fn a_project_that_skips_a_push_stays_red_beside_one_that_builds_it() {
+    let world = World::with_broken_pull();
+    world.build_as("manual", &world.main());
+    let head = world.push(README, "Words.");
+    world.state().skip_build(SLUG, &head);
+    let clean = world.build_as("manual", &head);
+    let output = world.state().readthedocs.builds[2].commands.clone();
+    world.state().readthedocs.builds[clean].commands = output;
+    world.act(&[]).flags(&["nowhere"]);
+}
+
+#[test]
+fn paths_say_when_no_build_is_to_be_expected() {
+    let world = World::new();
+    world.build(&world.commit(CONFIG, PATHS));
+    world.push(README, "Words.");
+    let at_once = world.act(&[]);
+    at_once.exits(0).notes("skipped on purpose");
+    assert!(!at_once.stderr.contains("waiting"));
+
+    let docs = world.push(GUIDE, &see("nowhere"));
+    world.push(README, "More words.");
+    world.act(&[("wait", "100ms")]).exits(3).notes("no sign of");
+    world.build(&docs);
+    world.act(&[]).flags(&["nowhere"]).notes("Nothing under `paths` has changed");
+}
+
+#[test]
+fn breakage_from_between_a_stand_in_and_the_base_is_not_blamed_on_the_pull_request() {
+    let world = World::new();
+    world.build(&world.main());
+    world.commit(INSTALL, &see("broken-on-main"));
+    world.build(&world.push(GUIDE, "Text."));
+    let step = world.act(&[]);
+    step.exits(0).notes("stands in");
+    assert_eq!(step.targets("uncertain"), ["broken-on-main"]);
+    world.build(&world.push(GUIDE, &see("nowhere")));
+    world.act(&[]).flags(&["nowhere"]);
+}
+
+#[test]
+fn a_base_that_died_or_lost_its_log_gives_way_to_an_earlier_one() {
+    let world = World::new();
+    world.build(&world.main());
+    let lost = world.build(&world.commit(README, "Words."));
+    world.state().readthedocs.builds[lost].commands.clear();
+    let died = world.build(&world.commit(README, "More words."));
+    world.state().readthedocs.builds[died].commands[0].1 = "Running Sphinx v9.0.4\n".into();
+    world.build(&world.push(GUIDE, &see("nowhere")));
+    world.act(&[]).flags(&["nowhere"]).notes("did not get through its checks, so the build of `a000a00`");
+}
+
+#[test]
+fn a_base_build_that_does_not_know_its_commit_yet_is_waited_for() {
+    let world = World::new();
+    world.build(&world.main());
+    let base = world.commit(INSTALL, &see("broken-on-main"));
+    world.state().start_build(SLUG, &base);
+    world.build(&world.push(GUIDE, "Text."));
+    world.after(2, "/v2/build/1/", |state| state.finish_build(1));
+    assert!(world.act(&[]).exits(0).targets("uncertain").is_empty());
+}
+
+#[test]
+fn a_stacked_pull_request_stands_on_the_builds_of_the_one_below() {
+    let world = World::new();
+    let below = world.build(&world.commit(INSTALL, &see("broken-below")));
+    world.state().readthedocs.builds[below].version = "6".into();
+    world.commit(README, "Never built.");
+    world.build(&world.push(GUIDE, &see("nowhere")));
+    assert!(world.act(&[]).flags(&["nowhere"]).targets("uncertain").is_empty());
+}
+
+#[test]
+fn without_a_baseline_the_pull_request_that_installs_the_check_is_told_what_will_happen() {
+    let world = World::new();
+    world.build(&world.push(GUIDE, "Text."));
+    world.act(&[]).exits(3).notes("activate and build the version for `main`");
+    world.build(&world.push(".github/workflows/xref.yml", "on: pull_request"));
+    world.act(&[]).exits(3).notes("once it is merged");
+}
+
+#[test]
+fn the_older_api_finds_the_baseline_where_the_newer_is_refused() {
+    let world = World::with_broken_pull();
+    world.hook(|_, seen| seen.path().starts_with("/api/v3/").then(|| refusal(403, "")));
+    world.act(&[]).flags(&["nowhere"]);
+    world.hook(|_, seen| seen.path().starts_with("/api/v2/").then(|| refusal(403, "")));
+    world.act(&[]).exits(3).notes("give a `readthedocs-token`");
+}

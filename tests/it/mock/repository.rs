@@ -1,0 +1,154 @@
+//! The commits of a small Sphinx project, and the log that building one gives.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+pub(crate) const GUIDE: &str = "docs/guide.rst";
+pub(crate) const INSTALL: &str = "docs/install.rst";
+pub(crate) const README: &str = "README.md";
+pub(crate) const CONFIG: &str = ".github/xref-guard.yml";
+
+type Files = BTreeMap<String, String>;
+
+pub(crate) struct Repository {
+    /// Oldest first.
+    commits: Vec<Commit>,
+    pub(crate) main: String,
+    /// The pull request's head; empty until the first push.
+    pub(crate) head: String,
+}
+
+pub(super) struct Commit {
+    pub(super) sha: String,
+    pub(super) parents: Vec<String>,
+    pub(super) files: Files,
+}
+
+pub(crate) fn see(label: &str) -> String {
+    format!("See :ref:`{label}` for more.")
+}
+
+impl Default for Repository {
+    /// One reference is broken from the start.
+    fn default() -> Self {
+        let filler = "One.\n\nTwo.\n\nThree.\n\n";
+        let files = [
+            ("docs/conf.py", "project = 'Widgets'\n".to_owned()),
+            (GUIDE, format!("Guide\n=====\n\n{}\n\n{}\n\n{filler}", see("long-gone"), see("first-steps"))),
+            (INSTALL, format!("Installing\n==========\n\n.. _first-steps:\n\nSteps\n-----\n\n{filler}")),
+        ];
+        let mut repository = Self { commits: Vec::new(), main: String::new(), head: String::new() };
+        repository.main = repository.add(Vec::new(), files.map(|(path, text)| (path.to_owned(), text)).into());
+        repository
+    }
+}
+
+impl Repository {
+    pub(crate) fn commit_to_main(&mut self, path: &str, edit: impl Fn(&str) -> String) -> String {
+        self.main = self.edited(self.main.clone(), path, edit);
+        self.main.clone()
+    }
+
+    pub(crate) fn push(&mut self, path: &str, edit: impl Fn(&str) -> String) -> String {
+        let parent = if self.head.is_empty() { &self.main } else { &self.head };
+        self.head = self.edited(parent.clone(), path, edit);
+        self.head.clone()
+    }
+
+    /// Merges the head into the base branch's tip, and moves neither.
+    pub(crate) fn merge(&mut self) -> String {
+        let parents = vec![self.main.clone(), self.head.clone()];
+        if let Some(made) = self.commits.iter().find(|commit| commit.parents == parents) {
+            return made.sha.clone();
+        }
+        let [old, ours, theirs] =
+            [self.merge_base(&self.main, &self.head), &self.main, &self.head].map(|sha| self.files(sha));
+        let merged = |path: &String| {
+            let [old, ours, theirs] = [old, ours, theirs].map(|files| files.get(path).map_or("", String::as_str));
+            (path.clone(), diffy::merge(old, ours, theirs).unwrap())
+        };
+        let files = ours.keys().chain(theirs.keys()).map(merged).collect();
+        self.add(parents, files)
+    }
+
+    fn edited(&mut self, parent: String, path: &str, edit: impl Fn(&str) -> String) -> String {
+        let mut files = self.files(&parent).clone();
+        let text = files.entry(path.to_owned()).or_default();
+        *text = edit(text);
+        self.add(vec![parent], files)
+    }
+
+    fn add(&mut self, parents: Vec<String>, files: Files) -> String {
+        let sha = format!("{:04x}", 0xa000 + self.commits.len()).repeat(10);
+        self.commits.push(Commit { sha: sha.clone(), parents, files });
+        sha
+    }
+
+    pub(super) fn find(&self, revision: &str) -> Option<&Commit> {
+        let sha = if revision == "main" { &self.main } else { revision };
+        self.commits.iter().find(|commit| commit.sha == sha)
+    }
+
+    fn files(&self, sha: &str) -> &Files {
+        &self.find(sha).unwrap().files
+    }
+
+    /// Newest first, from the commit itself.
+    pub(super) fn history(&self, sha: &str) -> Vec<&str> {
+        let mut wanted = BTreeSet::from([sha.to_owned()]);
+        let mut history = Vec::new();
+        for commit in self.commits.iter().rev() {
+            if wanted.contains(&commit.sha) {
+                wanted.extend(commit.parents.clone());
+                history.push(commit.sha.as_str());
+            }
+        }
+        history
+    }
+
+    pub(super) fn is_on_main(&self, sha: &str) -> bool {
+        self.history(&self.main).contains(&sha)
+    }
+
+    pub(super) fn merge_base(&self, one: &str, other: &str) -> &str {
+        self.history(one).into_iter().find(|sha| self.history(other).contains(sha)).unwrap()
+    }
+
+    /// As GitHub lists them.
+    pub(super) fn changed_files(&self, old: &str, new: &str) -> Vec<Value> {
+        let (old, new) = (self.files(old), self.files(new));
+        let entry = |(path, text): (&String, &String)| {
+            let patch = diffy::create_patch(old.get(path).map_or("", String::as_str), text).to_string();
+            let hunks = patch.splitn(3, '\n').last().unwrap().replace("\n\n", "\n \n").replace("\n\n", "\n \n");
+            let status = if old.contains_key(path) { "modified" } else { "added" };
+            json!({ "filename": path, "status": status, "changes": 1, "patch": hunks.strip_suffix('\n') })
+        };
+        new.iter().filter(|(path, text)| old.get(*path) != Some(text)).map(entry).collect()
+    }
+
+    /// What Sphinx prints for the commit's labels and references. A `raise` in `conf.py` ends it early.
+    pub(crate) fn sphinx_log(&self, sha: &str, checkout: &str) -> String {
+        let files = self.files(sha);
+        let mut log = "Running Sphinx v9.0.4\n".to_owned();
+        if files["docs/conf.py"].contains("raise") {
+            return log + "\nConfiguration error!\n";
+        }
+        log += "building [html]: targets for 2 source files that are out of date\n\
+                updating environment: [new config] 2 added, 0 changed, 0 removed\n\
+                reading sources... [ 50%] guide\nreading sources... [100%] install\n\n\
+                writing output... [ 50%] guide\nwriting output... [100%] install\n\n";
+        let is_defined = |label: &str| files.values().any(|text| text.contains(&format!(".. _{label}:")));
+        let (reference, mut warnings) = (Regex::new(":ref:`([^`]+)`").unwrap(), 0);
+        for path in [GUIDE, INSTALL] {
+            for (line, text) in (1..).zip(files[path].lines()) {
+                if let Some(found) = reference.captures(text).filter(|found| !is_defined(&found[1])) {
+                    log += &format!("{checkout}/{path}:{line}: WARNING: undefined label: '{}' [ref.ref]\n", &found[1]);
+                    warnings += 1;
+                }
+            }
+        }
+        log + &format!("build succeeded, {warnings} warnings.\n")
+    }
+}
