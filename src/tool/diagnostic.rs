@@ -23,7 +23,7 @@ impl<'a> Diagnostic<'a> {
 
 /// The path at the end of `text`, without a prefix such as `[WARNING] `, `  [javadoc] `, `1>` or `pkg:docs: `.
 pub(super) fn without_prefix(text: &str) -> &str {
-    let prefix = regex!(r"^.*(?:: [0-9]+ - |[\]:|] |[0-9]>)").find(text);
+    let prefix = regex!(r"^.*(?:: [0-9]+ - |[\]:|>] |[0-9]>)").find(text);
     text.get(prefix.map_or(0, |prefix| prefix.end())..).unwrap_or(text).trim()
 }
 

@@ -1,6 +1,7 @@
 //! Javadoc 11 to 21, alone or under Maven, Gradle or Ant. All that one command prints counts as one run.
 
 mod progress;
+mod sources;
 mod target;
 
 use std::collections::{HashMap, HashSet};
@@ -17,7 +18,7 @@ pub(crate) static TOOL: Tool = Tool {
         r"\S+\.java:[0-9]+: (?:warning|error)|Loading source file|Standard Doclet version|Building index for|Generating \S+\.html",
     ),
     sources: &["java"],
-    resolve: Some(target::resolve),
+    resolve: Some(|warnings, files| sources::resolve(warnings, files)),
     ..Tool::new("javadoc", &["avadoc", "Loading source file", "warning: ", "warning - ", "error: "], || {
         Box::<Javadoc>::default()
     })
@@ -141,7 +142,7 @@ fn origin(front: &str) -> Option<Origin> {
 
 /// Both lines have the same prefix, if any.
 fn quote(source: &str, caret: &str) -> Option<Quote> {
-    let found = regex!(r"^(?<prefix>.*[\]:|] |[0-9]+>)?(?<indent>\s*)\^\s*$").captures(caret)?;
+    let found = regex!(r"^(?<prefix>.*[\]:|>] |[0-9]+>)?(?<indent>\s*)\^\s*$").captures(caret)?;
     let source = source.strip_prefix(group(&found, "prefix")).unwrap_or(source).to_owned();
     Some(Quote { source, caret: Some(group(&found, "indent").len()).filter(|indent| *indent > 0) })
 }

@@ -1,5 +1,7 @@
 //! TypeDoc 0.25 to 0.28. Most of its messages name the owner of a comment, and no file.
 
+mod place;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -12,6 +14,7 @@ use crate::warning::{Check, Ending, Kind, Origin, Run, Warning};
 pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(r"(?:\S+:[0-9]+:[0-9]+ - )?\[(?:warning|error|info)\] "),
     sources: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "md"],
+    resolve: Some(place::resolve),
     ..Tool::new("typedoc", &["[warning] ", "[error] ", "[info] ", "error TS", CRASH], || Box::<TypeDoc>::default())
 };
 
@@ -32,7 +35,7 @@ static REFERENCES: LazyLock<Vec<(Regex, Kind, Option<&Check>)>> = LazyLock::new(
     let patterns = [
         (format!("{link} comment for {owner}"), Kind::Object, None),
         (format!("{link} (?<readme>readme) for "), Kind::Object, Some(&BEYOND_COMMENTS)),
-        (format!("{link} document "), Kind::Object, None),
+        (format!("{link} document {owner}"), Kind::Object, None),
         (format!(r#"Failed to find "(?<target>.+)" to inherit the comment from in the comment for {owner}"#), Kind::Object, None),
         (r#"The comment for (?<owner>.+?) links to "(?<target>[^\s|]+?)(?:[\s|].*?)?" which was resolved"#.into(), Kind::Object, Some(&BEYOND_COMMENTS)),
         ("The relative path (?<target>.+) is not a file and will not be copied".into(), Kind::File, Some(&BEYOND_COMMENTS)),
