@@ -7,6 +7,9 @@ use crate::limits;
 
 /// One version of the repository.
 pub(crate) trait Files {
+    /// `false` where only a patch is at hand: a changed file's text is then its hunks, one after the other.
+    fn is_whole(&self) -> bool;
+
     /// Every path that ends with the given components, shortest first.
     fn ending_with(&self, tail: &str) -> Vec<&str>;
 

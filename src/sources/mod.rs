@@ -107,6 +107,10 @@ impl<'a, V: Revision> Version<'a, V> {
 }
 
 impl<V: Revision> Files for Version<'_, V> {
+    fn is_whole(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
     fn ending_with(&self, tail: &str) -> Vec<&str> {
         self.paths_ending_with(tail).to_vec()
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::diagnostic::{Diagnostic, without_prefix};
 use super::{Parser, Tool};
+use crate::snapshot::Files;
 use crate::text::{group, regex};
 use crate::warning::{Ending, Kind, Origin, Run, Warning};
 
@@ -13,6 +14,7 @@ pub(crate) static TOOL: Tool = Tool {
         | (?:warning|error):\ (?:unresolved\ link|incompatible\ link|public\ documentation|unknown\ disambiguator|could\ not\ |`) | error\[E",
     ),
     sources: &["rs", "md"],
+    resolve: Some(|warnings, files| without_crate_names(warnings, files)),
     ..Tool::new("rustdoc", &["Documenting ", "  Checking ", "  Generated ", "warning: ", "error: ", "error[E"], || {
         Box::<Rustdoc>::default()
     })
@@ -173,8 +175,27 @@ fn classify(message: &str, origin: Origin) -> Warning {
                  | `([^`]+)`\ (?: is\ both\ an?\  | is\ an?\ [\w\ ]+,\ an?\  | contains\ (?:multiple\ anchors|an\ anchor) ) )"
     );
     match broken.captures(message).and_then(|found| found.get(1).or(found.get(2))) {
-        Some(target) => Warning::broken(Kind::Object, target.as_str(), origin, message),
+        Some(target) => {
+            // Where a path starts from is no part of any item's name.
+            let identity = regex!("^(?:(?:crate|self|super|Self)?::)+").replace(target.as_str(), "");
+            Warning::broken(Kind::Object, target.as_str(), origin, message).identified_as(identity)
+        }
         None => Warning::other(origin, message),
+    }
+}
+
+/// The name of one of the repository's crates is a starting point like `crate::`, and only the manifests show it.
+fn without_crate_names(warnings: &mut [Warning], files: &dyn Files) {
+    if warnings.is_empty() || !files.is_whole() {
+        return;
+    }
+    let manifests = files.ending_with("Cargo.toml").into_iter().filter_map(|path| files.text(path));
+    let names = manifests.flat_map(|text| regex!(r#"(?m)^name\s*=\s*"(?<name>[^"]+)""#).captures_iter(text));
+    let crates: HashSet<_> = names.map(|found| group(&found, "name").replace('-', "_")).collect();
+    for reference in warnings.iter_mut().filter_map(|warning| warning.reference.as_mut()) {
+        if let Some((_, path)) = reference.identity().split_once("::").filter(|(first, _)| crates.contains(*first)) {
+            reference.identity = Some(path.to_owned());
+        }
     }
 }
 

@@ -135,9 +135,7 @@ impl Doxygen {
         } else if line.contains(FIRST_STEP) {
             self.first_steps += 1;
             self.is_recognised = true;
-        } else if self.is_recognised && line.contains(LAST_STEP)
-            || rest_of_last_step == Some(line)
-        {
+        } else if self.is_recognised && line.contains(LAST_STEP) || rest_of_last_step == Some(line) {
             self.last_steps += 1;
         } else if line.ends_with("Exiting...") {
             self.is_exiting = true;

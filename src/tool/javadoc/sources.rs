@@ -19,7 +19,9 @@ pub(super) fn resolve(warnings: &mut [Warning], files: &dyn Files) {
     let mut turns = HashMap::new();
     let defined = OnceCell::new();
     for warning in warnings {
-        let Some(broken) = warning.reference.as_ref().filter(|reference| reference.kind == Kind::Object) else { continue };
+        let Some(broken) = warning.reference.as_ref().filter(|reference| reference.kind == Kind::Object) else {
+            continue;
+        };
         let (Some(file), Some(number)) = (&warning.origin.file, warning.origin.line) else { continue };
         let Some(source) = sources.entry(file.clone()).or_insert_with(|| JavaFile::find(file, files)) else { continue };
         let Some([line, later @ ..]) = source.lines.get((number.get() as usize).saturating_sub(1)..) else { continue };
@@ -46,7 +48,8 @@ struct JavaFile<'a> {
 
 impl<'a> JavaFile<'a> {
     fn find(printed: &str, files: &'a dyn Files) -> Option<Self> {
-        let path = paths::tails(&paths::normalise(printed)).find_map(|tail| files.ending_with(tail).first().copied())?;
+        let path =
+            paths::tails(&paths::normalise(printed)).find_map(|tail| files.ending_with(tail).first().copied())?;
         let lines: Vec<_> = files.text(path)?.lines().collect();
         let code = lines.iter().filter(|line| !line.trim_start().starts_with(['*', '/']));
         Some(Self { words_in_code: code.flat_map(|line| words(line)).collect(), lines })

@@ -63,7 +63,11 @@ fn starting_at(line: &str, offset: usize) -> Option<(usize, &str)> {
     Some((offset, reference.as_str().trim_end()))
 }
 
-pub(super) fn pick<'a>(candidates: &[(usize, &'a str)], printed: Option<&str>, turn: usize) -> Option<(usize, &'a str)> {
+pub(super) fn pick<'a>(
+    candidates: &[(usize, &'a str)],
+    printed: Option<&str>,
+    turn: usize,
+) -> Option<(usize, &'a str)> {
     match printed {
         Some(printed) => {
             candidates.iter().filter(|(_, written)| starts(printed, written)).max_by_key(|(_, written)| written.len())

@@ -151,7 +151,11 @@ fn classify(front: &str, message: &str) -> Warning {
     let named_file = found.name("file").map(|file| file.as_str()).or(found.name("readme").map(|_| "README.md"));
     origin.file = origin.file.or(named_file.map(Into::into));
     let message = message.trim_end_matches(" You may have meant:");
-    Warning { check, ..Warning::broken(kind, group(&found, "target"), origin, message) }
+    let target = group(&found, "target");
+    // `module!` names an entry point, which may export the rest from any file.
+    let in_module =
+        target.split_once('!').map(|(_, name)| name).filter(|name| kind == Kind::Object && !name.is_empty());
+    Warning { check, ..Warning::broken(kind, target, origin, message).identified_as(in_module.unwrap_or(target)) }
 }
 
 #[cfg(test)]
