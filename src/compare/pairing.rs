@@ -46,6 +46,9 @@ struct Traits<'a> {
     stem: String,
     /// The change renames its file, or one that its target is named after.
     follows_rename: bool,
+    /// The whole text of its file is at hand, before and after the change.
+    is_in_known_file: bool,
+    is_markup: bool,
     is_touched: bool,
     is_repeat: bool,
     stays_put: bool,
@@ -66,10 +69,11 @@ pub(crate) fn pair<'a>(
 ) -> Pairing<'a> {
     let moved = patch.into_iter().flat_map(Patch::files).filter(|change| change.old_path != change.new_path);
     let old_names: HashSet<_> = moved.filter_map(|change| Some(Name::new(change.old_path.as_deref()?).key())).collect();
-    let mut sides = Sides { base: traits(&base, &old_names), head: traits(&head, &old_names) };
+    let has_patch = patch.is_some();
+    let mut sides = Sides { base: traits(&base, &old_names, has_patch), head: traits(&head, &old_names, has_patch) };
     sides.within_files();
     sides.under_other_names(is_reworded);
-    sides.across_files(patch.is_some());
+    sides.across_files(has_patch);
     sides.repeats();
 
     let only_base =
@@ -124,33 +128,32 @@ impl<'a> Sides<'a> {
         moved(&|it| it.words_before.clone());
         moved(&|it| it.words_after.clone());
         moved(&|it| Some(vec![it.owner?.rsplit(['.', ':', '#']).next()?]));
-        let is_unwritten = |it: &Traits<'a>| !it.stays_put && !it.is_touched;
+        let is_unwritten = |it: &Traits<'a>| {
+            !it.stays_put && (!it.is_touched || it.is_in_known_file && it.written.is_none() && it.key.kind.is_some())
+        };
         self.by_each(
             |it| Some(it.key).filter(|_| !it.stays_put),
             |it| Some(it.key).filter(|_| !has_patch || is_unwritten(it) || it.key.kind.is_none()),
         );
     }
 
-    /// An inherited docstring is reported again for each subclass, and either side may have seen that or not.
+    /// A docstring is reported again for each subclass that inherits it and each page that shows it. Either side may
+    /// have recognised such a repeat or not.
     fn repeats(&mut self) {
-        let reported: HashSet<_> = self
-            .head
-            .iter()
-            .filter(|it| it.is_paired)
-            .filter_map(|it| Some((it.key, it.owner?, it.named_file)))
-            .collect();
-        let owners: HashSet<_> = reported.iter().map(|&(key, owner, _)| (key, owner)).collect();
-        for it in self.head.iter_mut().chain(&mut self.base).filter(|it| !it.is_paired && !it.is_touched) {
-            let in_other_file =
-                |owner| owners.contains(&(it.key, owner)) && !reported.contains(&(it.key, owner, it.named_file));
-            it.is_repeat |= it.owner.is_some_and(in_other_file);
-        }
-        let unplaced =
-            |it: &Traits<'a>| Some(it.key).filter(|_| !it.is_repeat && !it.is_touched && it.written.is_none());
         let repeated = |it: &Traits<'a>| Some(it.key).filter(|_| it.is_repeat);
+        let guessed = |it: &Traits<'a>| Some(it.key).filter(|_| !it.is_repeat && !it.is_markup);
         self.by_each_including_repeats(repeated, repeated);
-        self.by_each_including_repeats(repeated, unplaced);
-        self.by_each_including_repeats(unplaced, repeated);
+        self.by_each_including_repeats(repeated, guessed);
+        self.by_each_including_repeats(guessed, repeated);
+
+        let paired = self.head.iter().filter(|it| it.is_paired);
+        let reports: HashSet<_> = paired.filter_map(|it| Some((it.key, it.owner?, it.named_file))).collect();
+        let owners: HashSet<_> = reports.iter().map(|&(key, owner, _)| (key, owner)).collect();
+        for it in self.head.iter_mut().chain(&mut self.base).filter(|it| !it.is_paired && !it.is_markup) {
+            let Some(owner) = it.owner.filter(|&owner| owners.contains(&(it.key, owner))) else { continue };
+            let has_no_place_left = it.is_in_known_file && (it.written.is_none() || !it.is_touched);
+            it.is_repeat |= has_no_place_left || !it.is_touched && !reports.contains(&(it.key, owner, it.named_file));
+        }
     }
 
     fn by<K: Hash + Eq>(&mut self, sign: impl Fn(&Traits<'a>) -> Option<K>) {
@@ -197,7 +200,7 @@ fn unpaired<'t, 'a>(side: &'t mut [Traits<'a>]) -> Vec<&'t mut Traits<'a>> {
     unpaired
 }
 
-fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>) -> Vec<Traits<'a>> {
+fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>, has_patch: bool) -> Vec<Traits<'a>> {
     let version = half.version;
     let in_head = |path: &'a str| version.change(path).and_then(|change| change.new_path.as_deref()).unwrap_or(path);
     let kept = |path: Option<&str>, line: Option<Line<V>>| match version.change(path?) {
@@ -209,6 +212,7 @@ fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>) 
         let name = entry.key.kind.map(|_| Name::new(&entry.key.text));
         let names_moved_file =
             name.iter().flat_map(|name| name.parents()).any(|parent| old_names.contains(&parent.key()));
+        let source = placed.path.and_then(|path| version.source(path));
         let (words_before, words_after) = spot.map(neighbours).unwrap_or_default();
         Traits {
             key: &entry.key,
@@ -223,6 +227,8 @@ fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>) 
             owner: entry.warning.origin.owner.as_deref(),
             stem: name.map_or_else(|| entry.key.text.split(' ').take(2).collect(), |name| name.key()),
             follows_rename: names_moved_file || placed.path.is_some_and(|path| in_head(path) != path),
+            is_in_known_file: has_patch && source.is_some_and(|source| !source.is_fragment()),
+            is_markup: spot.is_some_and(|spot| spot.is_markup),
             is_touched: placed.is_touched(version),
             is_repeat: placed.is_repeat,
             stays_put: (half.stays_put)(placed),

@@ -69,7 +69,9 @@ impl<'a> Explainer<'a> {
     pub(crate) fn suggestion(&self, placed: &Placed<'_, Head>) -> Option<Suggestion> {
         let query = query(placed)?;
         if let Some(Removal { gone, successor, .. }) = self.removal(placed, &query) {
-            let successor = successor.as_ref()?;
+            // A leading underscore takes a name out of the docs.
+            let is_hidden = |known: &Known<'_>| known.kind.is_object() && known.key().starts_with('_');
+            let successor = successor.as_ref().filter(|successor| is_hidden(gone) || !is_hidden(successor))?;
             return suggest(placed, |text| match gone.kind {
                 Kind::File => respell::path(text, query.path, gone.path, successor.path),
                 Kind::Object | Kind::Documented => respell::object(text, &gone.qualified(), &successor.qualified()),

@@ -6,6 +6,7 @@ use super::catalogue::Known;
 use crate::language::Definition;
 use crate::lines::{Head, Line, MergeBase};
 use crate::patch::{Edit, FileChange, Patch};
+use crate::paths;
 use crate::sources::{Source, Version};
 use crate::warning::Kind;
 
@@ -25,8 +26,11 @@ pub(super) fn removals<'a>(
     let mut additions: HashMap<(Kind, String), Vec<Known<'a>>> = HashMap::new();
     for change in patch.files() {
         removals.extend(of_whole_file(change));
-        let old = change.old_path.as_deref().and_then(|path| base.source(path)).filter(|_| !change.rows.is_empty());
-        let new = change.new_path.as_deref().and_then(|path| head.source(path)).filter(|_| !change.rows.is_empty());
+        // A file that only gets another extension is read as another language.
+        let [old_type, new_type] = [&change.old_path, &change.new_path].map(|path| paths::extension(path.as_deref()?));
+        let may_redefine = !change.rows.is_empty() || old_type != new_type;
+        let old = change.old_path.as_deref().and_then(|path| base.source(path)).filter(|_| may_redefine);
+        let new = change.new_path.as_deref().and_then(|path| head.source(path)).filter(|_| may_redefine);
         let (gone, added) = (only_in(old, new), only_in(new, old));
         removals.extend(old.into_iter().flat_map(|old| with_successors(change, old, &gone, &added)));
         for (_, known) in added {

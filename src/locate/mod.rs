@@ -148,11 +148,17 @@ fn where_told<'a, V: Revision>(
             let pool = pools.of(owner.source, entry);
             let from = owner.source.line(owner.line_for(entry)).map_or(owner.docs.start, |line| line.start);
             let in_docs = pool.within(from..owner.docs.end).or_else(|| pool.within(owner.docs.clone()));
-            // A type in a signature is no markup, and a class shows the signature of its constructor.
-            let in_signature = in_docs.or_else(|| pool.plain_within(owner.docs.clone()));
-            let in_members =
-                in_signature.or_else(|| pool.repeat_within(owner.docs.clone())).or_else(|| pool.within(owner.extent()));
-            in_members.or_else(|| pool.plain_within(owner.extent()))
+            // A type in a signature is no markup, and is reported with no line or the first.
+            let may_be_signature = entry.warning.origin.line.is_none_or(|line| line.get() == 1);
+            let is_written = pool.is_touched_within(owner.docs.clone(), version);
+            let documented_twice = pool.repeat_within(owner.docs.clone());
+            let is_repeat = documented_twice.is_some() && !(may_be_signature && is_written);
+            // A class shows the signature of its constructor.
+            in_docs
+                .or_else(|| documented_twice.filter(|_| is_repeat))
+                .or_else(|| pool.plain_within(owner.docs.clone()))
+                .or_else(|| pool.within(owner.extent()))
+                .or_else(|| pool.plain_within(owner.extent()))
         });
     }
     let source = version.source(placed.path?)?;

@@ -140,14 +140,15 @@ impl<'a> Pool<'a> {
         self.first_exact().or_else(|| self.plain_within(0..usize::MAX))
     }
 
-    /// In code, a name is also imported and called, and neither of those is documented.
+    /// In code, a name is also imported, defined and called, and none of those is documented.
     fn keep_plain_in_signatures(&mut self) {
         let definitions = self.source.definitions();
         let is_documented = |start: usize| {
             let next = definitions.partition_point(|definition| definition.at <= start);
-            definitions.iter().skip(next.saturating_sub(1)).take(2).any(|near| near.docs.contains(&start))
+            let mut near = definitions.iter().skip(next.saturating_sub(1)).take(2);
+            near.any(|near| near.docs.contains(&start) && near.at != start)
         };
-        if self.plain().values().any(|start| is_documented(*start)) {
+        if self.entry.key.kind.is_some_and(Kind::is_object) && !self.source.is_fragment() {
             self.plain().retain(|_, start| is_documented(*start));
         }
     }

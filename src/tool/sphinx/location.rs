@@ -38,7 +38,7 @@ impl Reader {
         // Sphinx 8.2 adds `.rst` to the names of some MyST pages.
         let file =
             file.strip_suffix(".rst").filter(|file| file.ends_with(".md") || file.ends_with(".ipynb")).unwrap_or(file);
-        let is_file = !file.starts_with('<') && file.contains(['.', '/']);
+        let is_file = !file.ends_with('>') && file.contains(['.', '/']);
         let is_page =
             paths::extension(file).is_some_and(|extension| ["rst", "md", "ipynb", "txt", "inc"].contains(&extension));
         Place {
