@@ -2,6 +2,8 @@
 
 mod action;
 mod conversation;
+mod fixtures;
 mod init;
 mod mock;
 mod release;
+mod support;
