@@ -58,6 +58,12 @@ impl<'a> Known<'a> {
         Self::new(Kind::File, "file", path.to_owned(), path)
     }
 
+    /// The file under its route, where that ends in another word than its path.
+    pub(super) fn routed(path: &'a str) -> Option<Self> {
+        let (file, local) = (Self::file(path), Name::new(&crate::language::route_of(path)?));
+        (local.key() != file.key()).then_some(Self { local, ..file })
+    }
+
     pub(super) fn module(path: &'a str) -> Option<Self> {
         let name = (crate::language::Language::of(path)?.module)(path).filter(|name| !name.is_empty())?;
         Some(Self::new(Kind::Object, "module", name, path))

@@ -12,6 +12,7 @@ use self::catalogue::{Catalogue, Known, Likeness, Query, destination};
 use self::near_miss::Targets;
 use self::removal::Removal;
 use crate::finding::{Cause, Suggestion};
+use crate::language::route_of;
 use crate::lines::{Head, Line, MergeBase};
 use crate::locate::Placed;
 use crate::name::Name;
@@ -55,7 +56,7 @@ impl<'a> Explainer<'a> {
     pub(crate) fn cause(&self, placed: &Placed<'_, Head>) -> Option<Cause> {
         let Removal { gone, successor, .. } = self.removal(placed, &query(placed)?)?;
         let is_moved = successor.as_ref().is_some_and(|successor| successor.name == gone.name);
-        let name = |known: &Known<'_>| if is_moved { known.qualified() } else { known.name.clone() };
+        let name = |known: &Known<'_>| if is_moved { known.qualified() } else { spelled_for(placed, known) };
         let renamed_to = successor.as_ref().map(name).filter(|new| *new != name(gone));
         Some(Cause {
             path: gone.path.to_owned(),
@@ -73,9 +74,9 @@ impl<'a> Explainer<'a> {
             let is_hidden = |known: &Known<'_>| known.kind.is_object() && known.key().starts_with('_');
             let successor = successor.as_ref().filter(|successor| is_hidden(gone) || !is_hidden(successor))?;
             return suggest(placed, |text| match gone.kind {
-                Kind::File => respell::path(text, query.path, gone.path, successor.path),
+                Kind::File => respell_link(placed, text, gone.path, successor.path),
                 Kind::Object | Kind::Documented => respell::object(text, &gone.qualified(), &successor.qualified()),
-                _ => respell::label(text, &gone.name, &successor.name),
+                _ => respell::label(text, &gone.name, &spelled_for(placed, successor)),
             });
         }
         // A name in code is checked by its compiler or its tests, so it is no typo.
@@ -88,7 +89,7 @@ impl<'a> Explainer<'a> {
                 Some(extension) => format!("{linked}.{extension}"),
                 None => linked.to_owned(),
             };
-            suggest(placed, |text| respell::path(text, query.path, &linked, meant))
+            suggest(placed, |text| respell_link(placed, text, &linked, meant))
         };
         if let Some((linked, meant)) = query.leads_to.as_deref().zip(self.before_page_moved(placed)) {
             return to_file(linked, meant);
@@ -194,11 +195,27 @@ fn query<'p>(placed: &Placed<'p, Head>) -> Option<Query<'p>> {
     })
 }
 
+/// The name by which the reference's tool knows the thing.
+fn spelled_for(placed: &Placed<'_, Head>, known: &Known<'_>) -> String {
+    let heading_id = placed.entry.reporter.run.tool.heading_id.filter(|_| known.noun == "heading");
+    heading_id.map_or_else(|| known.name.clone(), |heading_id| heading_id(&known.name))
+}
+
+fn respell_link(placed: &Placed<'_, Head>, text: &str, old: &str, new: &str) -> Option<String> {
+    let file = text.split(['#', '?']).next().unwrap_or(text);
+    let is_route = placed.entry.reporter.run.tool.links_by_route && paths::extension(file) != paths::extension(old);
+    let routes = route_of(old).zip(route_of(new)).filter(|_| is_route);
+    let by_route = routes.and_then(|(old, new)| respell::path(text, placed.path, &old, &new));
+    by_route.or_else(|| respell::path(text, placed.path, old, new))
+}
+
 /// Applies one edit to the tool's spelling and to the author's.
 fn suggest(placed: &Placed<'_, Head>, respell: impl Fn(&str) -> Option<String>) -> Option<Suggestion> {
     let changed = |text: &str| respell(text).filter(|respelled| respelled != text);
     let written = placed.spot.as_ref().map(|spot| spot.written()).filter(|written| !written.contains('\n'));
     let replacement = written.and_then(changed);
-    let target = placed.entry.target().and_then(changed).or_else(|| replacement.clone())?;
+    // An absolute spelling holds the build's folder or base URL, which nobody writes.
+    let printed = placed.entry.target().filter(|target| replacement.is_none() || !paths::is_absolute(target));
+    let target = printed.and_then(changed).or_else(|| replacement.clone())?;
     Some(Suggestion { target, replacement })
 }

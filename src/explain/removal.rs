@@ -50,14 +50,14 @@ pub(super) fn removals<'a>(
 fn of_whole_file(change: &FileChange) -> Vec<Removal<'_>> {
     let new_path = change.new_path.as_deref();
     let Some(old_path) = change.old_path.as_deref().filter(|&path| Some(path) != new_path) else { return Vec::new() };
-    let file = Removal { gone: Known::file(old_path), successor: new_path.map(Known::file), has_moved: false };
+    let file = |gone| Removal { gone, successor: new_path.map(Known::file), has_moved: false };
     let module = Known::module(old_path).map(|gone| Removal {
         gone,
         successor: new_path.and_then(Known::module),
         has_moved: false,
     });
     let is_lost = |module: &Removal<'_>| module.successor.as_ref().is_none_or(|new| new.name != module.gone.name);
-    [file].into_iter().chain(module.filter(is_lost)).collect()
+    [Known::file(old_path)].into_iter().chain(Known::routed(old_path)).map(file).chain(module.filter(is_lost)).collect()
 }
 
 /// Each with its position among the file's definitions.

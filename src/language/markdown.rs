@@ -1,5 +1,6 @@
 //! Markdown, with what MyST, MkDocs and Docusaurus add to it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -7,6 +8,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
 use super::{Definition, Language, Mention, captured, doxygen, lines_with_offsets, offset_in, rst, typescript};
+use crate::paths;
 use crate::text::{group, regex};
 use crate::warning::Kind;
 
@@ -102,7 +104,6 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
         (regex!(r#"<\w+ [^<>\n]*?\b(?:id|name)=["']([^"'\n]+)["']"#), Kind::Anchor, "id"),
         (regex!(r"(?m)^\[\^([^\]\s]+)\]:"), Kind::Footnote, "footnote"),
         (regex!(r"\$\$ *\(([\w:.-]+)\)"), Kind::Equation, "equation"),
-        (regex!(r"--8<-- \[start:([\w-]+)\]"), Kind::Anchor, "snippet section"),
         (regex!(r"(?m)^[ \t]*::: +(\w+(?:\.\w+)+)[ \t\r]*$"), Kind::Documented, "API entry"),
     ];
     for (pattern, kind, noun) in explicit {
@@ -125,6 +126,19 @@ fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
         let noun = if group(&found, "key") == "slug" { "slug" } else { "document id" };
         Definition::new(Kind::Page, noun, group(&found, "name").trim_end_matches('/'), found.get_match().start())
     })
+}
+
+/// A page's path as a route shows it: without the numbers that only sort files, and with an index as its folder.
+pub(crate) fn route_of(path: &str) -> Option<String> {
+    let extension = paths::extension(path).filter(|extension| LANGUAGE.extensions.contains(extension))?;
+    let page = without_sort_numbers(paths::without_extension(path));
+    let is_index = ["index", "readme"].iter().any(|name| paths::file_name(&page).eq_ignore_ascii_case(name));
+    Some(format!("{}.{extension}", if is_index { paths::folder(&page) } else { &page }))
+}
+
+/// A number that starts a date or a version, such as `1.2-notes`, stays.
+pub(crate) fn without_sort_numbers(path: &str) -> Cow<'_, str> {
+    regex!(r"(^|/)[0-9]+\s*[-_.]+\s*([^-_.\s0-9/])").replace_all(path, "$1$2")
 }
 
 /// Each heading without an id of its own, under the slug that GitHub, MyST and Docusaurus give it, and under MkDocs'
@@ -170,7 +184,7 @@ fn titles(text: &str) -> Vec<(String, usize)> {
 }
 
 /// Python-Markdown drops accents and all else that is not ASCII, and joins dashes. Latin letters are covered here.
-fn mkdocs_slug(slug: &str) -> String {
+pub(crate) fn mkdocs_slug(slug: &str) -> String {
     const ACCENTED: [&str; 15] = [
         "aàáâãäåāăą",
         "cçćč",

@@ -12,6 +12,7 @@ mod latex;
 mod markdown;
 mod notebook;
 mod python;
+mod regions;
 mod rst;
 mod rust;
 mod typescript;
@@ -19,6 +20,8 @@ mod yaml;
 
 use std::ops::Range;
 
+pub(crate) use self::markdown::{mkdocs_slug, route_of, without_sort_numbers};
+pub(crate) use self::regions::regions;
 use crate::warning::Kind;
 
 static LANGUAGES: &[&Language] = &[

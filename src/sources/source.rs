@@ -121,6 +121,7 @@ impl<'a> Source<'a> {
     pub(crate) fn definitions(&self) -> &[Definition] {
         self.definitions.get_or_init(|| {
             let mut found = self.language().map(|language| (language.definitions)(&self.text)).unwrap_or_default();
+            found.extend(crate::language::regions(&self.text));
             found.sort_by_key(|definition| definition.at);
             found
         })

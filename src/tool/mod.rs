@@ -51,6 +51,10 @@ pub(crate) struct Tool {
     pub(crate) drop_echoes: Option<DropEchoes>,
     /// Checks whose absence deserves a note, since whole classes of breakage then go unseen.
     pub(crate) advised: &'static [&'static Check],
+    /// Its id for a heading, from the one that GitHub gives it, where the two can differ.
+    pub(crate) heading_id: Option<fn(&str) -> String>,
+    /// A link without an extension names a page by its route rather than its path.
+    pub(crate) links_by_route: bool,
 }
 
 type Resolve = fn(&mut Vec<Warning>, &dyn Files);
@@ -71,6 +75,17 @@ impl Tool {
         cues: &'static [&'static str],
         parser: fn() -> Box<dyn Parser>,
     ) -> Self {
-        Self { name, cues, parser, line_starts: None, sources: &[], resolve: None, drop_echoes: None, advised: &[] }
+        Self {
+            name,
+            cues,
+            parser,
+            line_starts: None,
+            sources: &[],
+            resolve: None,
+            drop_echoes: None,
+            advised: &[],
+            heading_id: None,
+            links_by_route: false,
+        }
     }
 }

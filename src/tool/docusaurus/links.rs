@@ -23,15 +23,15 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let mut finder = Finder { shared: shared_links(&site, files), site, files, pages: HashMap::new() };
 
     let places: Vec<Place> = warnings.iter_mut().map(|warning| finder.place(warning)).collect();
-    let identity = |warning: &Warning| warning.reference.as_ref().map(|reference| reference.identity().to_owned());
+    let target = |warning: &Warning| warning.reference.as_ref().map(|reference| reference.target.clone());
     let found = warnings.iter().zip(&places).filter(|(_, place)| **place == Place::Found);
-    let mut listed: HashSet<_> = found.map(|(warning, _)| identity(warning)).collect();
+    let mut listed: HashSet<_> = found.map(|(warning, _)| target(warning)).collect();
     let mut seen = HashSet::new();
     let mut places = places.into_iter();
     warnings.retain(|warning| match places.next() {
-        Some(Place::Found) => seen.insert((warning.origin.clone(), identity(warning))),
+        Some(Place::Found) => seen.insert((warning.origin.clone(), target(warning))),
         // A blog's lists repeat the links of its posts, and a layout's are on every page that uses it.
-        Some(Place::Elsewhere) => listed.insert(identity(warning)),
+        Some(Place::Elsewhere) => listed.insert(target(warning)),
         Some(Place::AsPrinted) | None => true,
     });
 }
@@ -52,7 +52,7 @@ struct Finder<'a> {
     shared: Links,
 }
 
-/// The first place of each link, by [`spelling`].
+/// The first place of each link, by [`spelling`]. One to a Markdown file also stands under `/` and that file's path.
 type Links = HashMap<String, Origin>;
 
 impl<'a> Finder<'a> {
@@ -60,6 +60,10 @@ impl<'a> Finder<'a> {
         let Some(reference) = &mut warning.reference else { return Place::AsPrinted };
         let Some(route) = warning.origin.owner.clone() else {
             self.place_in_file(reference, &mut warning.origin);
+            // Before 3.9, a missing image is named from the site's folder rather than as written.
+            if reference.kind == Kind::File && warning.message.ends_with(" not found.") {
+                reference.identity = Some(paths::join(self.site.folder, &reference.target));
+            }
             return Place::AsPrinted;
         };
         let linked_page = self.identify(reference);
@@ -72,16 +76,17 @@ impl<'a> Finder<'a> {
         let in_page = candidates.iter().find_map(|page| {
             let own_anchor = reference.identity().strip_prefix(page.path).filter(|rest| rest.starts_with('#'));
             let links = self.pages.entry(page.path).or_insert_with(|| links_in(page.path, self.files));
-            spellings.iter().map(String::as_str).chain(own_anchor).find_map(|spelling| links.get(spelling)).cloned()
+            first_written(links, spellings.iter().map(String::as_str).chain(own_anchor))
         });
-        let Some(origin) = in_page.or_else(|| spellings.iter().find_map(|spelling| self.shared.get(spelling)).cloned())
-        else {
-            return if is_known || candidates.iter().all(|page| page.fit == 0) {
-                Place::Elsewhere
-            } else {
-                Place::AsPrinted
-            };
+        let in_shared = || first_written(&self.shared, spellings.iter().map(String::as_str));
+        let Some((written, origin)) = in_page.or_else(in_shared) else {
+            let may_be_in_page = !is_known && candidates.iter().any(|page| page.fit > 0);
+            return if may_be_in_page { Place::AsPrinted } else { Place::Elsewhere };
         };
+        // As written, it is the same in every locale and under any base URL.
+        if reference.kind == Kind::Page && reference.target.starts_with('/') {
+            reference.identity = Some(without_fragment(&written).to_owned());
+        }
         warning.origin = origin;
         identify_file(reference, &warning.origin);
         Place::Found
@@ -120,6 +125,10 @@ impl<'a> Finder<'a> {
     }
 }
 
+fn first_written<'s>(links: &Links, mut spellings: impl Iterator<Item = &'s str>) -> Option<(String, Origin)> {
+    spellings.find_map(|spelling| Some((spelling.to_owned(), links.get(spelling)?.clone())))
+}
+
 /// Gives a link to a file that file's path, whether the log reported it by file or by route.
 fn identify_file(reference: &mut Reference, origin: &Origin) {
     let target = percent_decoded(without_fragment(&reference.target));
@@ -136,8 +145,12 @@ fn spellings(reference: &Reference, names_file: bool) -> Vec<String> {
     const ADDED: usize = 4;
     let link = spelling(&reference.target);
     let shorter = paths::tails(&link).skip(1).take(if reference.target.starts_with('/') { ADDED } else { 0 });
-    let as_file = names_file.then(|| paths::file_name(reference.identity()));
-    std::iter::once(link.as_str()).chain(as_file).chain(shorter).map(String::from).collect()
+    let mut spellings = vec![link.clone()];
+    if names_file {
+        spellings.extend([format!("/{}", reference.identity()), paths::file_name(reference.identity()).to_owned()]);
+    }
+    spellings.extend(shorter.map(String::from));
+    spellings
 }
 
 /// A link without what makes no difference here: escapes, slashes at its ends, and a Markdown file's folder.
@@ -159,6 +172,10 @@ fn links_in(path: &str, files: &dyn Files) -> Links {
     };
     let mut links = Links::new();
     for (link, origin) in written {
+        if is_markdown(without_fragment(link)) {
+            let from_top = format!("/{}", paths::join(paths::folder(path), &percent_decoded(link)));
+            links.entry(from_top).or_insert_with(|| origin.clone());
+        }
         links.entry(spelling(link)).or_insert(origin);
     }
     links

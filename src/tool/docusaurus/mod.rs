@@ -21,11 +21,12 @@ pub(crate) static TOOL: Tool = Tool {
     sources: &["md", "mdx", "js", "jsx", "ts", "tsx", "mjs"],
     resolve: Some(links::resolve),
     advised: &[&LINKS, &ANCHORS],
+    links_by_route: true,
     ..Tool::new("docusaurus", CUES, || Box::<Docusaurus>::default())
 };
 
 const CUES: &[&str] =
-    &["] Creating an optimized production build", "Docusaurus", "@docusaurus/core/", "ouldn't be resolved"];
+    &["] Creating an optimized production build", "Docusaurus", "[ERROR] Error: ", "ouldn't be resolved"];
 
 const SETTINGS: &[&str] =
     &["docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "docusaurus.config.cjs"];
@@ -54,7 +55,7 @@ struct Docusaurus {
     finished: Vec<Run>,
     run: Run,
     list: List,
-    /// The first error, which is the reason if the build then dies.
+    /// The first error or its cause, which is the reason if the build then dies.
     error: Option<String>,
     /// How often each message about a Markdown link or image was printed.
     printed: HashMap<(Origin, String), usize>,
@@ -96,7 +97,7 @@ impl Docusaurus {
             r"(?x) \[(?<locale>[\w-]+)\]\ Creating\ an\ optimized\ production\ build
             | (?<built> Generated\ static\ files\ in )
             | (?<thrown> (?:Error:|\[ERROR\])\ Docusaurus\ found\ broken\ (?<what>links|anchors)! )
-            | Docusaurus\ version:\ (?<version>\S+) | Docusaurus\ found\ broken | @docusaurus/core/"
+            | (?<failed> Docusaurus\ version: ) | Docusaurus\ found\ broken"
         );
         let Some(found) = signs.captures(line) else { return false };
         if let Some(locale) = found.name("locale") {
@@ -111,9 +112,9 @@ impl Docusaurus {
             if group(&found, "what") == "links" {
                 self.run.checks.push((&ANCHORS, false));
             }
-        } else if found.name("version").is_none() && !line.contains("found broken") {
-            self.is_recognised |= self.error.is_some();
-            return true;
+        } else if found.name("failed").is_some() {
+            // Only a failure prints the version.
+            self.error.get_or_insert_with(|| line.trim().to_owned());
         }
         self.is_recognised = true;
         true
@@ -200,6 +201,9 @@ impl Docusaurus {
     }
 
     fn other(&mut self, line: &str) {
+        if let Some(cause) = regex!(r"(?:\[cause\]|Cause): (?<text>.*\S)").captures(line) {
+            self.error = Some(group(&cause, "text").to_owned());
+        }
         let Some(found) = regex!(r"^(?:.*\s)?\[(?<level>WARNING|ERROR)\] (?<text>.*\S)").captures(line) else { return };
         let text = group(&found, "text");
         if group(&found, "level") == "ERROR" {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::SETTINGS;
+use crate::language::without_sort_numbers;
 use crate::paths;
 use crate::snapshot::Files;
 use crate::text::{group, regex};
@@ -157,8 +158,7 @@ impl Content<'_> {
             "blog" => {
                 regex!(r"^(.*?)([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})[-/]?").replace(self.file, "$2/$3/$4/$1")
             }
-            // A number that starts a date or a version, such as `1.2-notes`, stays.
-            _ => regex!(r"(^|/)[0-9]+\s*[-_.]+\s*([^-_.\s0-9/])").replace_all(self.file, "$1$2"),
+            _ => without_sort_numbers(self.file),
         };
         let (folder, name) = (paths::folder(&file), paths::without_extension(paths::file_name(&file)));
         let is_doc = !["pages", "blog"].contains(&self.plugin);

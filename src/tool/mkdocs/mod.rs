@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use self::messages::{ANCHORS, Sign};
 use super::{Parser, Tool};
+use crate::language::mkdocs_slug;
 use crate::text::{group, regex};
 use crate::warning::{Ending, Inventory, Kind, Origin, Run, Warning};
 
@@ -16,6 +17,7 @@ pub(crate) static TOOL: Tool = Tool {
     sources: &["md", "markdown", "py", "pyi"],
     resolve: Some(project::resolve),
     advised: &[&ANCHORS],
+    heading_id: Some(mkdocs_slug),
     ..Tool::new("mkdocs", CUES, || Box::<MkDocs>::default())
 };
 
