@@ -67,6 +67,10 @@ impl Job {
         self.status == "in_progress"
     }
 
+    pub(crate) fn is_rerun(&self) -> bool {
+        self.run_attempt > Some(1)
+    }
+
     pub(crate) fn was_skipped(&self) -> bool {
         self.conclusion.as_deref() == Some("skipped")
     }

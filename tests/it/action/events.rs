@@ -74,7 +74,7 @@ fn a_queue_commit_built_in_actions_is_judged_under_either_event_and_can_be_waive
     }
     world.state().labels.push("let-it-be");
     world.act_on(&event, &[("workflow", "docs.yml")]).exits(0);
-    assert_eq!(conclusion(&world), "success");
+    assert_eq!(conclusion(&world), "neutral");
     assert!(world.state().conversation.reviews.is_empty());
 }
 

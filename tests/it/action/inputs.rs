@@ -71,7 +71,7 @@ fn policies_change_the_check_and_not_the_verdict() {
     world.build(&world.push("docs/conf.py", "raise"));
     world.act(&[("fail-on", "never")]).exits(3);
     assert!(world.act(&[("on-inconclusive", "pass")]).exits(0).outputs.contains("verdict=inconclusive"));
-    assert_eq!(conclusion(&world), "success");
+    assert_eq!(conclusion(&world), "neutral");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn the_waiver_is_read_from_the_api_and_covers_an_inconclusive_run_too() {
     world.state().labels.push("Let-It-Be");
     let step = world.act_on(&before_the_label, &[]);
     assert!(step.exits(0).outputs.contains("verdict=fail\nnew=1") && step.summary.contains("let-it-be"));
-    assert_eq!(conclusion(&world), "success");
+    assert_eq!(conclusion(&world), "neutral");
     world.build(&world.push("docs/conf.py", "raise"));
     assert!(world.act(&[]).exits(0).outputs.contains("verdict=inconclusive"));
 }

@@ -207,6 +207,20 @@ fn an_artifact_is_read_zipped_or_not() {
 }
 
 #[test]
+fn the_artifact_of_a_rerun_is_waited_for() {
+    let world = World::new();
+    upload(&world, &world.main(), in_zip);
+    let id = upload(&world, &world.push(GUIDE, &see("nowhere")), |_| in_zip("The network was down."));
+    world.state().actions.runs[id].attempt = 2;
+    let job = world.state().add_job(id, "build", "in_progress");
+    world.after(2, "/jobs", move |state| {
+        state.actions.artifacts.push((id, "log", in_zip(&state.log_of(id))));
+        state.actions.jobs[job].state = "success";
+    });
+    world.act(&[WORKFLOW, ARTIFACT]).flags(&["nowhere"]);
+}
+
+#[test]
 fn a_zip_that_unpacks_to_more_than_the_limit_or_than_it_says_never_passes() {
     const SIZE_IN_DIRECTORY_ENTRY: usize = 24;
     for (size, words) in [(4_000_000_000_u32, "larger than the limit of 1024 MiB"), (30, "log/sphinx.log")] {
