@@ -45,6 +45,9 @@ async fn act(repository: &str) -> Result<Exit> {
 
     outputs::write(&outcome, &inputs.name)?;
     print(&report::render(&outcome.report, Format::Text, &outcome.context))?;
+    if let Some(remark) = &outcome.context.remark {
+        tracing::info!("{remark}");
+    }
     let check = publish(&github, &inputs, &subject, &outcome).await;
     // A check run has annotations of its own, and GitHub would show each twice.
     if !matches!(check, Ok(Written::CheckRun)) {

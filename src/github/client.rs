@@ -68,6 +68,8 @@ pub(crate) struct GitHub {
     /// The last answer from each address. Asking whether it has changed costs nothing of the rate limit.
     seen: RefCell<HashMap<Url, Answer>>,
     next_write: Cell<Instant>,
+    /// The last request failed through all its attempts.
+    is_down: Cell<bool>,
 }
 
 impl GitHub {
@@ -97,6 +99,7 @@ impl GitHub {
             repository: repository.to_owned(),
             seen: RefCell::default(),
             next_write: Cell::new(Instant::now()),
+            is_down: Cell::new(false),
         })
     }
 
@@ -146,7 +149,7 @@ impl GitHub {
         let url = self.url(route)?;
         let accept = if route.starts_with("contents/") { RAW } else { JSON };
         let request = Request { accept, ..Request::GET };
-        Ok(self.net.retry(Error::is_transient, async || self.send(&url, &request).await).await?.body)
+        Ok(self.retry(Error::is_transient, async || self.send(&url, &request).await).await?.body)
     }
 
     /// Waits out rate limits. A POST that ends in [`ErrorKind::Lost`] is not repeated: look whether it was applied.
@@ -156,7 +159,7 @@ impl GitHub {
         let request = Request { method, body: Some(body).filter(|body| !body.is_null()), ..Request::GET };
         // GitHub asks for a second between writes, which the default interval gives.
         sleep_until(self.next_write.get()).await;
-        let answer = self.net.retry(when, async || self.send(&url, &request).await).await;
+        let answer = self.retry(when, async || self.send(&url, &request).await).await;
         self.next_write.set(Instant::now() + (self.net.pace.poll_interval / 15).min(Duration::from_secs(1)));
         answer?.json(&url)
     }
@@ -180,8 +183,16 @@ impl GitHub {
             };
             Err(Error::new(kind, url, &format!("refused: {}", quote(error["message"].as_str().unwrap_or_default()))))
         };
-        serde_json::from_value(self.net.retry(Error::is_transient, attempt).await?)
+        serde_json::from_value(self.retry(Error::is_transient, attempt).await?)
             .map_err(|error| Error::new(ErrorKind::Other, url, &format!("gave unexpected data: {error}")))
+    }
+
+    /// An outage that one request has waited through is not waited through again by each of those that follow.
+    async fn retry<T>(&self, when: fn(&Error) -> bool, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+        let result = self.net.retry(if self.is_down.get() { Error::is_rate_limit } else { when }, attempt).await;
+        let gave_up = result.as_ref().is_err_and(|error| when(error) && !error.is_rate_limit());
+        self.is_down.set(gave_up || self.is_down.get() && result.as_ref().is_err_and(Error::is_transient));
+        result
     }
 
     fn url(&self, route: &str) -> Result<Url> {
@@ -196,7 +207,7 @@ impl GitHub {
     async fn get_cached(&self, url: &Url) -> Result<Answer> {
         let earlier = self.seen.borrow().get(url).cloned();
         let request = Request { etag: earlier.as_ref().and_then(|answer| answer.header("etag")), ..Request::GET };
-        let answer = self.net.retry(Error::is_transient, async || self.send(url, &request).await).await?;
+        let answer = self.retry(Error::is_transient, async || self.send(url, &request).await).await?;
         if let Some(earlier) = earlier.filter(|_| answer.status == StatusCode::NOT_MODIFIED) {
             return Ok(earlier);
         }

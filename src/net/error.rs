@@ -81,7 +81,11 @@ impl Error {
 
     /// Whether the request certainly had no effect, and may succeed later.
     pub(crate) fn was_turned_away(&self) -> bool {
-        matches!(self.kind, ErrorKind::Unreachable | ErrorKind::Throttled(_))
+        self.kind == ErrorKind::Unreachable || self.is_rate_limit()
+    }
+
+    pub(crate) fn is_rate_limit(&self) -> bool {
+        matches!(self.kind, ErrorKind::Throttled(_))
     }
 
     pub(crate) fn is_transient(&self) -> bool {

@@ -164,7 +164,7 @@ async fn nearest_earlier(
 fn no_baseline(inquiry: &Inquiry<'_>, source: &impl Source, commit: &str, why: Unusable) -> Stop {
     let sets_up_builds = |path: &str| path.starts_with(".github/workflows/") || path.contains(".readthedocs.y");
     let remedy = match why {
-        Unusable::NeverBuilt if inquiry.change_touches(sets_up_builds) => format!(
+        Unusable::NeverBuilt | Unusable::Silent if inquiry.change_touches(sets_up_builds) => format!(
             "That is to be expected if this pull request sets up the docs build or this check: once it is merged and \
              the branch is built, later pull requests are compared with that build. {}",
             source.baseline_remedy()

@@ -26,10 +26,6 @@ impl Waiter {
         Self { pace, longest_absence, started: Instant::now(), last_said: RefCell::default() }
     }
 
-    pub(super) fn expects_builds(&self) -> bool {
-        !self.longest_absence.is_zero()
-    }
-
     /// A minute at the default interval, and shorter in step with it.
     pub(super) fn minute(&self) -> Duration {
         self.pace.poll_interval.saturating_mul(4).min(Duration::from_secs(60))

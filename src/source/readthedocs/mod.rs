@@ -33,15 +33,13 @@ pub(super) struct ReadTheDocs<'a> {
 
 impl<'a> ReadTheDocs<'a> {
     pub(super) fn new(inquiry: &'a Inquiry<'a>) -> Self {
-        // Without a status or an address, the site is a guess. The status usually comes within seconds.
-        let hold_back = inquiry.options.readthedocs_url.is_none() && inquiry.waiter().expects_builds();
         Self {
             inquiry,
             api: Api::new(inquiry),
             projects: RefCell::default(),
             branch_builds: RefCell::default(),
             asked_for_base: RefCell::default(),
-            last_asked: Cell::new(hold_back.then(Instant::now)),
+            last_asked: Cell::new(None),
             seen_running: Cell::new(false),
         }
     }
@@ -102,7 +100,7 @@ impl<'a> ReadTheDocs<'a> {
             return skipped();
         }
         let Some(record) = self.newest_record(project, posted, commit).await? else {
-            return Ok(Lookup::Missing(absent(commit)));
+            return Ok(Lookup::Missing(absent(self.inquiry, commit)));
         };
         let page = quote(&project.page_of(record.build.id));
         let stop =
@@ -189,17 +187,18 @@ impl Source for ReadTheDocs<'_> {
     async fn of_pull(&self, commit: &str, held: &[String]) -> Result<Lookup> {
         let is_head = commit == self.inquiry.head;
         let mut projects = self.posted_on(commit).await?;
-        projects.retain(|(project, posted)| {
-            !held.contains(&project.slug) && (is_head || posted.progress != Progress::Silent)
-        });
+        // A build without a status can be found only by a search, and only on a site that is named.
+        let can_search = is_head && self.inquiry.options.readthedocs_url.is_some();
+        projects.retain(|(project, _)| !held.contains(&project.slug));
+        projects.retain(|(_, posted)| can_search || posted.progress != Progress::Silent);
         let open = projects.iter().find(|(_, posted)| matches!(posted.progress, Progress::Silent | Progress::Pending));
         match open {
-            None if projects.is_empty() => return Ok(Lookup::Missing(absent(commit))),
+            None if projects.is_empty() => return Ok(Lookup::Missing(absent(self.inquiry, commit))),
             Some(_) if self.is_time_to_ask() => {}
             Some((project, posted)) if posted.progress == Progress::Pending || self.seen_running.get() => {
                 return Ok(Lookup::Pending(running(project, posted.build.as_ref().map(|(id, _)| *id))));
             }
-            Some(_) => return Ok(Lookup::Missing(absent(commit))),
+            Some(_) => return Ok(Lookup::Missing(absent(self.inquiry, commit))),
             None => {}
         }
         let lookups = projects.iter().map(|(project, posted)| self.of_project(project, posted, commit));
@@ -230,7 +229,7 @@ impl Source for ReadTheDocs<'_> {
                 "Say where the base's log is, with `base-log`, `artifact`, `workflow` or `readthedocs-project`.";
             self.inquiry
                 .waiter()
-                .pause_for_absent(&Awaited { remedy: remedy.into(), ..absent(self.inquiry.head) })
+                .pause_for_absent(&Awaited { remedy: remedy.into(), ..absent(self.inquiry, self.inquiry.head) })
                 .await?;
         }
     }
@@ -274,14 +273,19 @@ impl Source for ReadTheDocs<'_> {
     }
 }
 
-fn absent(commit: &str) -> Awaited {
-    Awaited {
-        what: format!("a Read the Docs build of commit {}", short(commit)),
-        remedy:
-            "Turn on pull request builds in the project's settings there. If the docs are built in GitHub Actions, \
-                 set `workflow` or `job`; if only some changes are built, list those files under `paths`."
-                .to_owned(),
-    }
+fn absent(inquiry: &Inquiry<'_>, commit: &str) -> Awaited {
+    let (what, advice) = match &inquiry.options.readthedocs_project {
+        Some(slug) => (
+            format!("a build of {}", quote(slug)),
+            "Check `readthedocs-project`; if the project posts no status, set `readthedocs-url` too.",
+        ),
+        None => ("a Read the Docs build".to_owned(), "If the docs are built in GitHub Actions, set `workflow`."),
+    };
+    let remedy = format!(
+        "Turn on pull request builds on Read the Docs. {advice} If only some changes are built, list those files \
+         under `paths`."
+    );
+    Awaited { what: format!("{what} for commit {}", short(commit)), remedy }
 }
 
 fn running(project: &Project, build: Option<u64>) -> Awaited {

@@ -18,7 +18,8 @@ const MOST_FILES: usize = 1000;
 impl Workflow<'_> {
     pub(super) async fn head_artifact(&self, roster: &Roster<'_>, name: &str) -> Result<Lookup> {
         // Until a re-run has uploaded its own, the artifact is that of the attempt before.
-        let is_awaited = |job: &&Job| if self.filter.is_some() { !job.is_over() } else { job.is_rerun() && job.is_running() };
+        let is_awaited =
+            |job: &&Job| if self.filter.is_some() { !job.is_over() } else { job.is_rerun() && job.is_running() };
         if let Some(job) = self.uploaders(roster).into_iter().find(is_awaited) {
             return Ok(Lookup::Pending(unfinished(job)));
         }

@@ -12,60 +12,81 @@ const DOWNLOADS_AT_ONCE: usize = 4;
 /// A job's log can take some seconds longer than its status.
 const TRIES_FOR_LOG: u32 = 5;
 
+/// The chosen jobs of a run of the head, by what became of them.
+struct Chosen<'a> {
+    ran: Vec<&'a Job>,
+    skipped: Vec<&'a Job>,
+    unfinished: Vec<&'a Job>,
+}
+
 impl Workflow<'_> {
     pub(super) async fn head_jobs(&self, roster: &Roster<'_>, held: &[String]) -> Result<Lookup> {
-        let mut chosen = self.chosen(roster);
-        chosen.retain(|job| !held.contains(&job.name));
+        let wanted = self.chosen(roster).into_iter().filter(|job| !held.contains(&job.name));
+        let (over, open): (Vec<_>, Vec<_>) = wanted.partition(|job| job.is_over());
+        let (skipped, ran) = over.into_iter().partition(|job| job.was_skipped());
+        let jobs = Chosen { ran, skipped, unfinished: open };
+
         // A job that waits for the action may be listed, and looks like one that waits for a machine.
-        let may_be_left_out = self.filter.is_none() && roster.has_gate && roster.is_settled;
-        let (over, open): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|job| job.is_over());
-        if let Some(job) = open.iter().max_by_key(|job| job.is_running()).filter(|_| !may_be_left_out) {
+        let rest_wait_for_us = self.filter.is_none() && roster.has_gate && roster.is_settled;
+        if let Some(job) = jobs.unfinished.iter().max_by_key(|job| job.is_running()).filter(|_| !rest_wait_for_us) {
             return Ok(Lookup::Pending(unfinished(job)));
         }
-        let (skipped, ran): (Vec<_>, Vec<_>) = over.into_iter().partition(|job| job.was_skipped());
-        let Some(logs) = self.logs(roster.run, &ran).await? else {
+        let Some(logs) = self.logs(roster.run, &jobs.ran).await? else {
             let run = quote(&self.page_of(roster.run));
             return Err(Stop::Inconclusive(format!(
-                "The logs of the run {run} have expired. Push again, for a new build."
+                "The logs of the run {run} have expired. Push again, to get new ones."
             )));
         };
-        let was_cut_off = |(job, log): (&&Job, &Log)| job.was_cancelled() && !log.build.is_usable();
-        let builds_docs = |log: &Log| self.filter.is_some() || log.shows_docs_tool();
-        let is_cancelled = ran.iter().zip(&logs).any(|pair| was_cut_off(pair) && builds_docs(pair.1));
-        let is_quiet = self.inquiry.config.quiet_build && roster.is_settled;
-        let has_docs = logs.iter().any(builds_docs) || is_quiet && skipped.is_empty() && !logs.is_empty();
-        let follows_a_failure = self.filter.is_some() && !skipped.is_empty() && self.others_failed(roster, &ran);
-        // Jobs that wait for others may not be listed yet.
-        let may_grow = self.filter.is_none() && !roster.has_gate && !roster.is_settled;
-        if has_docs && !is_cancelled && !follows_a_failure && !may_grow {
-            if !open.is_empty() {
-                let names = listed(open.iter().map(|job| &job.name));
-                self.inquiry.trail.note(format!("These jobs had not started, and were not read: {names}."));
-            }
-            let skipped = skipped.iter().map(|job| job.name.clone()).collect();
-            return Ok(Lookup::Done(Builds { logs, skipped, is_guess: self.filter.is_none() }));
+        if !self.is_whole_build(roster, &jobs, &logs) {
+            self.kept.borrow_mut().extend(jobs.ran.iter().map(|job| job.id).zip(logs));
+            return self.without_job_log(roster, &jobs);
         }
-        self.kept.borrow_mut().extend(ran.iter().map(|job| job.id).zip(logs));
-        match &self.filter {
-            Some(filter) => {
-                let names = listed(roster.jobs.iter().map(|job| &job.name));
-                let remedy = format!("Set `job` to the name of another job than this check's own; there are: {names}.");
-                self.without_log(roster, &format!("no log of a job named {}", quote(filter.text)), &remedy)
-            }
-            None if is_quiet && !skipped.is_empty() => {
-                Err(Stop::Inconclusive("With `quiet-build`, any job could be the docs build. Name it in `job`.".into()))
-            }
-            None => self.without_log(
-                roster,
-                "no other job whose log shows a docs tool",
-                "Name the docs build in `workflow`. If it is a step of this job, pass its output as `head-log`; if it \
-                 prints nothing when all is well, set `quiet-build: true`.",
-            ),
+        if !jobs.unfinished.is_empty() {
+            let names = listed(jobs.unfinished.iter().map(|job| &job.name));
+            self.inquiry.trail.note(format!("These jobs had not started, and were not read: {names}."));
         }
+        let skipped = jobs.skipped.iter().map(|job| job.name.clone()).collect();
+        Ok(Lookup::Done(Builds { logs, skipped, is_guess: self.filter.is_none() }))
     }
 
-    fn others_failed(&self, roster: &Roster<'_>, docs: &[&Job]) -> bool {
-        roster.jobs.iter().any(|job| job.failed() && docs.iter().all(|docs| docs.id != job.id))
+    /// `logs` are those of `jobs.ran`.
+    fn is_whole_build(&self, roster: &Roster<'_>, jobs: &Chosen<'_>, logs: &[Log]) -> bool {
+        let is_named = self.filter.is_some();
+        let docs: Vec<_> = jobs.ran.iter().zip(logs).filter(|(_, log)| is_named || log.shows_docs_tool()).collect();
+        if docs.iter().any(|(job, log)| job.was_cancelled() && !log.build.is_usable()) {
+            return false;
+        }
+        if is_named {
+            let another_failed =
+                roster.jobs.iter().any(|job| job.failed() && jobs.ran.iter().all(|ran| ran.id != job.id));
+            let skipped_after_failure = another_failed && !jobs.skipped.is_empty();
+            return !docs.is_empty() && !skipped_after_failure;
+        }
+        if docs.is_empty() {
+            return self.inquiry.config.quiet_build && roster.is_settled && jobs.skipped.is_empty() && !logs.is_empty();
+        }
+        // Until the run is over, jobs that wait for others may not be listed.
+        roster.has_gate || roster.is_settled
+    }
+
+    fn without_job_log(&self, roster: &Roster<'_>, jobs: &Chosen<'_>) -> Result<Lookup> {
+        if let Some(filter) = &self.filter {
+            let names = listed(roster.jobs.iter().map(|job| &job.name));
+            let remedy = if names.is_empty() {
+                "It has no job but this check's own: set `workflow`, or pass a file as `head-log`.".to_owned()
+            } else {
+                format!("Set `job` to one of {names}.")
+            };
+            return self.without_log(roster, &format!("no log of a job named {}", quote(filter.text)), &remedy);
+        }
+        if self.inquiry.config.quiet_build && roster.is_settled && !jobs.skipped.is_empty() {
+            return Err(Stop::Inconclusive(
+                "With `quiet-build`, any job could be the docs build. Name it in `job`.".into(),
+            ));
+        }
+        let remedy = "Name the docs build in `workflow`. If it is a step of this job, pass its output as `head-log`; \
+                      if it prints nothing when all is well, set `quiet-build: true`.";
+        self.without_log(roster, "no other job whose log shows a docs tool", remedy)
     }
 
     /// `None` while a job that is needed has not finished.
@@ -122,6 +143,9 @@ impl Workflow<'_> {
         }
         let mut log = Log::read(&job.name, &run.head_sha, text.as_deref().unwrap_or_default(), self.inquiry.config)?;
         log.build.failed |= job.failed() || text.is_none();
+        if text.is_none() && !job.was_cancelled() {
+            self.inquiry.trail.note(format!("GitHub has no log for the job {} in run {}.", quote(&job.name), run.id));
+        }
         // The log of a checkout says whether it took the test merge, which is the default.
         let is_test_merge =
             log.build.merged_into.is_some() || run.event == "pull_request" && log.build.checkout.is_none();

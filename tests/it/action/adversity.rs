@@ -54,6 +54,16 @@ fn an_outage_is_inconclusive_and_leaves_the_review_open() {
 }
 
 #[test]
+fn an_outage_of_github_is_waited_through_only_once() {
+    let world = World::with_broken_pull();
+    world.hook(|_, seen| (!seen.is_write()).then(|| refusal(503, "Down")));
+    let step = world.act(&[]);
+    step.exits(3);
+    assert_eq!(step.requests.iter().filter(|seen| seen.path() == "/graphql").count(), 1);
+    assert_eq!(conclusion(&world), "failure");
+}
+
+#[test]
 fn a_missing_permission_is_an_error_that_names_it() {
     let world = World::with_broken_pull();
     world.hook(|_, seen| seen.path().ends_with("/statuses").then(|| refusal(403, "Resource not accessible")));

@@ -93,6 +93,7 @@ fn a_rebuild_replaces_the_build_that_it_cancelled() {
 fn a_project_that_posts_no_status_is_found_by_its_name() {
     let world = World::with_broken_pull();
     world.state().readthedocs.statuses.clear();
+    world.act(&[("readthedocs-project", SLUG), ("wait", "50ms")]).exits(3).notes("set `readthedocs-url` too");
     let url = world.state().readthedocs.url.clone();
     let step = world.act(&[("readthedocs-project", SLUG), ("readthedocs-url", &url), ("readthedocs-token", "secret")]);
     step.flags(&["nowhere"]);
