@@ -80,6 +80,8 @@ pub(crate) struct Warning {
     pub(crate) check: Option<&'static Check>,
     /// It arises when a page is read, so once for all builders, rather than when links are resolved.
     pub(crate) on_reading: bool,
+    /// The target that the tool itself proposes instead.
+    pub(crate) hint: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug)]

@@ -5,11 +5,14 @@ pub(crate) mod health;
 pub(crate) mod outage;
 pub(crate) mod pairing;
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use crate::entry::Entry;
-use crate::patch::Patch;
+use crate::name::Name;
+use crate::patch::{Edit, Patch};
+use crate::sources::words;
 
 /// The entries of both sides, sorted by whether they need a closer look.
 pub(crate) struct Difference<'a> {
@@ -38,11 +41,24 @@ impl<'a> Difference<'a> {
             |entry: &'a Entry<'a>| entry.file.as_deref().map(|file| patch.map_or(file, |patch| patch.renamed(file)));
         let base: Vec<_> =
             base.iter().map(|entry| book(entry, random.hash_one(renamed(entry)).wrapping_neg())).collect();
-        let head: Vec<_> = head.iter().map(|entry| book(entry, random.hash_one(entry.file.as_deref()))).collect();
+        // Where the log names no file, a repair here and a new use there look like no change at all.
+        let added = LazyCell::new(|| added_words(patch));
+        let may_be_new = |entry: &Entry<'_>| {
+            let is_placeless = entry.file.is_none() && entry.key.kind.is_some() && !added.is_empty();
+            is_placeless && words(&Name::new(&entry.key.text).key()).all(|word| added.contains(word))
+        };
+        let amount = |entry: &Entry<'_>| random.hash_one(entry.file.as_deref()).wrapping_add(may_be_new(entry).into());
+        let head: Vec<_> = head.iter().map(|entry| book(entry, amount(entry))).collect();
         let select = |booked: &[(&'a Entry<'a>, usize)], is_settled: bool| {
             let selected = booked.iter().filter(|(_, position)| (balances.get(*position) == Some(&0)) == is_settled);
             selected.map(|(entry, _)| *entry).collect()
         };
         Self { base: select(&base, false), head: select(&head, false), settled: select(&head, true) }
     }
+}
+
+/// In lower case.
+fn added_words(patch: Option<&Patch>) -> HashSet<String> {
+    let rows = patch.into_iter().flat_map(Patch::files).flat_map(|change| &change.rows);
+    rows.filter(|row| row.edit == Edit::Added).flat_map(|row| words(&row.text)).map(str::to_lowercase).collect()
 }

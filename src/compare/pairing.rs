@@ -202,7 +202,13 @@ fn unpaired<'t, 'a>(side: &'t mut [Traits<'a>]) -> Vec<&'t mut Traits<'a>> {
 
 fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>, has_patch: bool) -> Vec<Traits<'a>> {
     let version = half.version;
-    let in_head = |path: &'a str| version.change(path).and_then(|change| change.new_path.as_deref()).unwrap_or(path);
+    let in_head = |path: &'a str| {
+        // With a patch alone, a path from a tool's docs folder is only the tail of one in the repository.
+        let by_tail = || version.paths_ending_with(path).first().copied().filter(|_| !version.is_whole());
+        let full = if version.has(path) { path } else { by_tail().unwrap_or(path) };
+        let renamed = version.change(full).and_then(|change| change.new_path.as_deref());
+        renamed.and_then(|renamed| renamed.strip_prefix(full.strip_suffix(path)?)).unwrap_or(path)
+    };
     let kept = |path: Option<&str>, line: Option<Line<V>>| match version.change(path?) {
         Some(change) => V::kept(change, line?),
         None => Some(Line::new(line?.get())),

@@ -79,6 +79,9 @@ impl<'a> Explainer<'a> {
                 _ => respell::label(text, &gone.name, &spelled_for(placed, successor)),
             });
         }
+        if let Some(hint) = placed.entry.warning.hint.as_deref() {
+            return suggest(placed, |text| (Some(text) == placed.entry.target()).then(|| hint.to_owned()));
+        }
         // A name in code is checked by its compiler or its tests, so it is no typo.
         let is_code = query.kind.is_object() && placed.spot.as_ref().is_none_or(|spot| !spot.is_markup);
         if is_code || !self.head.is_whole() || self.searches.replace(self.searches.get() + 1) >= MOST_SEARCHES {
@@ -155,7 +158,12 @@ impl<'a> Explainer<'a> {
                 |parent: &Name, removal: &Removal<'_>| removal.gone.likeness(query, parent) >= Some(Likeness::Likely);
             parents().find_map(|parent| best(&parent, &is_file).filter(|removal| is_sure(&parent, removal)))
         };
-        let Some(found) = best(&query.name, &|_| true) else { return whole_file(None) };
+        // A class's entry in a page also brings in its members.
+        let parent_entry = || {
+            let parent = query.name.parents().next().filter(|_| query.kind == Kind::Object)?;
+            best(&parent, &|gone| gone.kind == Kind::Documented).filter(|removal| !removal.has_moved)
+        };
+        let Some(found) = best(&query.name, &|_| true) else { return whole_file(None).or_else(parent_entry) };
         let with_it = parents()
             .filter_map(|parent| best(&parent, &|gone| gone.path == found.gone.path && gone.kind == found.gone.kind));
         let deepest =
@@ -202,8 +210,12 @@ fn spelled_for(placed: &Placed<'_, Head>, known: &Known<'_>) -> String {
 }
 
 fn respell_link(placed: &Placed<'_, Head>, text: &str, old: &str, new: &str) -> Option<String> {
+    let tool = placed.entry.reporter.run.tool;
+    if let Some(respelled) = tool.respell_link.and_then(|respell| respell(text, old, new)) {
+        return Some(respelled);
+    }
     let file = text.split(['#', '?']).next().unwrap_or(text);
-    let is_route = placed.entry.reporter.run.tool.links_by_route && paths::extension(file) != paths::extension(old);
+    let is_route = tool.links_by_route && paths::extension(file) != paths::extension(old);
     let routes = route_of(old).zip(route_of(new)).filter(|_| is_route);
     let by_route = routes.and_then(|(old, new)| respell::path(text, placed.path, &old, &new));
     by_route.or_else(|| respell::path(text, placed.path, old, new))
@@ -215,7 +227,8 @@ fn suggest(placed: &Placed<'_, Head>, respell: impl Fn(&str) -> Option<String>) 
     let written = placed.spot.as_ref().map(|spot| spot.written()).filter(|written| !written.contains('\n'));
     let replacement = written.and_then(changed);
     // An absolute spelling holds the build's folder or base URL, which nobody writes.
-    let printed = placed.entry.target().filter(|target| replacement.is_none() || !paths::is_absolute(target));
+    let is_whole_link = replacement.is_some() && placed.spot.as_ref().is_some_and(|spot| spot.is_markup);
+    let printed = placed.entry.target().filter(|target| !is_whole_link || !paths::is_absolute(target));
     let target = printed.and_then(changed).or_else(|| replacement.clone())?;
     Some(Suggestion { target, replacement })
 }

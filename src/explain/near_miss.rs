@@ -78,7 +78,9 @@ impl<'a> Targets<'a> {
                 found.extend(rated.filter(|(_, known)| is_spelled_so(known) && is_news(known)).map(
                     |(likeness, meant)| {
                         let correction = Correction { meant, wrong: part.clone(), right: &word.text };
-                        ((std::cmp::Reverse(likeness), slips), correction)
+                        let changes_case =
+                            word.text.starts_with(char::is_uppercase) != part.starts_with(char::is_uppercase);
+                        ((std::cmp::Reverse(likeness), slips, changes_case), correction)
                     },
                 ));
             }

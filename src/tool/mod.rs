@@ -55,9 +55,12 @@ pub(crate) struct Tool {
     pub(crate) heading_id: Option<fn(&str) -> String>,
     /// A link without an extension names a page by its route rather than its path.
     pub(crate) links_by_route: bool,
+    /// Rewrites a link to a file that moved, where a path will not do. Both paths start from the top of the repository.
+    pub(crate) respell_link: Option<RespellLink>,
 }
 
 type Resolve = fn(&mut Vec<Warning>, &dyn Files);
+type RespellLink = fn(link: &str, old: &str, new: &str) -> Option<String>;
 type DropEchoes = fn(own: &mut Vec<Warning>, others: &[&Warning]);
 
 /// Reads the output of one command. Lines come without colour, timestamp or line ending, and may be another tool's.
@@ -86,6 +89,7 @@ impl Tool {
             advised: &[],
             heading_id: None,
             links_by_route: false,
+            respell_link: None,
         }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(r#"asciidoctor: [A-Z]+: |\{"level":"|\[[0-9:.]{12}\] [A-Z]+ \(|(?:file|source|stack): "#),
     sources: &["adoc", "asciidoc", "asc", "ad"],
     resolve: Some(resources::resolve),
+    respell_link: Some(resources::in_other_module),
     ..Tool::new("asciidoctor", CUES, || Box::<Asciidoctor>::default())
 };
 

@@ -21,6 +21,23 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     });
 }
 
+/// The id of a resource that moved to another module of its component.
+pub(super) fn in_other_module(id: &str, old: &str, new: &str) -> Option<String> {
+    let resource = regex!(r"^(?<root>(?:.*/)?)modules/(?<module>[^/]+)/(?<family>[a-z]+)s/(?<path>.+)");
+    let (old, new) = (resource.captures(old)?, resource.captures(new)?);
+    let is_same = |part| group(&old, part) == group(&new, part);
+    if is_same("module") || !is_same("root") || !is_same("family") {
+        return None;
+    }
+    let written = regex!(r"^(?<front>(?:[^@:$]+@)?(?:[^@:$]+:[^@:$]*:)?)[^$\#]*(?<family>\$)?[^\#]*(?<fragment>.*)")
+        .captures(id)?;
+    let front = group(&written, "front");
+    let component = front.split_inclusive(':').next().unwrap_or(front);
+    let family = written.name("family").map(|_| format!("{}$", group(&new, "family"))).unwrap_or_default();
+    let (module, path, fragment) = (group(&new, "module"), group(&new, "path"), group(&written, "fragment"));
+    Some(format!("{component}{module}:{family}{path}{fragment}"))
+}
+
 struct Catalog<'a> {
     files: &'a dyn Files,
     /// The folder of each component's `antora.yml`, by the component's name.

@@ -42,3 +42,11 @@ fn other_programs_json_and_installers_are_no_run() {
             .is_empty()
     );
 }
+
+#[test]
+fn an_id_follows_its_resource_to_another_module() {
+    let moved = |id| resources::in_other_module(id, "d/modules/a/pages/x.adoc", "d/modules/b/pages/y.adoc").unwrap();
+    assert_eq!(moved("x.adoc#top"), "b:y.adoc#top");
+    assert_eq!(moved("a:page$x.adoc"), "b:page$y.adoc");
+    assert_eq!(moved("2.0@shop:a:x.adoc"), "2.0@shop:b:y.adoc");
+}

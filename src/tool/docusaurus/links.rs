@@ -80,7 +80,7 @@ impl<'a> Finder<'a> {
         });
         let in_shared = || first_written(&self.shared, spellings.iter().map(String::as_str));
         let Some((written, origin)) = in_page.or_else(in_shared) else {
-            let may_be_in_page = !is_known && candidates.iter().any(|page| page.fit > 0);
+            let may_be_in_page = !self.files.is_whole() || !is_known && candidates.iter().any(|page| page.fit > 0);
             return if may_be_in_page { Place::AsPrinted } else { Place::Elsewhere };
         };
         // As written, it is the same in every locale and under any base URL.

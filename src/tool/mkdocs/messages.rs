@@ -113,6 +113,7 @@ pub(super) fn broken_reference(text: &str) -> Option<(Warning, &str)> {
 fn link(page: &str, problem: &str, text: &str) -> Option<Warning> {
     let broken = |kind, target, identity: String, check| Warning {
         check: Some(check),
+        hint: regex!(r" Did you mean '(?<meant>.+)'\?$").captures(problem).map(|found| group(&found, "meant").into()),
         ..Warning::broken(kind, target, Origin::at(page, ""), text).identified_as(identity)
     };
     // Version 1.4, and any version for an excluded file, names the target from the docs folder, not as written.

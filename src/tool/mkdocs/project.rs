@@ -16,7 +16,8 @@ struct Project<'a> {
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     warnings.retain(|warning| !names_uninstalled_module(warning, files));
-    let Some(project) = Project::best_for(warnings, files) else { return };
+    // A patch alone may show the configuration on one side only, or without its docs folder.
+    let Some(project) = Project::best_for(warnings, files).filter(|_| files.is_whole()) else { return };
     let nav = project.nav_entries(files);
     for warning in warnings {
         let Some(file) = warning.origin.file.as_deref() else { continue };
