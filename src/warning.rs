@@ -18,6 +18,7 @@ pub(crate) struct Run {
     /// Optional checks that the log shows to have run (`true`) or not. A warning is proof enough of its own check.
     pub(crate) checks: Vec<(&'static Check, bool)>,
     pub(crate) pages: Pages,
+    pub(crate) units: Units,
     pub(crate) inventories: Vec<Inventory>,
 }
 
@@ -46,6 +47,21 @@ pub(crate) struct Pages {
     pub(crate) read: HashSet<String>,
     /// `None` if every page was.
     pub(crate) resolved: Option<HashSet<String>>,
+}
+
+/// The parts that a run checks one after the other, such as crates.
+#[derive(Debug, Default)]
+pub(crate) struct Units {
+    pub(crate) begun: HashSet<String>,
+    /// One failed a strict check, after which the tool begins no more. Its own log cannot show whether any were left.
+    pub(crate) has_halted: bool,
+}
+
+impl Units {
+    /// A unit of the other run that this one halted before.
+    pub(crate) fn left_out<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        self.has_halted.then(|| other.begun.difference(&self.begun).min()).flatten().map(String::as_str)
+    }
 }
 
 /// Another project's list of targets, fetched during the build.

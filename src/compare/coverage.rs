@@ -139,7 +139,7 @@ impl<'a> Coverage<'a> {
         if let Some((builder, _)) = builders.filter(|(own, other)| own != other && !entry.warning.on_reading) {
             return Some(Gap::Builder(builder));
         }
-        if !other.got_through() {
+        if !other.got_through() || other.run.units.left_out(&own.run.units).is_some() {
             return Some(Gap::Stopped);
         }
         if other.front_dropped {

@@ -71,6 +71,14 @@ pub(crate) fn doubt(base: &[Build], head: &[Build]) -> Option<String> {
         if role == Role::Head && build.runs.iter().any(|run| run.front_dropped) {
             return Some(format!("{name} printed so much that the front of its output was dropped, with any warnings in it. Make the build print less, for example with `-q`."));
         }
+        let mut pairs = build.runs.iter().flat_map(|run| {
+            let others = base.iter().filter(|other| other.name == build.name).flat_map(|other| &other.runs);
+            others.filter(|other| other.name == run.name).map(move |other| (run, other))
+        });
+        let left_out = pairs.find_map(|(run, other)| run.run.units.left_out(&other.run.units));
+        if let Some(unit) = left_out.filter(|_| role == Role::Head) {
+            return Some(format!("{name} stopped at a warning before it checked {}. Mend that, or let the build go on after warnings.", quote(unit)));
+        }
         // A failed command that is not the tool's own explains the failed job, and leaves the tool's output whole.
         let may_have_died = |run: &&ToolRun| run.run.ending == Ending::Unknown && (run.command_failed || build.failed);
         if let Some(run) = build.runs.iter().find(may_have_died) {

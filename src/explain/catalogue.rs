@@ -6,7 +6,7 @@ use crate::language::Definition;
 use crate::name::{Fit, Name, shared_tail};
 use crate::paths;
 use crate::sources::Source;
-use crate::text::percent_decoded;
+use crate::text::{percent_decoded, regex};
 use crate::warning::Kind;
 
 /// A definition, a file or a module.
@@ -17,6 +17,9 @@ pub(super) struct Known<'a> {
     /// As the file spells it; for a file, its path.
     pub(super) name: String,
     local: Name,
+    pub(super) parameters: Option<String>,
+    /// A comment stands above it, as above the one of a C function's two declarations that the docs show.
+    pub(super) has_comment: bool,
     /// What qualifies an object's name outside its file.
     module: Option<String>,
     pub(super) path: &'a str,
@@ -51,7 +54,14 @@ impl<'a> Known<'a> {
             .filter(|_| definition.kind == Kind::Object)
             .and_then(|language| (language.module)(source.path));
         let line = Some(source.line_of(definition.at));
-        Self { module, line, ..Self::new(definition.kind, definition.noun, definition.name.clone(), source.path) }
+        let (parameters, has_comment) = (definition.parameters.clone(), definition.docs.start < definition.at);
+        Self {
+            module,
+            line,
+            parameters,
+            has_comment,
+            ..Self::new(definition.kind, definition.noun, definition.name.clone(), source.path)
+        }
     }
 
     pub(super) fn file(path: &'a str) -> Self {
@@ -70,7 +80,17 @@ impl<'a> Known<'a> {
     }
 
     fn new(kind: Kind, noun: &'static str, name: String, path: &'a str) -> Self {
-        Self { kind, noun, local: Name::new(&name), name, module: None, path, line: None }
+        Self {
+            kind,
+            noun,
+            local: Name::new(&name),
+            name,
+            parameters: None,
+            has_comment: false,
+            module: None,
+            path,
+            line: None,
+        }
     }
 
     pub(super) fn parts(&self) -> &[String] {
@@ -86,6 +106,13 @@ impl<'a> Known<'a> {
             Some(module) if !module.is_empty() => format!("{module}.{}", self.name),
             _ => self.name.clone(),
         }
+    }
+
+    /// Whether it is the overload that a target's parentheses ask for.
+    pub(super) fn takes_parameters_of(&self, target: &str) -> bool {
+        let types = |list: &str| regex!(r"\w+(?:\.|::)\b|\s").replace_all(list, "").into_owned();
+        let written = target.split_once('(').map(|(_, rest)| rest.trim_end_matches(')'));
+        written.zip(self.parameters.as_deref()).is_some_and(|(written, own)| types(written) == types(own))
     }
 
     /// `name` is the query's, or a variant of it.

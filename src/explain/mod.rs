@@ -56,7 +56,12 @@ impl<'a> Explainer<'a> {
     pub(crate) fn cause(&self, placed: &Placed<'_, Head>) -> Option<Cause> {
         let Removal { gone, successor, .. } = self.removal(placed, &query(placed)?)?;
         let is_moved = successor.as_ref().is_some_and(|successor| successor.name == gone.name);
-        let name = |known: &Known<'_>| if is_moved { known.qualified() } else { spelled_for(placed, known) };
+        let has_other_parameters = successor.as_ref().is_some_and(|successor| successor.parameters != gone.parameters);
+        let name = |known: &Known<'_>| {
+            let name = if is_moved { known.qualified() } else { spelled_for(placed, known) };
+            let parameters = known.parameters.as_ref().filter(|_| has_other_parameters);
+            parameters.map_or_else(|| name.clone(), |parameters| format!("{name}({parameters})"))
+        };
         let renamed_to = successor.as_ref().map(name).filter(|new| *new != name(gone));
         Some(Cause {
             path: gone.path.to_owned(),
@@ -75,7 +80,12 @@ impl<'a> Explainer<'a> {
             let successor = successor.as_ref().filter(|successor| is_hidden(gone) || !is_hidden(successor))?;
             return suggest(placed, |text| match gone.kind {
                 Kind::File => respell_link(placed, text, gone.path, successor.path),
-                Kind::Object | Kind::Documented => respell::object(text, &gone.qualified(), &successor.qualified()),
+                Kind::Object | Kind::Documented => {
+                    let renamed = respell::object(text, &gone.qualified(), &successor.qualified())?;
+                    let parameters =
+                        successor.parameters.as_deref().filter(|_| successor.parameters != gone.parameters);
+                    Some(parameters.and_then(|parameters| respell::parameters(&renamed, parameters)).unwrap_or(renamed))
+                }
                 _ => respell::label(text, &gone.name, &spelled_for(placed, successor)),
             });
         }
@@ -146,6 +156,8 @@ impl<'a> Explainer<'a> {
                     likeness >= Likeness::Likely,
                     !matches!(kind, Kind::Documented | Kind::Anchor) || kind == query.kind,
                     likeness,
+                    placed.entry.target().is_some_and(|target| removal.gone.takes_parameters_of(target)),
+                    removal.gone.has_comment,
                 )
             };
             rated.filter(|(likeness, _)| *likeness >= enough).max_by_key(preference).map(|(_, removal)| removal)

@@ -64,10 +64,14 @@ fn of_whole_file(change: &FileChange) -> Vec<Removal<'_>> {
 fn only_in<'a>(source: Option<&Source<'a>>, other: Option<&Source<'a>>) -> Vec<(usize, Known<'a>)> {
     let Some(source) = source else { return Vec::new() };
     let others = other.map_or(&[][..], Source::definitions).iter();
-    let mut seen: HashSet<_> = others.map(|definition| (definition.kind, &definition.name)).collect();
+    let mut seen: HashSet<_> = others.map(identity).collect();
     let own = source.definitions().iter().enumerate();
-    let unseen = own.filter(|(_, definition)| seen.insert((definition.kind, &definition.name)));
+    let unseen = own.filter(|(_, definition)| seen.insert(identity(definition)));
     unseen.map(|(position, definition)| (position, Known::definition(source, definition))).collect()
+}
+
+fn identity(definition: &Definition) -> (Kind, &str, Option<&str>) {
+    (definition.kind, &definition.name, definition.parameters.as_deref())
 }
 
 /// Definitions of one sort and with one parent, in one block of changed lines.

@@ -19,6 +19,11 @@ pub(super) fn object(text: &str, old: &str, new: &str) -> Option<String> {
     replace_last(text, &middle(&old), &middle(&new), true)
 }
 
+/// `None` for a reference without a list of parameters, which suits any.
+pub(super) fn parameters(text: &str, new: &str) -> Option<String> {
+    Some(format!("{}({new})", text.strip_suffix(')')?.split_once('(')?.0))
+}
+
 /// `page` holds the link; `old` and `new` are paths from the top of the repository.
 pub(super) fn path(text: &str, page: Option<&str>, old: &str, new: &str) -> Option<String> {
     let (link, rest) = text.split_at_checked(text.find(['#', '?']).unwrap_or(text.len()))?;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use regex::Regex;
 
 use super::{Definition, Mention, offset_in};
+use crate::text::{group, regex};
 use crate::warning::Kind;
 
 /// Scopes that are deeper or longer-named are passed over, since every member repeats its scope's name.
@@ -39,6 +40,7 @@ pub(super) struct Declaration<'a> {
     pub(super) block: Block,
     /// `false` for a block that adds members to something defined elsewhere.
     pub(super) defines: bool,
+    pub(super) parameters: Option<String>,
 }
 
 /// What the braces after a declaration hold.
@@ -54,7 +56,7 @@ pub(super) enum Block {
 
 impl<'a> Declaration<'a> {
     pub(super) fn new(name: &'a str, noun: &'static str, block: Block) -> Self {
-        Self { name, noun, block, defines: !name.is_empty() }
+        Self { name, noun, block, defines: !name.is_empty(), parameters: None }
     }
 }
 
@@ -125,6 +127,32 @@ pub(super) fn without_type_arguments(text: &str) -> String {
         shown
     });
     String::from_utf8(bytes.collect()).unwrap_or_default()
+}
+
+/// The types in the parameter list at the start of `text`, which begins after its opening parenthesis.
+pub(super) fn parameter_types(text: &str) -> String {
+    let mut depth = 0_usize;
+    let mut ends_parameter = |character| {
+        let is_outermost = depth == 0;
+        depth += usize::from("(<[{".contains(character));
+        depth = depth.saturating_sub(usize::from(")>]}".contains(character)));
+        is_outermost && matches!(character, ',' | ')')
+    };
+    let mut types = Vec::new();
+    for parameter in text.split_inclusive(&mut ends_parameter) {
+        let declared = parameter.strip_suffix([',', ')']).unwrap_or(parameter).split('=').next().unwrap_or_default();
+        let declared = declared.split_whitespace().filter(|word| *word != "final").collect::<Vec<_>>().join(" ");
+        let named = regex!(r"^(?<type>.*[^\w:])(?<name>\w+)$").captures(&declared).filter(|found| {
+            // In C a parameter need not have a name.
+            let is_whole_type = !matches!(group(found, "type"), "const " | "struct " | "enum ");
+            is_whole_type && !matches!(group(found, "name"), "int" | "char" | "long" | "short" | "double" | "const")
+        });
+        types.push(named.map_or(declared.as_str(), |found| group(&found, "type").trim_end()).to_owned());
+        if parameter.ends_with(')') {
+            break;
+        }
+    }
+    types.join(", ")
 }
 
 #[derive(Default)]
@@ -206,14 +234,14 @@ impl Walk<'_> {
         let (outer, within) = self.scopes.last().map_or(("", ""), |scope| (scope.name.as_str(), scope.noun));
         let parent = outer.rsplit('.').next().unwrap_or_default();
         let statement = Statement { text, opens_block, within, parent, is_listed: self.block() == Block::List };
-        let Declaration { name: own, noun, block, defines } = (self.syntax.declare)(&statement)?;
+        let Declaration { name: own, noun, block, defines, parameters } = (self.syntax.declare)(&statement)?;
         let dot = if outer.is_empty() || own.is_empty() { "" } else { "." };
         let name = format!("{outer}{dot}{}", own.replace("::", "."));
         if defines {
             let at = offset_in(self.code, own);
             let docs_start = passed.first().map_or(at, |&start| start.min(at));
             let definition = Definition::new(Kind::Object, noun, name.as_str(), at);
-            self.found.push(Definition { docs: docs_start..end, docs_start, ..definition });
+            self.found.push(Definition { parameters, docs: docs_start..end, docs_start, ..definition });
         }
         Some(Scope { name, noun, block })
     }

@@ -1,6 +1,6 @@
 //! C and C++, and Doxygen's `.dox` pages, which are C comments.
 
-use super::braces::{Block, Declaration, Statement, Syntax, without_type_arguments};
+use super::braces::{Block, Declaration, Statement, Syntax, parameter_types, without_type_arguments};
 use super::{Definition, Language, Mention, doxygen};
 use crate::text::{group, regex};
 use crate::warning::Kind;
@@ -94,7 +94,8 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
         (_, false, true) => "member",
         (_, false, false) => "variable",
     };
-    declared(&found, noun, Block::Code)
+    let parameters = found.name("call").and_then(|opening| statement.text.get(opening.end()..)).map(parameter_types);
+    Some(Declaration { parameters, ..declared(&found, noun, Block::Code)? })
 }
 
 #[cfg(test)]
@@ -143,6 +144,14 @@ mod tests {
                     struct pot *pot_new(void);\nextern const char *names[3];\nstruct pot first;\n}";
         let expected = ["member x", "type point", "type hook", "function pot_new", "variable names", "variable first"];
         assert_eq!(defined(&LANGUAGE, text), expected);
+    }
+
+    #[test]
+    fn parameters_lose_their_names_and_defaults() {
+        let text =
+            "void f(const std::map<int, int> &all, unsigned int, const Pot, char *name = g(1, 2)) const; int h();";
+        let parameters: Vec<_> = definitions(text).into_iter().filter_map(|found| found.parameters).collect();
+        assert_eq!(parameters, ["const std::map<int, int> &, unsigned int, const Pot, char *", ""]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Java: types and their members, and the references in Javadoc comments.
 
-use super::braces::{Block, Declaration, Statement, Syntax, without_type_arguments};
+use super::braces::{Block, Declaration, Statement, Syntax, parameter_types, without_type_arguments};
 use super::{Definition, Language, Mention, captured};
 use crate::text::{group, regex};
 use crate::warning::Kind;
@@ -61,7 +61,9 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     let found = regex!(r"^[^(=,]*?[\s\]](?<name>[\w$]+)\s*(?:(?<call>\()|[=,]|$)").captures(&plain)?;
     // A constructor is reached through its class.
     let name = text.get(found.name("name")?.range()).filter(|name| *name != statement.parent)?;
-    Some(Declaration::new(name, if found.name("call").is_some() { "method" } else { "field" }, Block::Code))
+    let parameters = found.name("call").and_then(|opening| plain.get(opening.end()..)).map(parameter_types);
+    let noun = if parameters.is_some() { "method" } else { "field" };
+    Some(Declaration { parameters, ..Declaration::new(name, noun, Block::Code) })
 }
 
 #[cfg(test)]

@@ -69,6 +69,8 @@ pub(crate) struct Definition {
     pub(crate) noun: &'static str,
     /// What a reference has to say. For an object: qualified within the file, without parameters, parts joined by `.`.
     pub(crate) name: String,
+    /// The types that tell overloads apart, as a reference writes them between its parentheses.
+    pub(crate) parameters: Option<String>,
     /// The offset of any byte on the line that gives the name.
     pub(crate) at: usize,
     /// The bytes that hold an object's documentation and signature, starting at the documentation's first line of text
@@ -104,7 +106,7 @@ impl Mention {
 
 impl Definition {
     pub(crate) fn new(kind: Kind, noun: &'static str, name: impl Into<String>, at: usize) -> Self {
-        Self { kind, noun, name: name.into(), at, docs: at..at, docs_start: at }
+        Self { kind, noun, name: name.into(), parameters: None, at, docs: at..at, docs_start: at }
     }
 }
 

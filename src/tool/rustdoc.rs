@@ -6,7 +6,7 @@ use super::diagnostic::{Diagnostic, without_prefix};
 use super::{Parser, Tool};
 use crate::snapshot::Files;
 use crate::text::{group, regex};
-use crate::warning::{Ending, Kind, Origin, Run, Warning};
+use crate::warning::{Ending, Kind, Origin, Run, Units, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(
@@ -76,7 +76,8 @@ impl Parser for Rustdoc {
         let warnings = self.reports.into_iter().map(|report| report.warning);
         let warnings =
             warnings.filter(|warning| seen.insert((warning.origin.clone(), warning.message.clone()))).collect();
-        vec![Run { ending, warnings, ..Run::default() }]
+        let units = Units { begun: self.documented, has_halted: self.has_failed };
+        vec![Run { ending, warnings, units, ..Run::default() }]
     }
 }
 
