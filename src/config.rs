@@ -14,14 +14,17 @@ use crate::limits;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Config {
     /// Findings to leave out. Every key that an entry gives must match.
+    #[serde(deserialize_with = "list::<2000, _, _>")]
     pub(crate) ignore: Vec<Ignore>,
     /// Globs for the files that the docs build reads. By default, everything.
-    paths: Option<Vec<PathGlob>>,
+    #[serde(deserialize_with = "list::<500, _, _>")]
+    paths: Vec<PathGlob>,
     /// Whether a log with no sign of a docs tool is a clean build.
     pub(crate) quiet_build: bool,
     /// A label that makes the check pass on a pull request that carries it.
     pub(crate) waiver_label: Option<String>,
     /// Broken-reference messages of other tools.
+    #[serde(deserialize_with = "list::<20, _, _>")]
     pub(crate) patterns: Vec<Pattern>,
 }
 
@@ -84,11 +87,11 @@ impl Config {
 
     /// Whether the docs build reads this file, as far as `paths` says.
     pub(crate) fn docs_read(&self, path: &str) -> bool {
-        self.paths.as_ref().is_none_or(|globs| globs.iter().any(|glob| glob.0.is_match(path)))
+        !self.has_paths() || self.paths.iter().any(|glob| glob.0.is_match(path))
     }
 
     pub(crate) fn has_paths(&self) -> bool {
-        self.paths.is_some()
+        !self.paths.is_empty()
     }
 }
 
@@ -145,6 +148,31 @@ impl<'de> Deserialize<'de> for Ignore {
     }
 }
 
+/// YAML's aliases can repeat a costly entry at no cost in size, so the limit on the file is not enough.
+fn list<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    struct Bounded<T>(usize, Vec<T>);
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Bounded<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            formatter.write_str("a list")
+        }
+
+        fn visit_seq<S: de::SeqAccess<'de>>(mut self, mut entries: S) -> Result<Vec<T>, S::Error> {
+            while let Some(entry) = entries.next_element()? {
+                if self.1.len() == self.0 {
+                    return Err(de::Error::custom(format!("the list is longer than the limit of {} entries", self.0)));
+                }
+                self.1.push(entry);
+            }
+            Ok(self.1)
+        }
+    }
+    deserializer.deserialize_seq(Bounded(MOST, Vec::new()))
+}
+
 struct Parsed<T>(fn(&str) -> Result<T>);
 
 impl<T> de::Visitor<'_> for Parsed<T> {
@@ -155,6 +183,10 @@ impl<T> de::Visitor<'_> for Parsed<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        const LONGEST: usize = 1000;
+        if text.len() > LONGEST {
+            return Err(E::custom(format!("the value is longer than the limit of {LONGEST} bytes")));
+        }
         self.0(text).map_err(E::custom)
     }
 }

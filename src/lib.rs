@@ -10,6 +10,9 @@ mod config;
 mod entry;
 mod explain;
 mod finding;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 mod github;
 mod init;
 mod judge;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 
 use crate::lines::{Head, Line, MergeBase};
+use crate::text::regex;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patch {
@@ -47,14 +48,15 @@ pub(crate) enum Edit {
 impl Patch {
     /// Reads what `git diff -M` prints.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let text = as_git_wrote_it(&encoding_rs::UTF_8.decode(bytes).0);
+        let has_prefixes = regex!(r#"(?m)^diff --git "?[a-z]/"#).is_match(&text);
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
         let files = PatchSet::parse(&text, ParseOptions::gitdiff()).map(|entry| {
             let entry = entry.context("not a patch as `git diff -M BASE HEAD` prints it")?;
             let operation = entry.operation();
-            let has_prefix = !operation.is_rename() && !operation.is_copy();
+            let has_prefix = has_prefixes && !operation.is_rename() && !operation.is_copy();
             let (old_path, new_path) = match operation.strip_prefix(usize::from(has_prefix)) {
                 FileOperation::Delete(path) => (Some(path.into_owned()), None),
                 FileOperation::Create(path) => (None, Some(path.into_owned())),
@@ -156,6 +158,23 @@ impl Row {
             self.new.saturating_add(u32::from(self.edit != Edit::Removed)),
         )
     }
+}
+
+/// Undoes colours, and a change of line endings. A carriage return in a row alone is the source file's own.
+fn as_git_wrote_it(text: &str) -> String {
+    let is_converted = text.split_inclusive('\n').next().is_some_and(|header| header.ends_with("\r\n"));
+    let ending = if is_converted { "\r\n" } else { "\n" };
+    let is_coloured = text.starts_with('\x1b');
+    let mut plain = String::with_capacity(text.len());
+    for line in text.trim_start_matches(['\r', '\n']).split_terminator(ending) {
+        if is_coloured {
+            plain.extend(anstream::adapter::strip_str(line))
+        } else {
+            plain.push_str(line)
+        }
+        plain.push('\n');
+    }
+    plain
 }
 
 fn rows(patch: &diffy::Patch<'_, str>) -> Vec<Row> {

@@ -3,6 +3,8 @@
 mod findings;
 mod ignoring;
 mod notes;
+#[cfg(test)]
+mod properties;
 mod sorting;
 
 use self::findings::Draft;

@@ -1,6 +1,7 @@
 //! Tests of the built command, a module for each subject.
 
 mod action;
+mod cli;
 mod conversation;
 mod fixtures;
 mod init;

@@ -1,0 +1,2 @@
+project = "Kiln"
+nitpicky = True

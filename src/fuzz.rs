@@ -1,0 +1,73 @@
+//! What the fuzzer calls, kept in the crate so that the tests can replay its finds. See `docs/architecture.md`.
+
+use clap::ValueEnum;
+
+use crate::build::Build;
+use crate::config::Config;
+use crate::finding::FailOn;
+use crate::patch::Patch;
+use crate::pipeline::{self, Comparison, Evidence};
+use crate::report::{self, Context, Format, ScanFormat};
+use crate::snapshot::Snapshot;
+
+/// Parts of an input are separated by a form feed, which no format here gives a meaning.
+const SEPARATOR: u8 = 0x0c;
+
+/// A log, then any number of files, each a line with its path and then its text.
+pub fn log(input: &[u8]) {
+    let mut parts = input.split(|&byte| byte == SEPARATOR);
+    let Ok(build) = Build::read(parts.next().unwrap_or_default(), &[]) else { return };
+    let scan = pipeline::scan(build, &Config::default(), snapshot(parts).as_ref());
+    for &format in ScanFormat::value_variants() {
+        report::render_scan(&scan, format);
+    }
+}
+
+/// The base's log, the head's, a patch, then the head's files.
+pub fn comparison(input: &[u8]) {
+    let mut parts = input.split(|&byte| byte == SEPARATOR);
+    let mut builds = || Build::read(parts.next().unwrap_or_default(), &[]).into_iter().collect();
+    let (base, head) = (builds(), builds());
+    let patch = parts.next().and_then(|patch| Patch::parse(patch).ok());
+    let evidence = Evidence { base, head, patch, fail_on: FailOn::NewWarnings, ..Evidence::default() };
+    let report = Comparison::new(&evidence).decide(snapshot(parts).as_ref());
+    for &format in Format::value_variants() {
+        report::render(&report, format, &Context::default());
+    }
+}
+
+/// A configuration, then a log to apply it to.
+pub fn configuration(input: &[u8]) {
+    let mut parts = input.split(|&byte| byte == SEPARATOR);
+    let Ok(config) = Config::parse(parts.next().unwrap_or_default()) else { return };
+    if let Ok(build) = Build::read(parts.next().unwrap_or_default(), &config.patterns) {
+        pipeline::scan(build, &config, None);
+    }
+}
+
+fn snapshot<'a>(files: impl Iterator<Item = &'a [u8]>) -> Option<Snapshot> {
+    let mut snapshot = None;
+    for file in files {
+        let mut halves = file.splitn(2, |&byte| byte == b'\n');
+        let (path, text) = (String::from_utf8_lossy(halves.next()?).into_owned(), halves.next().unwrap_or_default());
+        snapshot.get_or_insert_with(Snapshot::default).add(path, text.len() as u64, text).ok()?;
+    }
+    snapshot
+}
+
+#[cfg(test)]
+mod tests {
+    /// A panic is the failure.
+    #[test]
+    fn no_saved_input_panics() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/regressions");
+        let inputs: Vec<_> =
+            fs_err::read_dir(folder).unwrap().map(|file| fs_err::read(file.unwrap().path()).unwrap()).collect();
+        assert!(!inputs.is_empty());
+        for input in &inputs {
+            super::log(input);
+            super::comparison(input);
+            super::configuration(input);
+        }
+    }
+}
