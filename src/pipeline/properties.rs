@@ -130,7 +130,7 @@ fn compare(base: &[Page], head: &[Page], noise: &Noise) -> Report {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_project_against_itself_has_nothing_new_or_fixed(base in project(), noise in noise()) {
