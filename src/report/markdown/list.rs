@@ -63,13 +63,13 @@ impl Lists<'_> {
             Some(_) => format!("Update {references} to the old name:"),
             None => format!("Restore it, or update {references} to it:"),
         };
-        let items = broken.iter().map(|finding| {
+        let names_are_told_above = broken.iter().all(|finding| {
             let meant = finding.suggestion.as_ref().map(|meant| &meant.target);
-            let is_told_above = finding.target.as_ref() == Some(&cause.name) && meant == cause.renamed_to.as_ref();
-            match &finding.path {
-                Some(path) if is_told_above => format!("in {}", self.place(path, finding.line)),
-                _ => self.finding(finding),
-            }
+            finding.target.as_ref() == Some(&cause.name) && meant == cause.renamed_to.as_ref()
+        });
+        let items = broken.iter().map(|finding| match &finding.path {
+            Some(path) if names_are_told_above => format!("in {}", self.place(path, finding.line)),
+            _ => self.finding(finding),
         });
         format!("{remedy}\n\n{}", self.items(items))
     }
