@@ -7,4 +7,5 @@ mod fixtures;
 mod init;
 mod mock;
 mod release;
+mod review;
 mod support;
