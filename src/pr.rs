@@ -141,7 +141,8 @@ fn secret(variable: &str) -> Option<SecretString> {
 impl Reference {
     fn parse(text: &str) -> Result<Self> {
         let form = regex!(
-            r"^(?<site>https?://[^/]+/)?(?<repository>[A-Za-z0-9_-]+/[A-Za-z0-9_.-]+)(?:#|/pull/)(?<number>[0-9]+)(?:[/?#].*)?$"
+            r"(?x)^(?<site>https?://[^/]+/)? (?<repository>[A-Za-z0-9_-]+/[A-Za-z0-9_.-]+)
+              (?:\#|/pull/) (?<number>[0-9]+) (?:[/?\#].*)?$"
         );
         let found = form.captures(text).context("expected OWNER/REPO#N, or the address of a pull request")?;
         Ok(Self {

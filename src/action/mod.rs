@@ -56,7 +56,8 @@ async fn act(repository: &str) -> Result<Exit> {
     match check {
         Err(error) if !job_is_check => {
             bail!(
-                "no check was written, and under this event nothing else gates the pull request: {error}; the token needs `checks: write`"
+                "no check was written, and under this event nothing else gates the pull request: {error}; \
+                 the token needs `checks: write`"
             )
         }
         Err(error) => explain("check", "checks", &error),

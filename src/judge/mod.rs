@@ -89,7 +89,8 @@ impl Judge<'_> {
     async fn report(&self, subject: &Subject, trail: &Trail, learned: &mut Learned) -> source::Result<Report> {
         let Self { github, net, options, runner, .. } = *self;
         if subject.queue_base.is_some() && options.head_is_on_readthedocs() {
-            let note = "Read the Docs does not build the merge queue's commits. The pull request was checked to enter the queue.";
+            let note = "Read the Docs does not build the merge queue's commits. \
+                        The pull request was checked to enter the queue.";
             return Ok(unchecked(Verdict::Pass, note));
         }
         tracing::info!("checking commit {} of {}#{}", short(&subject.head), github.repository(), subject.number);

@@ -53,8 +53,13 @@ impl Error {
     pub(crate) fn transport(url: &Url, error: &(dyn std::error::Error + 'static)) -> Self {
         let causes = || iter::successors(Some(error), |error| error.source());
         let unsent = causes().filter_map(|cause| cause.downcast_ref()).any(reqwest::Error::is_connect);
+        let cause = quote(&causes().last().unwrap_or(error).to_string());
+        if cause.contains("invalid peer certificate") {
+            let text = format!("is not trusted: {cause}; for a private authority, set `SSL_CERT_FILE`");
+            return Self::new(ErrorKind::Other, url, &text);
+        }
         let kind = if unsent { ErrorKind::Unreachable } else { ErrorKind::Lost };
-        Self::new(kind, url, &format!("did not answer: {}", quote(&causes().last().unwrap_or(error).to_string())))
+        Self::new(kind, url, &format!("did not answer: {cause}"))
     }
 
     pub(super) fn refusal(url: &Url, answer: &Answer) -> Self {

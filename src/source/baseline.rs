@@ -75,7 +75,8 @@ pub(super) async fn confirm_skipped_docs(
         return Ok(());
     }
     Err(Stop::Inconclusive(format!(
-        "The run has no docs log, and nothing shows that what it skipped ({}) is the docs build. Name that job in `job`.",
+        "The run has no docs log, and nothing shows that what it skipped ({}) is the docs build. \
+         Name that job in `job`.",
         listed(skipped)
     )))
 }

@@ -37,10 +37,12 @@ impl From<net::Error> for Stop {
                 Self::Error(anyhow::anyhow!("{error}; give a token that has `{}: read`", permission_for(&error)))
             }
             ErrorKind::Throttled(_) => Self::Inconclusive(format!(
-                "A rate limit outlasted the time allowed: {error}. Run the check again later, or with a token that has a higher limit."
+                "A rate limit outlasted the time allowed: {error}. \
+                 Run the check again later, or with a token that has a higher limit."
             )),
             ErrorKind::NotFound => Self::Inconclusive(format!(
-                "Something that the check needs was not found: {error}. Check that it exists and that the token can see it."
+                "Something that the check needs was not found: {error}. \
+                 Check that it exists and that the token can see it."
             )),
             _ => Self::Inconclusive(format!(
                 "A service could not be used: {error}. Run the check again when it is back."

@@ -136,7 +136,7 @@ impl<'a> Api<'a> {
         Ok(page.map_err(|error| self.refusal(error))?.results)
     }
 
-    /// The recent builds of each active version that follows the branch. Owners can rename slugs, so they are asked for.
+    /// The recent builds of each active version that follows the branch, whatever its owner has named it.
     pub(super) async fn builds_of_branch(&self, project: &Project, branch: &str) -> Result<Vec<Build>> {
         #[derive(Deserialize)]
         struct Version {

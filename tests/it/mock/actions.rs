@@ -135,7 +135,8 @@ impl Job {
 
     fn json(&self, id: usize) -> Value {
         json!({
-            "id": id, "name": self.name, "run_attempt": self.attempt, "runner_name": format!("machine of {}", self.name),
+            "id": id, "name": self.name, "run_attempt": self.attempt,
+            "runner_name": format!("machine of {}", self.name),
             "status": if self.is_over() { "completed" } else { self.state },
             "conclusion": self.is_over().then_some(self.state),
         })

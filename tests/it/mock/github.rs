@@ -50,7 +50,8 @@ impl State {
                 let ahead = repository.history(head).into_iter().rev().filter(|sha| !behind.contains(sha));
                 json!({
                     "base_commit": commit(base), "merge_base_commit": commit(merge_base),
-                    "commits": ahead.map(commit).collect::<Value>(), "files": repository.changed_files(merge_base, head),
+                    "commits": ahead.map(commit).collect::<Value>(),
+                    "files": repository.changed_files(merge_base, head),
                 })
             }
             _ => return None,

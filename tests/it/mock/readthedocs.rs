@@ -104,7 +104,7 @@ impl Build {
     }
 
     fn in_v2(&self, id: usize) -> Value {
-        let command = |(command, output, status): &(&str, String, i32)| json!({ "command": command, "output": output, "exit_code": status });
+        let command = |(text, output, exit): &_| json!({ "command": text, "output": output, "exit_code": exit });
         json!({
             "id": id, "commands": self.commands.iter().map(command).collect::<Vec<_>>(),
             "version": 4711, "version_slug": self.version, "commit": self.known_commit(), "state": self.state,
