@@ -1,4 +1,5 @@
 //! Tests of the built command, a module for each subject.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod action;
 mod cli;
