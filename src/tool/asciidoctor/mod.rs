@@ -9,7 +9,7 @@ use crate::text::{group, regex};
 use crate::warning::{Check, Ending, Kind, Origin, Run, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(r#"asciidoctor: [A-Z]+: |\{"level":"|\[[0-9:.]{12}\] [A-Z]+ \(|(?:file|source|stack): "#),
+    line_starts: Some(r#"asciidoctor: [A-Z]+: |\{"level":"|\[[0-9:.]{12}\] [A-Z]+ \(|   (?:file|source|stack): "#),
     sources: &["adoc", "asciidoc", "asc", "ad"],
     resolve: Some(resources::resolve),
     respell_link: Some(resources::in_other_module),

@@ -15,8 +15,9 @@ use crate::warning::{Check, Ending, Kind, Origin, Run, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(
-        r"(?x) \[(?:INFO|WARNING|ERROR|SUCCESS)\]\ | -\ (?:Broken\ \w+\ on|On)\ source\ page | ->\ linking\ to
-        | Make\ sure\ it\ references | Exhaustive\ list | Node\ version",
+        r"(?x) (?: (?:\x1b\[[0-9;]*m)+ \ * )? (?: \[(?:INFO|WARNING|ERROR|SUCCESS)\][\ \x1b]
+        | \[cause\]: | -\ (?:Broken\ \w+\ on|On)\ source\ page | ->\ linking\ to
+        | Make\ sure\ it\ references | Exhaustive\ list | Node\ version )",
     ),
     sources: &["md", "mdx", "js", "jsx", "ts", "tsx", "mjs"],
     resolve: Some(links::resolve),

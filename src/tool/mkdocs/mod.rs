@@ -13,7 +13,7 @@ use crate::text::{group, regex};
 use crate::warning::{Ending, Inventory, Kind, Origin, Run, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(r"(?:INFO|WARNING|ERROR) +- |Aborted with "),
+    line_starts: Some(r"(?:\x1b\[[0-9;]*m)*(?:(?:INFO|WARNING|ERROR) +- |Aborted with )"),
     sources: &["md", "markdown", "py", "pyi"],
     resolve: Some(project::resolve),
     advised: &[&ANCHORS],
@@ -154,7 +154,7 @@ impl MkDocs {
         let reason = reading.map_or(text, |found| group(&found, "reason"));
         if text.starts_with("mkdocstrings") {
             self.collection_error = Some(text.to_owned());
-        } else if let Some(object) = regex!(r"^Could not collect '(?<object>.+)'").captures(reason) {
+        } else if let Some(object) = regex!(r"Could not collect '(?<object>.+)'").captures(reason) {
             self.could_not_collect(group(&object, "object"), reason);
         } else if let Some(warning) = messages::missing_snippet(reason, &self.failed_page) {
             self.stop(warning);
