@@ -53,7 +53,7 @@ pub(super) fn links(text: &str) -> Vec<Mention> {
         let target = found.iter().skip(1).flatten().next().filter(|target| !target.as_str().contains("://"));
         mentions.extend(target.map(|target| Mention { span: target.range(), kind: Kind::Any }));
     }
-    let quoted = regex!(r"``[^\n]+?``|`[^`\n]+`|(?s:<!--.*?-->)").find_iter(text).map(|found| found.range());
+    let quoted = regex!(r"``[^\n]+?``|`[^`\n]+`|<!--(?:[^<]|<[^!])*?-->").find_iter(text).map(|found| found.range());
     drop_within(&quoted.collect::<Vec<_>>(), &mut mentions);
     // The cross-references of mkdocstrings and rustdoc: `[title][target]`, `[target][]`, [`target`].
     mentions.extend(captured(regex!(r"\]\[`?([^\]\[`\n]+)`?\]"), text, Kind::Any));

@@ -57,10 +57,8 @@ impl Parser for Asciidoctor {
         }
         self.flush();
         self.pending = antora::record(line).or_else(|| record(line));
-        if self.pending.is_none() && line.contains("Site generation complete!") {
-            self.run.get_or_insert_default().ending = Ending::Complete;
-        } else if self.pending.is_none() && regex!(r"Failed to execute goal org\.asciidoctor:").is_match(line) {
-            self.maven_failure(line);
+        if self.pending.is_none() {
+            self.progress(line);
         }
     }
 
@@ -83,10 +81,20 @@ impl Asciidoctor {
         }
     }
 
-    /// With `failIf`, the plugin fails after converting, as a strict build does.
-    fn maven_failure(&mut self, line: &str) {
-        if !regex!(r"Found [0-9]+ issue").is_match(line) {
-            self.run.get_or_insert_default().ending = Ending::Died(line.trim_start_matches("[ERROR] ").to_owned());
+    /// Asciidoctor itself prints no progress, but what runs it may. That makes a clean log tell of a run.
+    fn progress(&mut self, line: &str) {
+        let signs = regex!(
+            r"(?x) (?<done> Site\ generation\ complete! ) | (?<failure> Failed\ to\ execute\ goal\ org\.asciidoctor:.* )
+            | ---\ asciidoctor(?:-maven-plugin)?:\S+:process-asciidoc | >\ Task\ \S*:asciidoctor\w*\s*$"
+        );
+        let Some(found) = signs.captures(line) else { return };
+        let run = self.run.get_or_insert_default();
+        // With `failIf`, Maven's plugin fails after converting, as a strict build does.
+        let is_strict = |failure: &str| regex!(r"Found [0-9]+ issue").is_match(failure);
+        match found.name("failure").map(|failure| failure.as_str()) {
+            Some(failure) if !is_strict(failure) => run.ending = Ending::Died(failure.to_owned()),
+            None if found.name("done").is_some() => run.ending = Ending::Complete,
+            _ => {}
         }
     }
 }

@@ -8,6 +8,9 @@ use crate::text::{group, regex};
 use crate::tool::written;
 use crate::warning::{Kind, Origin, Warning};
 
+/// More files than one real page includes.
+const MOST_INCLUDES: usize = 200;
+
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let mut catalog = Catalog::new(files);
     if catalog.components.is_empty() {
@@ -44,8 +47,14 @@ struct Catalog<'a> {
     components: HashMap<&'a str, &'a str>,
     /// Where the start pages are named.
     start_pages: Option<HashMap<&'a str, Origin>>,
-    /// For each page read so far, the places of the references that no warning has claimed, the last first.
-    unclaimed: HashMap<&'a str, HashMap<&'a str, Vec<Origin>>>,
+    documents: HashMap<&'a str, Document<'a>>,
+    /// How many warnings each page has had for each target.
+    claimed: HashMap<(&'a str, String), usize>,
+}
+
+struct Document<'a> {
+    references: HashMap<&'a str, Vec<Origin>>,
+    includes: Vec<&'a str>,
 }
 
 impl<'a> Catalog<'a> {
@@ -55,7 +64,7 @@ impl<'a> Catalog<'a> {
             Some((group(&name, "name"), paths::folder(descriptor)))
         };
         let components = files.ending_with("antora.yml").into_iter().rev().filter_map(component).collect();
-        Self { files, components, start_pages: None, unclaimed: HashMap::new() }
+        Self { files, components, start_pages: None, documents: HashMap::new(), claimed: HashMap::new() }
     }
 
     /// Whether the reference's exact place was found.
@@ -116,28 +125,33 @@ impl<'a> Catalog<'a> {
 
     /// The next place at which the page, with all that it includes, writes the target.
     fn claim(&mut self, page: &'a str, target: &str) -> Option<Origin> {
-        if !self.unclaimed.contains_key(page) {
-            self.unclaimed.insert(page, self.references_of(page));
+        let mut earlier = *self.claimed.entry((page, target.to_owned())).and_modify(|count| *count += 1).or_default();
+        let (mut waiting, mut read) = (vec![page], HashSet::from([page]));
+        while let Some(path) = waiting.pop() {
+            if !self.documents.contains_key(path) {
+                self.documents.insert(path, self.document(path));
+            }
+            let document = self.documents.get(path)?;
+            let places = document.references.get(target).map_or(&[][..], Vec::as_slice);
+            if let Some(place) = places.get(earlier) {
+                return Some(place.clone());
+            }
+            earlier -= places.len();
+            let room = MOST_INCLUDES.saturating_sub(read.len());
+            waiting.extend(document.includes.iter().take(room).filter(|included| read.insert(**included)));
         }
-        self.unclaimed.get_mut(page)?.get_mut(target)?.pop()
+        None
     }
 
-    fn references_of(&self, page: &'a str) -> HashMap<&'a str, Vec<Origin>> {
-        /// More files than one real page includes.
-        const MOST: usize = 200;
+    fn document(&self, path: &'a str) -> Document<'a> {
+        let text = self.files.text(path).unwrap_or_default();
         let mut references: HashMap<&str, Vec<Origin>> = HashMap::new();
-        let (mut waiting, mut read) = (vec![page], HashSet::new());
-        while let Some(path) = waiting.pop().filter(|_| read.len() < MOST) {
-            let Some(text) = self.files.text(path).filter(|_| read.insert(path)) else { continue };
-            for (target, origin) in written::references(path, text) {
-                references.entry(target).or_default().push(origin);
-            }
-            let includes = regex!(r"(?m)^include::(?<id>[^\[\n]+)\[").captures_iter(text);
-            waiting
-                .extend(includes.filter_map(|found| self.in_repository(&self.path_of(group(&found, "id"), "", path)?)));
+        for (target, origin) in written::references(path, text) {
+            references.entry(target).or_default().push(origin);
         }
-        references.values_mut().for_each(|places| places.reverse());
-        references
+        let ids = regex!(r"(?m)^include::(?<id>[^\[\n]+)\[").captures_iter(text).map(|found| group(&found, "id"));
+        let includes = ids.filter_map(|id| self.in_repository(&self.path_of(id, "", path)?)).collect();
+        Document { references, includes }
     }
 
     /// A playbook may have any name.

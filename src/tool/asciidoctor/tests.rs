@@ -50,3 +50,10 @@ fn an_id_follows_its_resource_to_another_module() {
     assert_eq!(moved("a:page$x.adoc"), "b:page$y.adoc");
     assert_eq!(moved("2.0@shop:a:x.adoc"), "2.0@shop:b:y.adoc");
 }
+
+#[test]
+fn a_build_tools_heading_shows_a_clean_run_unless_it_was_cached() {
+    assert!(run("[INFO] --- asciidoctor:3.0.0:process-asciidoc (html) @ manual ---").warnings.is_empty());
+    assert!(run("> Task :docs:asciidoctor").warnings.is_empty());
+    assert!(runs(&TOOL, "> Task :docs:asciidoctor FROM-CACHE").is_empty());
+}

@@ -47,8 +47,8 @@ enum Place {
 struct Finder<'a> {
     site: Site<'a>,
     files: &'a dyn Files,
-    /// The links of the pages read so far.
-    pages: HashMap<&'a str, Links>,
+    /// The links of the pages and sidebars read so far.
+    pages: HashMap<String, Links>,
     shared: Links,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Finder<'a> {
 
         let in_page = candidates.iter().find_map(|page| {
             let own_anchor = reference.identity().strip_prefix(page.path).filter(|rest| rest.starts_with('#'));
-            let links = self.pages.entry(page.path).or_insert_with(|| links_in(page.path, self.files));
+            let links = self.pages.entry(page.path.to_owned()).or_insert_with(|| links_in(page.path, self.files));
             first_written(links, spellings.iter().map(String::as_str).chain(own_anchor))
         });
         let in_shared = || first_written(&self.shared, spellings.iter().map(String::as_str));
@@ -92,7 +92,7 @@ impl<'a> Finder<'a> {
         Place::Found
     }
 
-    fn place_in_file(&self, reference: &mut Reference, origin: &mut Origin) {
+    fn place_in_file(&mut self, reference: &mut Reference, origin: &mut Origin) {
         let from_site = origin.file.as_deref().map(|file| paths::join(self.site.folder, file));
         if let Some(path) = from_site.filter(|path| self.files.text(path).is_some()) {
             origin.file = Some(path.into());
@@ -101,12 +101,12 @@ impl<'a> Finder<'a> {
         if !is_doc_id {
             return identify_file(reference, origin);
         }
-        let written = match origin.file.as_deref() {
-            Some(sidebars) => links_in(sidebars, self.files).remove(&reference.target),
-            None => self.shared.get(&reference.target).cloned(),
+        let links = match origin.file.as_deref() {
+            Some(sidebars) => self.pages.entry(sidebars.to_owned()).or_insert_with(|| links_in(sidebars, self.files)),
+            None => &self.shared,
         };
-        if let Some(written) = written {
-            *origin = written;
+        if let Some(written) = links.get(&reference.target) {
+            *origin = written.clone();
         }
     }
 

@@ -124,7 +124,7 @@ impl Docusaurus {
     fn list_item(&mut self, line: &str) -> bool {
         let items = regex!(
             r#"(?x) -\ (?:Broken\ (?<what>link|anchor)\ on|On)\ source\ page\ path\ =\ (?<route>.*):
-            | ->\ linking\ to\ (?<link>.*?) (?:\ \(resolved\ as:\ (?<resolved>.*)\))? \s*$
+            | ->\ linking\ to\ (?<link>.*?) (?:\ \(resolved\ as:\ (?<resolved>.*?)\))? (?:\ \ |\s*$)
             | Invalid\ sidebar\ file\ at\ "(?<sidebar>.*)" | (?<ids> These\ sidebar\ document\ ids\ do\ not\ exist )"#
         );
         let Some(found) = items.captures(line) else { return self.missing_id(line) };

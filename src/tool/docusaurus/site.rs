@@ -8,6 +8,9 @@ use crate::paths;
 use crate::snapshot::Files;
 use crate::text::{group, regex};
 
+/// More than a real repository has of sites, or a site of plugins. Each is tried against every file.
+const MOST_SETTINGS: usize = 50;
+
 pub(super) struct Site<'a> {
     pub(super) configuration: &'a str,
     pub(super) folder: &'a str,
@@ -36,7 +39,11 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Site<'a> {
     pub(super) fn all(files: &'a dyn Files) -> impl Iterator<Item = Self> {
-        SETTINGS.iter().flat_map(|name| files.ending_with(name)).map(|configuration| Self::at(configuration, files))
+        SETTINGS
+            .iter()
+            .flat_map(|name| files.ending_with(name))
+            .take(MOST_SETTINGS)
+            .map(|configuration| Self::at(configuration, files))
     }
 
     fn at(configuration: &'a str, files: &'a dyn Files) -> Self {
@@ -184,7 +191,10 @@ fn without_locale<'a>(front: &'a str, locale: &str) -> Option<&'a str> {
 /// Each literal given for the key, without slashes at its ends.
 fn values<'a>(settings: &'a str, key: &'static str) -> impl Iterator<Item = &'a str> {
     let literals = regex!(r#"\b(?<key>\w+):\s*["'`](?<value>[^"'`\n]*)["'`]"#).captures_iter(settings);
-    literals.filter(move |found| group(found, "key") == key).map(|found| group(&found, "value").trim_matches('/'))
+    literals
+        .filter(move |found| group(found, "key") == key)
+        .take(MOST_SETTINGS)
+        .map(|found| group(&found, "value").trim_matches('/'))
 }
 
 fn front_matter<'a>(text: &'a str, key: &str) -> Option<&'a str> {

@@ -79,12 +79,14 @@ pub(super) fn sign(text: &str) -> Option<Sign<'_>> {
 }
 
 /// The checks that a version with this wording lacks. MkDocs never prints its version.
-pub(super) fn shows_version(text: &str) -> Option<Vec<(&'static Check, bool)>> {
-    let is_old_nav = text.starts_with("A relative path to '");
-    if text.starts_with("Documentation file '") || is_old_nav && !text.ends_with('.') {
-        return Some(vec![(&ANCHORS, false), (&UNRECOGNIZED, false)]);
+pub(super) fn lacking_checks(text: &str, has_old_layout: bool) -> Vec<(&'static Check, bool)> {
+    if has_old_layout || text.starts_with("Documentation file '") {
+        vec![(&ANCHORS, false), (&UNRECOGNIZED, false)]
+    } else if text.starts_with("A relative path to '") || text.contains("' contains a relative link '") {
+        vec![(&ANCHORS, false)]
+    } else {
+        Vec::new()
     }
-    (is_old_nav || text.contains("' contains a relative link '")).then(|| vec![(&ANCHORS, false)])
 }
 
 /// The warning, and the page that the message files it under.

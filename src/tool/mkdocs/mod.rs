@@ -59,6 +59,8 @@ struct Message {
     /// What a wrapper such as Maven puts before each line.
     prefix_length: usize,
     level: Level,
+    /// Before 1.5, the level is padded to one more column.
+    has_old_layout: bool,
     text: String,
 }
 
@@ -90,22 +92,18 @@ impl Parser for MkDocs {
 
 impl MkDocs {
     fn flush(&mut self) {
-        let Some(Message { level, text, .. }) = self.pending.take() else { return };
+        let Some(Message { level, text, has_old_layout, .. }) = self.pending.take() else { return };
         if let Some(sign) = messages::sign(&text) {
-            return self.follow(sign);
-        }
-        if self.run.ending == Ending::Complete && messages::broken_reference(&text).is_some() {
-            self.close_run();
-        }
-        if let Some(shown) = messages::shows_version(&text).filter(|_| self.run.checks.is_empty()) {
-            self.run.checks.extend(shown);
-        }
-        if let Some((warning, page)) = messages::broken_reference(&text) {
+            self.follow(sign);
+        } else if let Some((warning, page)) = messages::broken_reference(&text) {
             self.reference(warning, page);
         } else if level == Level::Error {
             self.error(&text);
         } else if level == Level::Warning || messages::is_notice(&text) {
             self.run.warnings.extend(messages::others(&text));
+        }
+        if self.run.checks.is_empty() {
+            self.run.checks = messages::lacking_checks(&text, has_old_layout);
         }
     }
 
@@ -137,6 +135,9 @@ impl MkDocs {
     }
 
     fn reference(&mut self, warning: Warning, page: &str) {
+        if self.run.ending == Ending::Complete {
+            self.close_run();
+        }
         if warning.origin.owner.is_some() {
             let first = self.first_pages.entry((warning.origin.clone(), warning.message.clone()));
             if **first.or_insert_with(|| page.into()) != *page {
@@ -228,7 +229,8 @@ impl Message {
             b'W' => Level::Warning,
             _ => Level::Error,
         };
-        Some(Self { prefix_length: opening.start(), level, text: line.get(opening.end()..)?.trim_end().to_owned() })
+        let text = line.get(opening.end()..)?.trim_end().to_owned();
+        Some(Self { prefix_length: opening.start(), level, has_old_layout: opening.len() == WRAP_INDENT + 1, text })
     }
 
     /// Adds the line if it continues the message. The items of a list stay on lines of their own.

@@ -91,3 +91,9 @@ INFO    -  Documentation built in 1.00 seconds";
 fn another_programs_log_is_no_run() {
     assert!(runs(&TOOL, "WARNING -  disk is slow\nTraceback (most recent call last):").is_empty());
 }
+
+#[test]
+fn the_layout_alone_shows_a_version_that_checks_no_anchors() {
+    assert!(run("INFO     -  Cleaning site directory").checks.contains(&(&ANCHORS, false)));
+    assert!(run("INFO    -  Cleaning site directory").checks.is_empty());
+}
