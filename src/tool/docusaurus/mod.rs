@@ -169,6 +169,8 @@ impl Docusaurus {
             regex!(
                 r#"(?:\w+ m|M)arkdown link couldn't be resolved: \((?<target>.*?)\) in (?:source file )?"(?<file>.*?)".*"#
             ),
+            // A page taken from the bundler's cache is not checked again, so there the bundler misses the file.
+            regex!(r"(?<fatal>Can't) resolve '(?<target>\.[^']+\.(?:png|jpe?g|gif|svg|webp|avif|pdf|mdx?))' in '.*'"),
             regex!(r"(?<fatal>Image|Asset) (?<target>.+?) used in (?<file>.+?) not found\."),
             regex!(
                 r#"(?<fatal>Couldn't|Can't) find any doc with (?:id "|ID )(?<target>[^"]+?)(?:" in version.*|\.\s*$)"#
@@ -194,7 +196,8 @@ impl Docusaurus {
         let is_another_use = origin.line.is_none() && !is_fatal && *printed % 2 == 1;
         if *printed == 1 || is_another_use {
             let file = links::without_fragment(target);
-            let kind = if found.name("file").is_none() || links::is_markdown(file) { Kind::Page } else { Kind::File };
+            let is_page = message.as_str().contains("find any doc") || links::is_markdown(file);
+            let kind = if is_page { Kind::Page } else { Kind::File };
             let warning = Warning::broken(kind, target, origin, message.as_str().trim_end());
             self.run.warnings.push(warning.identified_as(paths::normalise(&percent_decoded(file))));
         }

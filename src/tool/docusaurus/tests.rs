@@ -34,6 +34,7 @@ fn fatal_references_stop_the_build() {
     for (log, identity) in [
         ("Cause: Image docs/img/a.png used in docs/a.md not found.", "docs/img/a.png"),
         ("Cause: Markdown link with URL `./b.md#c` in source file \"docs/a.md\" (3:1) couldn't be resolved.", "b.md"),
+        ("Module not found: Error: Can't resolve './img/a.png' in '/w/docs'", "img/a.png"),
         ("  [cause]: Error: Couldn't find any doc with id \"intro\" in version \"current\".", "intro"),
         (
             "Error: Invalid sidebar file at \"sidebars.js\".\nThese sidebar document ids do not exist:\n- a/b\n\nAvailable document ids are:\n- c",
