@@ -1,5 +1,7 @@
 //! Lines in a compiler's style, `place: warning: text`, behind whatever a build tool puts before them.
 
+use crate::paths;
+use crate::snapshot::Files;
 use crate::text::regex;
 
 pub(super) struct Diagnostic<'a> {
@@ -25,6 +27,12 @@ impl<'a> Diagnostic<'a> {
 pub(super) fn without_prefix(text: &str) -> &str {
     let prefix = regex!(r"^.*(?:: [0-9]+ - |[\]:|>] |[0-9]>)").find(text);
     text.get(prefix.map_or(0, |prefix| prefix.end())..).unwrap_or(text).trim()
+}
+
+/// The text of the file that a diagnostic names. `None` where only a patch's hunks of it could be had.
+pub(super) fn source_of<'a>(printed: &str, files: &'a dyn Files) -> Option<&'a str> {
+    let path = paths::tails(&paths::normalise(printed)).find_map(|tail| files.ending_with(tail).first().copied())?;
+    files.is_whole().then(|| files.text(path)).flatten()
 }
 
 #[cfg(test)]

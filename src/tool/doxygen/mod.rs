@@ -17,7 +17,8 @@ pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(
         r"(?:/|[A-Z]:/)[^\s:]+(?::[0-9]+|\([0-9]+\) ?): (?:warning|error)|Doxygen version used|Searching for |(?:finished|Exiting)\.\.\.",
     ),
-    sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md"],
+    sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md", "bib"],
+    resolve: Some(messages::restore_copied_details),
     ..Tool::new("doxygen", &["Doxygen version used", FIRST_STEP, "warning: ", "error: "], || Box::<Doxygen>::default())
 };
 

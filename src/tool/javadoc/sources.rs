@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use super::super::diagnostic::source_of;
 use super::{NOT_FOUND, target};
 use crate::language::Language;
 use crate::paths;
@@ -11,10 +12,6 @@ use crate::sources::words;
 use crate::warning::{Kind, Warning};
 
 pub(super) fn resolve(warnings: &mut [Warning], files: &dyn Files) {
-    // The lines of a patch's hunks cannot be counted.
-    if !files.is_whole() {
-        return;
-    }
     let mut sources = HashMap::new();
     let mut turns = HashMap::new();
     let defined = OnceCell::new();
@@ -48,9 +45,7 @@ struct JavaFile<'a> {
 
 impl<'a> JavaFile<'a> {
     fn find(printed: &str, files: &'a dyn Files) -> Option<Self> {
-        let path =
-            paths::tails(&paths::normalise(printed)).find_map(|tail| files.ending_with(tail).first().copied())?;
-        let lines: Vec<_> = files.text(path)?.lines().collect();
+        let lines: Vec<_> = source_of(printed, files)?.lines().collect();
         let code = lines.iter().filter(|line| !line.trim_start().starts_with(['*', '/']));
         Some(Self { words_in_code: code.flat_map(|line| words(line)).collect(), lines })
     }
