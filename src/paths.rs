@@ -57,11 +57,6 @@ pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
 }
 
-/// The folder, then each one above it, the top (`""`) last.
-pub(crate) fn ancestors(start: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(start), |path| (!path.is_empty()).then(|| folder(path)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -118,6 +118,15 @@ fn rare<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     translated(text, tag)
 }
 
+const UNDEFINED_LABEL: &str = r"(?ix) ^(?:eti\w+|label|rótulo)\ (?:\w+\ ){0,2}\w*(?:d[eé]fin|përkufiz|ditentukan)
+    | неопредел | 未定[義义] | 정의되지 | აღუწერელი";
+/// "Nonexisting", then "excluded".
+const NOT_IN_PROJECT: &str = r"(?ix) (?:in?|non?\ |ne)exist | tidak\ ada | ekziston | varolmayan | несуществ | υπαρκτό
+    | 不存在 | 存在し | 존재하지 | ناموجود | अविद्यमान | இல்லாத
+    | excl[uò] | dikecualikan | vylúčen | përjashtuar | hariç | αποκλεισ | 除外 | 排除 | 제외 | کنار\ گذاشته | छोड़े";
+const NOT_READABLE: &str = r"(?ix) lisible | le[gx][ií]b | legív | llegir | dibaca | lexueshme | loetav | okunab | čítať
+    | αναγνώσιμο | чита | [讀读]取 | 読み込めません | 읽을 | خوانا | पठनीय | წაკითხვადი";
+
 /// The process locale translates the words. The tag, the role and the quotes stay; before there were tags, the few
 /// messages that catalogues translate are told by their shape or by a stem.
 fn translated<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
@@ -143,15 +152,9 @@ fn translated<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
         "ref.eq" => Some((Kind::Equation, Resolving, target()?)),
         "toc.not_readable" | "toc.excluded" | "toc.empty_glob" => Some((Kind::Page, Reading, in_quotes()?)),
         "image.not_readable" | "download.not_readable" => Some((Kind::File, Reading, file()?)),
-        "" if regex!(r"(?i)^(?:eti\w+|label|rótulo) (?:\w+ ){0,2}\w*(?:d[eé]fin|përkufiz|ditentukan)|неопредел|未定[義义]|정의되지|აღუწერელი").is_match(text) => {
-            Some((Kind::Label, Intersphinx, target()?))
-        }
-        "" if regex!(r"(?i)in?existe|non existe|no existe|no existi|neexist|tidak ada|ekziston|varolmayan|несуществ|υπαρκτό|[不]存在|存在し|존재하지|exclu").is_match(text) => {
-            Some((Kind::Page, Reading, in_quotes()?))
-        }
-        "" if regex!(r"(?i)lisible|le[gx][ií]b|legív|llegir|dibaca|lexueshme|loetav|okunab|čítať|αναγνώσιμο|чита|[讀读]取|読み込めません|읽을").is_match(text) => {
-            Some((Kind::File, Reading, file()?))
-        }
+        "" if regex!(UNDEFINED_LABEL).is_match(text) => Some((Kind::Label, Intersphinx, target()?)),
+        "" if regex!(NOT_IN_PROJECT).is_match(text) => Some((Kind::Page, Reading, in_quotes()?)),
+        "" if regex!(NOT_READABLE).is_match(text) => Some((Kind::File, Reading, file()?)),
         _ if tag.starts_with("ref.") && !matches!(tag, "ref.python" | "ref.citation" | "ref.footnote" | "ref.any") => {
             Some((Kind::Object, Nitpicky, after_colon()?.into()))
         }
