@@ -86,6 +86,14 @@ impl ToolRun {
     }
 }
 
+pub(crate) fn runs(builds: &[Build]) -> impl Iterator<Item = &ToolRun> {
+    builds.iter().flat_map(|build| &build.runs)
+}
+
+pub(crate) fn runs_by_build(builds: &[Build]) -> impl Iterator<Item = (&Build, &ToolRun)> {
+    builds.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)))
+}
+
 /// The command whose output is being read.
 struct Command<'a> {
     text: Option<String>,

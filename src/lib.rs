@@ -31,9 +31,9 @@ mod publish;
 mod report;
 mod snapshot;
 mod source;
-mod sources;
 mod text;
 mod tool;
+mod tree;
 mod warning;
 
 pub use cli::main;

@@ -4,13 +4,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::build::{Build, ToolRun};
+use crate::build::{Build, ToolRun, runs};
 use crate::entry::{Entry, Reporter};
 use crate::finding::quote;
 use crate::lines::Revision;
 use crate::paths;
 use crate::snapshot::Files;
-use crate::sources::Version;
+use crate::tree::Version;
 use crate::warning::{Check, Ending};
 
 /// Why a build's silence about a place proves nothing.
@@ -119,8 +119,7 @@ impl<'a> Coverage<'a> {
         if counterparts.is_empty() {
             // A tool that prints only warnings leaves no trace of a clean run.
             let is_silent_when_clean = own.run.ending == Ending::Unknown || self.other.docs_builds().next().is_none();
-            let was_reached =
-                self.other.builds.iter().flat_map(|build| &build.runs).all(|run| run.run.ending != Ending::Stopped);
+            let was_reached = runs(self.other.builds).all(|run| run.run.ending != Ending::Stopped);
             return (!is_silent_when_clean || !was_reached).then_some(Gap::Tool(&own.name));
         }
         let gaps = counterparts.into_iter().map(|other| self.gap_in_run(own, other, entry, is_on_one_side));

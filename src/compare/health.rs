@@ -1,8 +1,10 @@
 //! Whether the builds allow a verdict at all. Every answer gives the reason and the remedy.
 
-use crate::build::{Build, ToolRun};
+use crate::build::{Build, ToolRun, runs, runs_by_build};
 use crate::finding::quote;
 use crate::warning::Ending;
+
+const GO_ON: &str = "Mend that, or let the build go on after warnings.";
 
 /// How a sentence names the build that it is about.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,56 +41,78 @@ pub(crate) fn fault(role: Role, builds: &[Build], others: &[Build], is_quiet_cle
         ));
     }
     let has_any_tool = builds.iter().any(Build::shows_docs_tool);
-    for (position, build) in builds.iter().enumerate().filter(|(_, build)| !build.shows_docs_tool()) {
+    let lacks_its_tool = |&(position, build): &(usize, &Build)| {
         let by_name = others.iter().find(|other| other.name.is_some() && other.name == build.name);
-        let counterpart =
-            by_name.or_else(|| others.get(position).filter(|_| build.name.is_none() && others.len() == builds.len()));
-        let had_tool = counterpart.is_some_and(Build::shows_docs_tool);
+        let by_position = || others.get(position).filter(|_| build.name.is_none() && others.len() == builds.len());
+        let had_tool = by_name.or_else(by_position).is_some_and(Build::shows_docs_tool);
         // A base job without a tool may simply be one that the change teaches to build docs.
         let is_expected = !has_any_tool || had_tool && (build.failed || role == Role::Head);
-        if is_expected && (!is_quiet_clean || build.failed || build.skipped) {
-            return Some(without_tool(role, build));
-        }
+        let is_clean = is_quiet_clean && !build.failed && !build.skipped;
+        !build.shows_docs_tool() && is_expected && !is_clean
+    };
+    if let Some((_, build)) = builds.iter().enumerate().find(lacks_its_tool) {
+        return Some(without_tool(role, build));
     }
-    let runs = builds.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)));
-    let mut broken = runs.filter(|(_, run)| !run.got_through()).filter(|(_, run)| match role {
-        Role::Base => {
-            has_like(others, run, |_| true) && !has_like(builds, run, ToolRun::got_through)
-                || others.iter().all(|other| !other.shows_docs_tool())
-                || !builds.iter().any(|build| build.runs.iter().any(ToolRun::got_through))
-        }
+    let is_fatal = |run: &ToolRun| match role {
+        Role::Base => is_needed_as_baseline(run, builds, others),
         Role::Head | Role::Only => run.run.ending != Ending::Stopped,
-    });
-    broken.next().map(|(build, run)| unfinished(role, build, run))
+    };
+    runs_by_build(builds)
+        .find(|(_, run)| !run.got_through() && is_fatal(run))
+        .map(|(build, run)| unfinished(role, build, run))
+}
+
+/// A dead run of a builder that only the base has, or that got through on another try, takes nothing away.
+fn is_needed_as_baseline(dead: &ToolRun, base: &[Build], head: &[Build]) -> bool {
+    let is_irreplaceable = has_like(head, dead, |_| true) && !has_like(base, dead, ToolRun::got_through);
+    let is_head_quiet = !head.iter().any(Build::shows_docs_tool);
+    is_irreplaceable || is_head_quiet || !runs(base).any(ToolRun::got_through)
 }
 
 /// Why finding nothing new would prove nothing.
 pub(crate) fn doubt(base: &[Build], head: &[Build]) -> Option<String> {
-    let sides = [(Role::Head, head), (Role::Base, base)];
-    let mut builds = sides.into_iter().flat_map(|(role, builds)| builds.iter().map(move |build| (role, build)));
-    builds.find_map(|(role, build)| {
-        let name = role.name(build);
-        if role == Role::Head && build.runs.iter().any(|run| run.front_dropped) {
-            return Some(format!("{name} printed so much that the front of its output was dropped, with any warnings in it. Make the build print less, for example with `-q`."));
-        }
-        let mut pairs = build.runs.iter().flat_map(|run| {
-            let others = base.iter().filter(|other| other.name == build.name).flat_map(|other| &other.runs);
-            others.filter(|other| other.name == run.name).map(move |other| (run, other))
-        });
-        let left_out = pairs.find_map(|(run, other)| run.run.units.left_out(&other.run.units));
-        if let Some(unit) = left_out.filter(|_| role == Role::Head) {
-            return Some(format!("{name} stopped at a warning before it checked {}. Mend that, or let the build go on after warnings.", quote(unit)));
-        }
-        // A failed command that is not the tool's own explains the failed job, and leaves the tool's output whole.
-        let may_have_died = |run: &&ToolRun| run.run.ending == Ending::Unknown && (run.command_failed || build.failed);
-        if let Some(run) = build.runs.iter().find(may_have_died) {
-            return Some(format!("{name} failed, and {} printed only warnings, so its log cannot show that it finished. {}", quote(&run.name), role.remedy()));
-        }
-        let is_unexplained = role == Role::Head && build.failed && build.shows_docs_tool() && !build.runs.iter().any(|run| run.command_failed);
-        let mut expected = base.iter().filter(|other| other.name == build.name).flat_map(|other| &other.runs);
-        let missing = expected.find(|run| is_unexplained && !head.iter().flat_map(|build| &build.runs).any(|own| own.name == run.name))?;
-        Some(format!("{name} failed before it ran {}. {}", quote(&missing.name), role.remedy()))
+    let of_head = |build: &Build| {
+        let expected: Vec<_> = base.iter().filter(|other| other.name == build.name).flat_map(|it| &it.runs).collect();
+        front_dropped(build)
+            .or_else(|| unit_left_out(build, &expected))
+            .or_else(|| may_have_died(Role::Head, build))
+            .or_else(|| tool_not_reached(build, &expected, head))
+    };
+    head.iter().find_map(of_head).or_else(|| base.iter().find_map(|build| may_have_died(Role::Base, build)))
+}
+
+fn front_dropped(head: &Build) -> Option<String> {
+    head.runs.iter().any(|run| run.front_dropped).then(|| {
+        format!(
+            "{} printed so much that the front of its output was dropped, with any warnings in it. \
+             Make the build print less, for example with `-q`.",
+            Role::Head.name(head)
+        )
     })
+}
+
+fn unit_left_out(head: &Build, expected: &[&ToolRun]) -> Option<String> {
+    let unit = head.runs.iter().find_map(|run| {
+        expected
+            .iter()
+            .filter(|other| other.name == run.name)
+            .find_map(|other| run.run.units.left_out(&other.run.units))
+    })?;
+    Some(format!("{} stopped at a warning before it checked {}. {GO_ON}", Role::Head.name(head), quote(unit)))
+}
+
+fn may_have_died(role: Role, build: &Build) -> Option<String> {
+    let run =
+        build.runs.iter().find(|run| run.run.ending == Ending::Unknown && (run.command_failed || build.failed))?;
+    let (name, tool, remedy) = (role.name(build), quote(&run.name), role.remedy());
+    Some(format!("{name} failed, and {tool} printed only warnings, so its log cannot show that it finished. {remedy}"))
+}
+
+/// A job that fails in a docs tool's own command is explained by that tool.
+fn tool_not_reached(build: &Build, expected: &[&ToolRun], head: &[Build]) -> Option<String> {
+    let is_unexplained = build.failed && build.shows_docs_tool() && !build.runs.iter().any(|run| run.command_failed);
+    let missing = expected.iter().find(|run| is_unexplained && !runs(head).any(|own| own.name == run.name))?;
+    Some(format!("{} failed before it ran {}. {}", Role::Head.name(build), quote(&missing.name), Role::Head.remedy()))
 }
 
 pub(crate) fn unfinished(role: Role, build: &Build, run: &ToolRun) -> String {
@@ -103,10 +127,7 @@ pub(crate) fn unfinished(role: Role, build: &Build, run: &ToolRun) -> String {
         ),
         Ending::Stopped => {
             let last = run.run.warnings.last().map_or("", |warning| &warning.message);
-            format!(
-                "{name} stopped at a warning, so {tool} did not check the rest: {}. Mend that, or let the build go on after warnings.",
-                quote(last)
-            )
+            format!("{name} stopped at a warning, so {tool} did not check the rest: {}. {GO_ON}", quote(last))
         }
         _ => format!(
             "{name} has no closing line from {tool}: it was cancelled or killed, or its log is cut short. {remedy}"
@@ -132,5 +153,5 @@ fn has_like(builds: &[Build], run: &ToolRun, is_wanted: impl Fn(&ToolRun) -> boo
     let is_like = |other: &ToolRun| {
         other.name == run.name && other.run.builder.as_ref().zip(run.run.builder.as_ref()).is_none_or(|(a, b)| a == b)
     };
-    builds.iter().flat_map(|build| &build.runs).any(|other| is_like(other) && is_wanted(other))
+    runs(builds).any(|other| is_like(other) && is_wanted(other))
 }

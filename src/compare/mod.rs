@@ -12,7 +12,7 @@ use std::hash::{BuildHasher, RandomState};
 use crate::entry::Entry;
 use crate::name::Name;
 use crate::patch::{Edit, Patch};
-use crate::sources::words;
+use crate::tree::words;
 
 /// The entries of both sides, sorted by whether they need a closer look.
 pub(crate) struct Difference<'a> {

@@ -10,7 +10,7 @@ use crate::locate::{Placed, Spot};
 use crate::name::Name;
 use crate::patch::Patch;
 use crate::paths;
-use crate::sources::Version;
+use crate::tree::Version;
 
 /// Of a long line, only so many bytes on either side of the reference are compared.
 const CONTEXT: usize = 200;

@@ -8,8 +8,8 @@ use crate::build::Build;
 use crate::lines::Revision;
 use crate::patch::Patch;
 use crate::paths;
-use crate::sources::Version;
 use crate::text::regex;
+use crate::tree::Version;
 use crate::warning::Warning;
 
 /// The checkouts of one side's builds.

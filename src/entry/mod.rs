@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 pub(crate) use self::checkout::Checkouts;
 use self::checkout::FileNames;
-use crate::build::{Build, ToolRun};
+use crate::build::{Build, ToolRun, runs, runs_by_build};
 use crate::lines::Revision;
 use crate::patch::Patch;
 use crate::paths;
 use crate::snapshot::Files;
-use crate::sources::Version;
+use crate::tree::Version;
 use crate::warning::{Kind, Reference, Warning};
 
 /// A run, with its warnings as they stand once the sources and the side's other runs are taken into account.
@@ -61,11 +61,10 @@ impl<'a> Entry<'a> {
 }
 
 pub(crate) fn reporters<'a>(builds: &'a [Build], files: &dyn Files) -> Vec<Reporter<'a>> {
-    let runs = || builds.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)));
-    let reporters = runs().map(|(build, run)| {
+    let reporters = runs_by_build(builds).map(|(build, run)| {
         let mut warnings = Cow::Borrowed(run.run.warnings.as_slice());
         if let Some(drop_echoes) = run.tool.drop_echoes.filter(|_| !warnings.is_empty()) {
-            let others = runs().filter(|(_, other)| other.name != run.name).flat_map(|(_, other)| &other.run.warnings);
+            let others = runs(builds).filter(|other| other.name != run.name).flat_map(|other| &other.run.warnings);
             drop_echoes(warnings.to_mut(), &others.collect::<Vec<_>>());
         }
         if let Some(resolve) = run.tool.resolve {

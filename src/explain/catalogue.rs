@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::language::Definition;
 use crate::name::{Fit, Name, shared_tail};
 use crate::paths;
-use crate::sources::Source;
 use crate::text::{percent_decoded, regex};
+use crate::tree::Source;
 use crate::warning::Kind;
 
 /// A definition, a file or a module.

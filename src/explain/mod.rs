@@ -18,7 +18,7 @@ use crate::locate::Placed;
 use crate::name::Name;
 use crate::patch::Patch;
 use crate::paths;
-use crate::sources::{Version, words};
+use crate::tree::{Version, words};
 use crate::warning::Kind;
 
 /// Each search for a near miss looks at many words, so their number is bounded to keep the work linear.

@@ -6,7 +6,7 @@ use super::catalogue::{Catalogue, Known, Likeness, Query, is_same_page};
 use crate::lines::Head;
 use crate::name::Name;
 use crate::paths;
-use crate::sources::Version;
+use crate::tree::Version;
 use crate::warning::Kind;
 
 /// In a shorter word, one letter more or less makes another word rather than a typo.

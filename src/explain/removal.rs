@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::catalogue::Known;
 use crate::language::Definition;
-use crate::lines::{Head, Line, MergeBase};
-use crate::patch::{Edit, FileChange, Patch};
+use crate::lines::{Head, Line, MergeBase, Revision};
+use crate::patch::{Edit, FileChange, Patch, Row};
 use crate::paths;
-use crate::sources::{Source, Version};
+use crate::tree::{Source, Version};
 use crate::warning::Kind;
 
 pub(super) struct Removal<'a> {
@@ -125,9 +125,7 @@ fn slots<'k, 'a>(
     if definitions.is_empty() {
         return slots;
     }
-    let is_one_block = |a: &crate::patch::Row, b: &crate::patch::Row| {
-        a.edit != Edit::Kept && b.edit != Edit::Kept && a.next() == (b.old, b.new)
-    };
+    let is_one_block = |a: &Row, b: &Row| a.edit != Edit::Kept && b.edit != Edit::Kept && a.next() == (b.old, b.new);
     let rows = change
         .rows
         .chunk_by(is_one_block)
@@ -168,8 +166,7 @@ fn keeps_its_text(change: &FileChange, old: &Source<'_>, position: usize) -> boo
         later.iter().take(LOOKAHEAD as usize).find_map(ends_it).map_or(LOOKAHEAD, |distance| distance.min(LOOKAHEAD));
     let has_words = |number: &u32| old.line(*number).is_some_and(|line| old.slice(line).contains(char::is_alphabetic));
     let mut body = (start.saturating_add(1)..start.saturating_add(length)).filter(has_words).peekable();
-    body.peek().is_none()
-        || body.any(|number| <MergeBase as crate::lines::Revision>::kept(change, Line::new(number)).is_some())
+    body.peek().is_none() || body.any(|number| MergeBase::kept(change, Line::new(number)).is_some())
 }
 
 fn most_alike<'k, 'a>(gone: &Known<'_>, candidates: impl Iterator<Item = &'k Known<'a>>) -> Option<&'k Known<'a>> {

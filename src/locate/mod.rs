@@ -13,7 +13,7 @@ use crate::lines::{Line, Revision};
 use crate::name::Name;
 use crate::patch::Patch;
 use crate::paths;
-use crate::sources::{Source, Version, words};
+use crate::tree::{Source, Version, words};
 
 /// How many files are tried for one reference, which keeps the work linear where a name is everywhere.
 const MOST_FILES: usize = 200;

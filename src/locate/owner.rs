@@ -8,7 +8,7 @@ use super::{MOST_FILES, telltale};
 use crate::entry::Entry;
 use crate::lines::Revision;
 use crate::name::{Fit, Name, shared_tail};
-use crate::sources::{Source, Version};
+use crate::tree::{Source, Version};
 
 /// Overloads, and a property's getter and setter, share a name.
 const MOST_NAMESAKES: usize = 16;

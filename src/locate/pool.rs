@@ -8,7 +8,7 @@ use crate::entry::{Entry, Key};
 use crate::lines::{Line, Revision};
 use crate::name::{Fit, Name};
 use crate::paths;
-use crate::sources::{Source, Version};
+use crate::tree::{Source, Version};
 use crate::warning::Kind;
 
 pub(super) struct Found<'a> {

@@ -10,7 +10,7 @@ mod sorting;
 use self::findings::Draft;
 use self::ignoring::Ignores;
 use self::sorting::Sorted;
-use crate::build::Build;
+use crate::build::{Build, runs, runs_by_build};
 use crate::compare::Difference;
 use crate::compare::coverage::{Coverage, Setup};
 use crate::compare::health::{self, Role};
@@ -22,8 +22,8 @@ use crate::lines::{Head, MergeBase};
 use crate::locate;
 use crate::patch::Patch;
 use crate::snapshot::Snapshot;
-use crate::sources::Version;
-use crate::warning::Ending;
+use crate::tree::Version;
+use crate::warning::{Ending, Warning};
 
 /// Everything that is known before any source is loaded.
 #[derive(Debug, Default)]
@@ -66,15 +66,10 @@ impl<'a> Comparison<'a> {
     pub(crate) fn needs_sources(&self) -> bool {
         self.fault().is_none()
             && self.in_context(None, |context| {
-                let counts =
-                    |entry: &&&Entry<'_>| entry.reference().is_some() || self.evidence.fail_on == FailOn::NewWarnings;
-                context.difference.head.iter().any(|entry| counts(&entry))
-                    || context
-                        .difference
-                        .base
-                        .iter()
-                        .filter(counts)
-                        .any(|entry| context.of_base.gap(entry, false).is_none())
+                let Difference { base, head, .. } = &context.difference;
+                let may_be_fixed = |entry| context.of_base.gap(entry, false).is_none();
+                head.iter().any(|entry| context.counts(entry.warning))
+                    || base.iter().any(|entry| context.counts(entry.warning) && may_be_fixed(entry))
                     || context.unchecked_removal().is_some()
             })
     }
@@ -123,7 +118,7 @@ impl<'a> Context<'a> {
         let ignores = Ignores::new(&evidence.config);
         let Sorted { new, uncertain, fixed, unchanged, unchecked } = sorting::sort(self, &ignores);
         let doubt = self.doubt(&new);
-        let is_failure = new.iter().any(|draft| self.counts(draft.placed.entry));
+        let is_failure = new.iter().any(|draft| self.counts(draft.placed.entry.warning));
         let verdict = match doubt {
             Some(_) => Verdict::Inconclusive,
             None if is_failure => Verdict::Fail,
@@ -148,21 +143,16 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn counts(&self, entry: &Entry<'_>) -> bool {
-        entry.reference().is_some() || self.evidence.fail_on == FailOn::NewWarnings
+    fn counts(&self, warning: &Warning) -> bool {
+        warning.reference.is_some() || self.evidence.fail_on == FailOn::NewWarnings
     }
 
     /// Why the new findings, or the lack of any, do not settle the verdict.
     fn doubt(&self, new: &[Draft<'_, Head>]) -> Option<String> {
         let Evidence { base, head, .. } = self.evidence;
-        let counted = || new.iter().map(|draft| draft.placed.entry).filter(|entry| self.counts(entry));
-        let runs = head.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)));
-        for (build, run) in runs.filter(|(_, run)| run.run.ending == Ending::Stopped) {
-            let stopper_counts = run
-                .run
-                .warnings
-                .last()
-                .is_some_and(|last| last.reference.is_some() || self.evidence.fail_on == FailOn::NewWarnings);
+        let counted = || new.iter().map(|draft| draft.placed.entry).filter(|entry| self.counts(entry.warning));
+        for (build, run) in runs_by_build(head).filter(|(_, run)| run.run.ending == Ending::Stopped) {
+            let stopper_counts = run.run.warnings.last().is_some_and(|last| self.counts(last));
             let has_new = counted().flat_map(Entry::reporters).any(|reporter| std::ptr::eq(reporter.run, run));
             if !stopper_counts || !has_new {
                 return Some(health::unfinished(Role::Head, build, run));
@@ -204,8 +194,7 @@ pub(crate) fn scan(build: Build, config: &Config, sources: Option<&Snapshot>) ->
 }
 
 fn source_extensions(builds: &[Build]) -> Vec<&'static str> {
-    let mut extensions: Vec<_> =
-        builds.iter().flat_map(|build| &build.runs).flat_map(|run| run.tool.sources).copied().collect();
+    let mut extensions: Vec<_> = runs(builds).flat_map(|run| run.tool.sources).copied().collect();
     extensions.sort_unstable();
     extensions.dedup();
     extensions

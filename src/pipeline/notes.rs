@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sorting::Lapse;
-use crate::build::{Build, ToolRun};
+use crate::build::{Build, ToolRun, runs};
 use crate::compare::coverage::Setup;
 use crate::finding::quote;
 use crate::patch::Patch;
 use crate::snapshot::Snapshot;
-use crate::sources;
 use crate::text::count;
+use crate::tree;
 use crate::warning::Ending;
 
 pub(super) fn unchecked(lapses: &BTreeMap<Lapse, usize>) -> impl Iterator<Item = String> {
@@ -20,7 +20,7 @@ pub(super) fn unchecked(lapses: &BTreeMap<Lapse, usize>) -> impl Iterator<Item =
 }
 
 pub(super) fn mismatch(sources: Option<&Snapshot>, patch: Option<&Patch>) -> Option<String> {
-    let path = quote(sources::mismatch(sources?, patch?)?);
+    let path = quote(tree::mismatch(sources?, patch?)?);
     Some(format!(
         "The patch does not lead to the checkout's {path}, so lines and causes may be off. Give the head's checkout, and the diff from the merge base to it."
     ))
@@ -66,8 +66,4 @@ pub(super) fn cached_runs(builds: &[Build]) -> impl Iterator<Item = &ToolRun> {
             alongside.filter(|run| run.run.pages.resolved.is_none()).map(|run| &run.name).collect();
         build.runs.iter().filter(move |run| !fresh.contains(&run.name))
     })
-}
-
-fn runs(builds: &[Build]) -> impl Iterator<Item = &ToolRun> {
-    builds.iter().flat_map(|build| &build.runs)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Context;
 use super::findings::Draft;
 use super::ignoring::Ignores;
-use crate::build::{Build, ToolRun};
+use crate::build::{Build, ToolRun, runs};
 use crate::compare::coverage::{Coverage, Gap};
 use crate::compare::outage::Outage;
 use crate::compare::pairing::{self, Half, Pairing};
@@ -14,7 +14,7 @@ use crate::finding::quote;
 use crate::lines::{Head, MergeBase, Revision};
 use crate::locate::{self, Placed};
 use crate::patch::Patch;
-use crate::sources::Version;
+use crate::tree::Version;
 
 #[derive(Default)]
 pub(super) struct Sorted<'a> {
@@ -53,7 +53,7 @@ pub(super) fn sort<'a>(context: &Context<'a>, ignores: &Ignores<'_>) -> Sorted<'
     }
     for placed in only_base.into_iter().filter(|placed| !ignores.hides(placed.entry, placed.path)) {
         match judge.lapse(&placed) {
-            Some(lapse) if context.counts(placed.entry) => *sorted.unchecked.entry(lapse).or_default() += 1,
+            Some(lapse) if context.counts(placed.entry.warning) => *sorted.unchecked.entry(lapse).or_default() += 1,
             Some(_) => {}
             None => sorted.fixed.push(Draft::new(placed)),
         }
@@ -72,8 +72,7 @@ fn pair<'a>(context: &Context<'a>) -> Pairing<'a> {
     let is_caused = |placed: &Placed<'a, Head>| context.explainer.cause(placed).is_some();
     let head_places = locate::locate(&context.difference.head, context.head, drift);
     let versions = |builds: &'a [Build]| {
-        let runs = builds.iter().flat_map(|build| &build.runs);
-        runs.map(|run| (&*run.name, run.run.version.as_deref())).collect::<BTreeMap<_, _>>()
+        runs(builds).map(|run| (&*run.name, run.run.version.as_deref())).collect::<BTreeMap<_, _>>()
     };
     let (base_versions, head_versions) = (versions(&context.evidence.base), versions(&context.evidence.head));
     pairing::pair(

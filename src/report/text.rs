@@ -41,7 +41,7 @@ pub(super) fn scan(scan: &Scan) -> String {
 
 fn summary(report: &Report) -> String {
     if report.verdict == Verdict::Inconclusive {
-        return "inconclusive: the logs allow no verdict".to_owned();
+        return "inconclusive: cross-references could not be checked; the first note says why".to_owned();
     }
     let references = report.new.iter().filter(|finding| finding.is_reference()).count();
     let mut parts = vec![count(references, "new broken reference")];
@@ -52,6 +52,7 @@ fn summary(report: &Report) -> String {
     let uncertain = report.uncertain.iter().filter(|finding| report.fail_on.counts(finding)).count();
     let rest = [(uncertain, "uncertain"), (fixed, "fixed"), (report.unchanged, "already broken")];
     parts.extend(rest.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} {what}")));
+    parts.extend(report.partial.then(|| "not everything was checked".to_owned()));
     format!("{}: {}", report.verdict.as_str(), parts.join(", "))
 }
 

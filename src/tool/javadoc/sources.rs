@@ -8,7 +8,7 @@ use super::{NOT_FOUND, target};
 use crate::language::Language;
 use crate::paths;
 use crate::snapshot::Files;
-use crate::sources::words;
+use crate::tree::words;
 use crate::warning::{Kind, Warning};
 
 pub(super) fn resolve(warnings: &mut [Warning], files: &dyn Files) {
