@@ -47,20 +47,10 @@ impl Build {
     pub(crate) fn read(log: impl Read, patterns: &[Pattern]) -> io::Result<Self> {
         static LINE_STARTS: LazyLock<Regex> =
             LazyLock::new(|| any_of(TOOLS.iter().filter_map(|tool| tool.line_starts)));
-        let mut build = Self::default();
-        let mut command = Command::new(patterns);
-        log::read(log, &LINE_STARTS, &mut |event| match event {
-            Event::Output(line) => command.output(line),
-            Event::Command(line) => command.text.get_or_insert_default().extend([line, "\n"]),
-            Event::FrontDropped => command.front_dropped = true,
-            Event::End(exit) => std::mem::replace(&mut command, Command::new(patterns)).finish(exit, &mut build),
-            Event::Checkout(folder) => drop(build.checkout.get_or_insert_with(|| folder.to_owned())),
-            Event::MergedInto(commit) => drop(build.merged_into.get_or_insert_with(|| commit.to_owned())),
-            Event::TestMerge(commit) => drop(build.test_merge.get_or_insert_with(|| commit.to_owned())),
-            Event::NotALog(what) => build.not_a_log = Some(what),
-        })?;
-        command.finish(log::Exit::Unknown, &mut build);
-        Ok(build)
+        let mut reader = Reader { build: Self::default(), command: Command::new(patterns), patterns };
+        log::read(log, &LINE_STARTS, &mut reader)?;
+        reader.command.finish(log::Exit::Unknown, &mut reader.build);
+        Ok(reader.build)
     }
 
     pub(crate) fn shows_docs_tool(&self) -> bool {
@@ -94,34 +84,64 @@ pub(crate) fn runs_by_build(builds: &[Build]) -> impl Iterator<Item = (&Build, &
     builds.iter().flat_map(|build| build.runs.iter().map(move |run| (build, run)))
 }
 
+struct Reader<'a> {
+    build: Build,
+    command: Command<'a>,
+    patterns: &'a [Pattern],
+}
+
+impl log::Sink for Reader<'_> {
+    // Each caller sends one kind of event, and most lines of a log cost little more than this call.
+    #[inline(always)]
+    fn take(&mut self, event: Event<'_>) {
+        let Self { build, command, patterns } = self;
+        match event {
+            Event::Ahead(text) => command.expects_cue = command.cues.is_match(text),
+            Event::Output(line) => command.output(line),
+            Event::Command(line) => command.text.get_or_insert_default().extend([line, "\n"]),
+            Event::FrontDropped => command.front_dropped = true,
+            Event::End(exit) => std::mem::replace(command, Command::new(patterns)).finish(exit, build),
+            Event::Checkout(folder) => drop(build.checkout.get_or_insert_with(|| folder.to_owned())),
+            Event::MergedInto(commit) => drop(build.merged_into.get_or_insert_with(|| commit.to_owned())),
+            Event::TestMerge(commit) => drop(build.test_merge.get_or_insert_with(|| commit.to_owned())),
+            Event::NotALog(what) => build.not_a_log = Some(what),
+        }
+    }
+}
+
 /// The command whose output is being read.
 struct Command<'a> {
     text: Option<String>,
     front_dropped: bool,
-    /// In the order of `TOOLS`; `None` until a cue wakes the tool.
-    parsers: Vec<Option<Box<dyn Parser>>>,
+    asleep: Vec<&'static Tool>,
+    awake: Vec<(&'static Tool, Box<dyn Parser>)>,
     custom: Vec<pattern::Matcher<'a>>,
     /// Finds the cues of the tools that are still asleep.
     cues: Regex,
+    /// `false` while the text ahead is known to hold none.
+    expects_cue: bool,
 }
 
 impl<'a> Command<'a> {
     fn new(patterns: &'a [Pattern]) -> Self {
-        static ALL_CUES: LazyLock<Regex> = LazyLock::new(|| cues(TOOLS.iter().copied()));
+        static ALL_CUES: LazyLock<Regex> = LazyLock::new(|| cues(TOOLS));
         Self {
             text: None,
             front_dropped: false,
-            parsers: TOOLS.iter().map(|_| None).collect(),
+            asleep: TOOLS.to_vec(),
+            awake: Vec::new(),
             custom: patterns.iter().map(pattern::Matcher::new).collect(),
             cues: ALL_CUES.clone(),
+            expects_cue: true,
         }
     }
 
+    #[inline(always)]
     fn output(&mut self, line: &str) {
-        if self.cues.is_match(line) {
+        if self.expects_cue && self.cues.is_match(line) {
             self.wake(line);
         }
-        for parser in self.parsers.iter_mut().flatten() {
+        for (_, parser) in &mut self.awake {
             parser.line(line);
         }
         for matcher in &mut self.custom {
@@ -129,21 +149,18 @@ impl<'a> Command<'a> {
         }
     }
 
+    #[cold]
     fn wake(&mut self, line: &str) {
-        for (tool, parser) in TOOLS.iter().zip(&mut self.parsers) {
-            if parser.is_none() && tool.cues.iter().any(|cue| line.contains(cue)) {
-                *parser = Some((tool.parser)());
-            }
-        }
-        self.cues = cues(TOOLS.iter().zip(&self.parsers).filter(|(_, parser)| parser.is_none()).map(|(tool, _)| *tool));
+        let woken = self.asleep.extract_if(.., |tool| tool.cues.iter().any(|cue| line.contains(cue)));
+        self.awake.extend(woken.map(|tool| (tool, (tool.parser)())));
+        self.cues = cues(&self.asleep);
     }
 
     fn finish(self, exit: log::Exit, build: &mut Build) {
         build.skipped |= exit == log::Exit::Skipped;
         build.failed |= matches!(exit, log::Exit::Failure | log::Exit::Interrupted);
-        let known = TOOLS.iter().zip(self.parsers).flat_map(|(tool, parser)| {
-            parser.map(Parser::finish).into_iter().flatten().map(|run| (tool.name, *tool, run))
-        });
+        let known = self.awake.into_iter();
+        let known = known.flat_map(|(tool, parser)| parser.finish().into_iter().map(move |run| (tool.name, tool, run)));
         let custom =
             self.custom.into_iter().filter_map(|matcher| Some((matcher.name(), &pattern::TOOL, matcher.finish()?)));
         for (name, tool, mut run) in known.chain(custom) {
@@ -162,8 +179,8 @@ impl<'a> Command<'a> {
     }
 }
 
-fn cues(tools: impl Iterator<Item = &'static Tool>) -> Regex {
-    any_of(tools.flat_map(|tool| tool.cues).map(|cue| regex::escape(cue)))
+fn cues(tools: &[&Tool]) -> Regex {
+    any_of(tools.iter().flat_map(|tool| tool.cues).map(|cue| regex::escape(cue)))
 }
 
 fn any_of(patterns: impl Iterator<Item = impl AsRef<str>>) -> Regex {

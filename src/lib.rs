@@ -23,6 +23,7 @@ mod locate;
 mod log;
 mod name;
 mod net;
+mod parallel;
 mod patch;
 mod paths;
 mod pipeline;

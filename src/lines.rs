@@ -38,7 +38,7 @@ impl<V> fmt::Display for Line<V> {
 }
 
 /// One end of the pull request's diff.
-pub(crate) trait Revision: Copy + Ord + 'static {
+pub(crate) trait Revision: Copy + Ord + Send + Sync + 'static {
     const IS_HEAD: bool;
     /// The rows of the diff that only this revision has.
     const OWN_EDIT: Edit;

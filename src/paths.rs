@@ -28,6 +28,10 @@ pub(crate) fn ends_with(path: &str, tail: &str) -> bool {
 
 /// Turns backslashes into slashes and resolves `.` and `..`. A `..` that leads above the start is kept.
 pub(crate) fn normalise(path: &str) -> String {
+    let has_odd_part = path.starts_with('.') || path.ends_with('/') || path.contains("/.") || path.contains("//");
+    if !has_odd_part && !path.contains('\\') {
+        return path.to_owned();
+    }
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+
 use crate::lines::{Built, Line};
 
 /// One invocation of a docs tool.
@@ -103,8 +105,8 @@ pub(crate) struct Warning {
 #[derive(Clone, Debug)]
 pub(crate) struct Reference {
     pub(crate) kind: Kind,
-    /// As the tool names it, without quotes.
-    pub(crate) target: String,
+    /// As the tool names it, without quotes. Most are short enough to need no memory of their own.
+    pub(crate) target: CompactString,
     /// A fuller or steadier spelling, such as `page#anchor` for an anchor. It is what the two sides are compared by,
     /// so it should not vary with the tool's version.
     pub(crate) identity: Option<String>,
@@ -155,7 +157,7 @@ pub(crate) struct Origin {
 
 impl Warning {
     pub(crate) fn broken(kind: Kind, target: &str, origin: Origin, message: &str) -> Self {
-        let reference = Reference { kind, target: target.to_owned(), identity: None, may_be_external: false };
+        let reference = Reference { kind, target: target.into(), identity: None, may_be_external: false };
         Self { reference: Some(reference), ..Self::other(origin, message) }
     }
 

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::{Exit, files, print};
-use crate::build::Build;
-use crate::config::Config;
 use crate::finding::FailOn;
+use crate::parallel::both;
 use crate::pipeline::{Comparison, Evidence};
 use crate::report::{self, Context, Format};
 
@@ -52,20 +51,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     files::check_folder(arguments.repo.as_ref())?;
     let config = files::config(arguments.config.as_ref())?;
     let patch = arguments.patch.as_deref().map(files::patch).transpose()?;
-    let (base, head) = both_sides(arguments, &config)?;
-    let evidence = Evidence { base, head, patch, config, fail_on: arguments.fail_on, ..Evidence::default() };
+    let read = |logs: &[PathBuf]| logs.iter().map(|log| files::build(log, &config)).collect::<Result<Vec<_>>>();
+    let (base, head) = both(|| read(&arguments.base), || read(&arguments.head));
+    let evidence =
+        Evidence { base: base?, head: head?, patch, config, fail_on: arguments.fail_on, ..Evidence::default() };
 
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
     let report = Comparison::new(&evidence).decide(sources.as_ref());
+    // The process is about to end, and freeing huge logs' warnings one by one takes a tenth of its time.
+    std::mem::forget((evidence, sources));
     print(&report::render(&report, arguments.format, &Context::default()))?;
     Ok(Exit::of(&report))
-}
-
-fn both_sides(arguments: &Arguments, config: &Config) -> Result<(Vec<Build>, Vec<Build>)> {
-    let read = |logs: &[PathBuf]| logs.iter().map(|log| files::build(log, config)).collect::<Result<Vec<_>>>();
-    std::thread::scope(|scope| {
-        let base = std::thread::Builder::new().spawn_scoped(scope, || read(&arguments.base))?;
-        let head = read(&arguments.head);
-        Ok((base.join().map_err(|_| anyhow!("reading the base's log failed"))??, head?))
-    })
 }

@@ -1,8 +1,11 @@
 //! Where the repository was checked out for a build, and so what the paths in its log are from the top.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::build::Build;
 use crate::lines::Revision;
@@ -17,8 +20,6 @@ pub(crate) struct Checkouts<'a>(Vec<Checkout<'a>>);
 
 struct Checkout<'a> {
     build: &'a Build,
-    /// The absolute paths in the log.
-    files: Vec<String>,
     /// With a final slash.
     root: Option<String>,
 }
@@ -30,11 +31,14 @@ impl<'a> Checkouts<'a> {
 
     /// Where nothing else shows a root, it is whatever stands before the paths that both sides share.
     pub(crate) fn align(&mut self, other: &mut Self) {
+        if self.0.iter().chain(&other.0).all(|checkout| checkout.root.is_some()) {
+            return;
+        }
         let (own_names, other_names) = (self.names(), other.names());
         for (side, names) in [(self, other_names), (other, own_names)] {
             for checkout in side.0.iter_mut().filter(|checkout| checkout.root.is_none()) {
                 let tails: HashSet<_> = names.iter().flat_map(|name| paths::tails(name)).collect();
-                checkout.root = likeliest_root(&checkout.files, |tail| tails.contains(tail));
+                checkout.root = likeliest_root(checkout.build, |tail| tails.contains(tail));
             }
         }
     }
@@ -45,7 +49,8 @@ impl<'a> Checkouts<'a> {
 
     fn names(&self) -> Vec<String> {
         let names = self.0.iter().flat_map(|checkout| {
-            checkout.files.iter().map(|file| below(file, checkout.root.as_deref()).unwrap_or(file).to_owned())
+            absolute_files(checkout.build)
+                .map(|file| below(&file, checkout.root.as_deref()).unwrap_or(&file).to_owned())
         });
         names.collect()
     }
@@ -53,66 +58,83 @@ impl<'a> Checkouts<'a> {
 
 impl<'a> Checkout<'a> {
     fn find<V: Revision>(build: &'a Build, version: &Version<'_, V>) -> Self {
-        let printed = printed_files(build.runs.iter().flat_map(|run| &run.run.warnings)).into_iter();
-        let absolute = printed.filter(|file| paths::is_absolute(file)).map(paths::normalise);
-        let files: Vec<_> = absolute.filter(|file| installed(file).is_none()).collect();
         let stated = build.checkout.as_deref().map(|folder| paths::normalise(folder) + "/");
-        let usual = files.iter().find_map(|file| usual_root(file)).map(String::from);
+        let usual = absolute_files(build).find_map(|file| usual_root(&file).map(String::from));
         let holds = |root: &String, is_known: &dyn Fn(&str) -> bool| {
-            files.iter().any(|file| below(file, Some(root)).is_some_and(is_known))
+            absolute_files(build).any(|file| below(&file, Some(root)).is_some_and(is_known))
         };
+        let has_no_files = absolute_files(build).next().is_none();
         let told: Vec<_> =
-            stated.into_iter().chain(usual).filter(|root| files.is_empty() || holds(root, &|_| true)).collect();
+            stated.into_iter().chain(usual).filter(|root| has_no_files || holds(root, &|_| true)).collect();
         let confirmed = told.iter().find(|root| !version.is_whole() || holds(root, &|path| version.has(path))).cloned();
-        let root = confirmed.or_else(|| likeliest_root(&files, |tail| version.has(tail))).or(told.into_iter().next());
-        Self { build, files, root }
+        let root = confirmed.or_else(|| likeliest_root(build, |tail| version.has(tail))).or(told.into_iter().next());
+        Self { build, root }
     }
 }
 
-/// One run's printed paths, each with its path from the top of the repository.
-pub(super) struct FileNames<'a, 'r> {
+/// Turns one run's printed paths into paths from the top of the repository.
+pub(super) struct FileNames<'a, 'r, 'v, V> {
+    warnings: &'a [Warning],
     root: Option<&'r str>,
+    version: &'r Version<'v, V>,
+    drift: Option<&'r Patch>,
+    working_folder: OnceCell<&'v str>,
     names: HashMap<&'a str, Arc<str>>,
+    /// Warnings come file by file, so this spares most lookups.
+    last: Option<(&'a str, Arc<str>)>,
 }
 
-impl<'a, 'r> FileNames<'a, 'r> {
-    pub(super) fn new<V: Revision>(
+impl<'a, 'r, 'v, V: Revision> FileNames<'a, 'r, 'v, V> {
+    pub(super) fn new(
         warnings: &'a [Warning],
         root: Option<&'r str>,
-        version: &Version<'_, V>,
-        drift: Option<&Patch>,
+        version: &'r Version<'v, V>,
+        drift: Option<&'r Patch>,
     ) -> Self {
-        let printed = printed_files(warnings.iter());
-        let relative = printed.iter().filter(|file| !paths::is_absolute(file)).map(|file| without_climb(file));
-        let working_folder = likeliest_folder(relative, version);
-        let names = printed.into_iter().map(|file| {
-            let name = if paths::is_absolute(file) {
-                from_absolute(paths::normalise(file), root, version)
-            } else {
-                from_relative(file, working_folder, version)
-            };
-            let before_merge = drift.and_then(|drift| drift.by_new_path(&name)?.old_path.as_deref());
-            (file, before_merge.unwrap_or(&name).into())
-        });
-        Self { root, names: names.collect() }
+        Self { warnings, root, version, drift, working_folder: OnceCell::new(), names: HashMap::default(), last: None }
     }
 
-    pub(super) fn get(&self, printed: &str) -> Option<Arc<str>> {
-        self.names.get(printed).cloned()
+    pub(super) fn get(&mut self, printed: &'a str) -> Arc<str> {
+        if let Some((_, name)) = self.last.as_ref().filter(|(last, _)| std::ptr::eq(*last, printed)) {
+            return name.clone();
+        }
+        let name = self.names.get(printed).cloned().unwrap_or_else(|| {
+            let name = self.work_out(printed);
+            self.names.insert(printed, name.clone());
+            name
+        });
+        self.last = Some((printed, name.clone()));
+        name
     }
 
     pub(super) fn without_root<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let path = paths::is_absolute(text).then(|| paths::normalise(text));
         path.and_then(|path| Some(below(&path, self.root)?.to_owned().into())).unwrap_or(text.into())
     }
+
+    fn work_out(&self, printed: &str) -> Arc<str> {
+        let name = if paths::is_absolute(printed) {
+            from_absolute(paths::normalise(printed), self.root, self.version)
+        } else {
+            let relative = printed_files(self.warnings.iter()).filter(|file| !paths::is_absolute(file));
+            let folder =
+                self.working_folder.get_or_init(|| likeliest_folder(relative.map(without_climb), self.version));
+            from_relative(printed, folder, self.version)
+        };
+        let before_merge = self.drift.and_then(|drift| drift.by_new_path(&name)?.old_path.as_deref());
+        before_merge.unwrap_or(&name).into()
+    }
 }
 
-fn printed_files<'a>(warnings: impl Iterator<Item = &'a Warning>) -> Vec<&'a str> {
-    let mut files: Vec<_> = warnings.filter_map(|warning| warning.origin.file.as_deref()).collect();
-    files.dedup();
-    files.sort_unstable();
-    files.dedup();
-    files
+/// Each once.
+fn printed_files<'a>(warnings: impl Iterator<Item = &'a Warning>) -> impl Iterator<Item = &'a str> {
+    let mut seen = HashSet::default();
+    warnings.filter_map(|warning| warning.origin.file.as_deref()).filter(move |file| seen.insert(*file))
+}
+
+fn absolute_files(build: &Build) -> impl Iterator<Item = String> {
+    let printed = printed_files(build.runs.iter().flat_map(|run| &run.run.warnings));
+    printed.filter(|file| paths::is_absolute(file)).map(paths::normalise).filter(|file| installed(file).is_none())
 }
 
 /// Searches rather than strips, since other output can be glued to the front of a path.
@@ -132,19 +154,21 @@ fn usual_root(path: &str) -> Option<&str> {
 
 /// The part of a path below the folder that packages are installed in, which differs from build to build.
 fn installed(path: &str) -> Option<&str> {
-    ["/site-packages/", "/dist-packages/"].iter().find_map(|folder| Some(path.rsplit_once(folder)?.1))
+    let folder = ["/site-packages/", "/dist-packages/"].into_iter().find(|folder| path.contains(folder))?;
+    Some(path.rsplit_once(folder)?.1)
 }
 
 /// Each file votes for what stands before its longest known tail, and a longer tail weighs more.
-fn likeliest_root(files: &[String], is_known: impl Fn(&str) -> bool) -> Option<String> {
-    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
-    for file in files {
-        if let Some(tail) = paths::tails(file).find(|tail| is_known(tail)) {
-            *votes.entry(file.strip_suffix(tail).unwrap_or_default()).or_default() += tail.split('/').count();
+fn likeliest_root(build: &Build, is_known: impl Fn(&str) -> bool) -> Option<String> {
+    let mut votes: BTreeMap<String, usize> = BTreeMap::new();
+    for file in absolute_files(build) {
+        if let Some(tail) = paths::tails(&file).find(|tail| is_known(tail)) {
+            *votes.entry(file.strip_suffix(tail).unwrap_or_default().to_owned()).or_default() +=
+                tail.split('/').count();
         }
     }
     let (root, _) = votes.into_iter().max_by_key(|&(_, weight)| weight)?;
-    (!root.is_empty()).then(|| root.to_owned())
+    Some(root).filter(|root| !root.is_empty())
 }
 
 /// The folder, with a final slash, in which most of the files exist; of equals, the highest.

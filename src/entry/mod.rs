@@ -2,13 +2,16 @@
 //! report it.
 
 mod checkout;
+mod gist;
+mod places;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub(crate) use self::checkout::Checkouts;
 use self::checkout::FileNames;
+use self::gist::gist;
+use self::places::Places;
 use crate::build::{Build, ToolRun, runs, runs_by_build};
 use crate::lines::Revision;
 use crate::patch::Patch;
@@ -34,7 +37,7 @@ pub(crate) struct Entry<'a> {
 }
 
 /// What a warning says, without where.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key<'a> {
     pub(crate) tool: &'a str,
     /// `None` for a warning that is not about a reference.
@@ -75,95 +78,48 @@ pub(crate) fn reporters<'a>(builds: &'a [Build], files: &dyn Files) -> Vec<Repor
     reporters.collect()
 }
 
-/// `drift` leads from the head to the test merge, where the base branch may have renamed files.
-pub(crate) fn entries<'a, V: Revision>(
-    reporters: &'a [Reporter<'a>],
-    checkouts: &Checkouts<'_>,
-    version: &Version<'_, V>,
-    drift: Option<&Patch>,
-) -> Vec<Entry<'a>> {
-    let mut entries = Vec::with_capacity(reporters.iter().map(|reporter| reporter.warnings.len()).sum());
-    for reporter in reporters {
-        let names = FileNames::new(&reporter.warnings, checkouts.root(reporter.build), version, drift);
-        entries.extend(reporter.warnings.iter().map(|warning| {
-            let text = match &warning.reference {
-                Some(reference) => names.without_root(reference.identity()),
-                None => gist(&warning.message).into(),
-            };
-            let kind = warning.reference.as_ref().map(|reference| reference.kind);
-            let file = warning.origin.file.as_deref().and_then(|file| names.get(file));
-            Entry {
-                key: Key { tool: &reporter.run.name, kind, text },
-                warning,
-                file,
-                reporter,
-                other_reporters: Vec::new(),
+/// One side's entries. They are made each time that they are asked for, since few of a huge log's need keeping.
+pub(crate) struct Listing<'a, 'v, V> {
+    pub(crate) reporters: &'a [Reporter<'a>],
+    pub(crate) checkouts: &'a Checkouts<'a>,
+    pub(crate) version: &'a Version<'v, V>,
+    /// Leads from the head to the test merge, where the base branch may have renamed files.
+    pub(crate) drift: Option<&'a Patch>,
+}
+
+impl<'a, V: Revision> Listing<'a, '_, V> {
+    /// Shows an entry for each warning of each run, and whether an earlier run has reported that place.
+    pub(crate) fn survey(&self, mut look: impl FnMut(&Entry<'a>, bool)) {
+        self.walk(|_| true, |entry, first_report| look(&entry, first_report.is_some()));
+    }
+
+    /// Each place once. `is_wanted` gets a warning's position in the survey, and must treat a key's warnings alike.
+    pub(crate) fn entries(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Entry<'a>> {
+        let mut entries: Vec<Entry<'a>> = Vec::new();
+        self.walk(is_wanted, |entry, first_report| match first_report.and_then(|first| entries.get_mut(first)) {
+            Some(first) => first.other_reporters.push(entry.reporter),
+            None => entries.push(entry),
+        });
+        entries
+    }
+
+    fn walk(&self, is_wanted: impl Fn(usize) -> bool, mut take: impl FnMut(Entry<'a>, Option<usize>)) {
+        let mut places = (self.reporters.len() > 1).then(Places::default);
+        let mut positions = 0..;
+        for (run, reporter) in self.reporters.iter().enumerate() {
+            let root = self.checkouts.root(reporter.build);
+            let mut names = FileNames::new(&reporter.warnings, root, self.version, self.drift);
+            for (warning, _) in reporter.warnings.iter().zip(&mut positions).filter(|&(_, at)| is_wanted(at)) {
+                let (kind, text) = match &warning.reference {
+                    Some(reference) => (Some(reference.kind), names.without_root(reference.identity())),
+                    None => (None, gist(&warning.message).into()),
+                };
+                let key = Key { tool: &reporter.run.name, kind, text };
+                let file = warning.origin.file.as_deref().map(|file| names.get(file));
+                let entry = Entry { key, warning, file, reporter, other_reporters: Vec::new() };
+                let first_report = places.as_mut().and_then(|places| places.first_report(&entry, run));
+                take(entry, first_report);
             }
-        }));
-    }
-    if reporters.len() > 1 { merged_across_runs(entries) } else { entries }
-}
-
-/// The second of two identical warnings in one run is the same place as the second in another run.
-fn merged_across_runs(mut entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
-    struct Identical<'a> {
-        first_reports: Vec<usize>,
-        reporter: &'a Reporter<'a>,
-        seen_in_run: usize,
-    }
-    let mut groups = HashMap::new();
-    let mut repeats = Vec::new();
-    for (position, entry) in entries.iter().enumerate() {
-        let origin = &entry.warning.origin;
-        let place = (&entry.key, &entry.file, origin.line, origin.column, &origin.owner);
-        let new = || Identical { first_reports: Vec::new(), reporter: entry.reporter, seen_in_run: 0 };
-        let group = groups.entry(place).or_insert_with(new);
-        if !std::ptr::eq(group.reporter, entry.reporter) {
-            (group.reporter, group.seen_in_run) = (entry.reporter, 0);
         }
-        match group.first_reports.get(group.seen_in_run) {
-            Some(&first) => repeats.push((position, first, entry.reporter)),
-            None => group.first_reports.push(position),
-        }
-        group.seen_in_run += 1;
-    }
-    for &(_, first, reporter) in &repeats {
-        if let Some(entry) = entries.get_mut(first) {
-            entry.other_reporters.push(reporter);
-        }
-    }
-    let mut repeats = repeats.iter().map(|&(position, ..)| position).peekable();
-    entries
-        .into_iter()
-        .enumerate()
-        .filter(|(position, _)| repeats.next_if_eq(position).is_none())
-        .map(|(_, entry)| entry)
-        .collect()
-}
-
-/// A message without what varies from build to build: folders, numbers, quotes, and a final `[category]`.
-fn gist(message: &str) -> String {
-    let tagged = message.strip_suffix(']').and_then(|rest| rest.rsplit_once(" ["));
-    let text = tagged.filter(|(_, tag)| !tag.contains(' ')).map_or(message, |(text, _)| text);
-    let mut gist = String::with_capacity(text.len());
-    for token in text.split([' ', ':', '\t']) {
-        let start = memchr::memrchr2(b'/', b'\\', token.as_bytes()).map_or(0, |slash| slash + 1);
-        let word = token.get(start..).unwrap_or(token).trim_matches(|sign: char| sign.is_ascii_punctuation());
-        if !word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-            gist.extend([word, " "]);
-        }
-    }
-    gist
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_message_keeps_its_gist_in_another_checkout_and_version() {
-        let old = gist("duplicate label a, other instance in /one/docs/b.rst:12");
-        assert_eq!(old, gist("duplicate label 'a', other instance in /two/docs/b.rst:14 [label.duplicate]"));
-        assert_ne!(old, gist("duplicate label a2, other instance in /one/docs/b.rst:12"));
     }
 }

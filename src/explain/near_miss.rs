@@ -24,7 +24,8 @@ pub(super) struct Targets<'a> {
 struct Word {
     text: String,
     lowercase: String,
-    letters: u64,
+    /// How often each letter occurs, some letters counted as one.
+    letters: [u8; 32],
 }
 
 pub(super) struct Correction<'k, 'a> {
@@ -102,7 +103,7 @@ impl<'a> Targets<'a> {
         let allowed = if length > LONGEST { 0 } else { usize::from(stem >= SHORTEST) + usize::from(stem >= LONG) };
         let lengths = length.saturating_sub(allowed)..=length + allowed;
         let candidates = lengths.filter_map(|length| self.words.get(&(digits(text), length))).flatten();
-        let close = candidates.filter(|word| (word.letters ^ written.letters).count_ones() as usize <= 2 * allowed);
+        let close = candidates.filter(|word| word.letters_apart(&written) <= 2 * allowed);
         let measured = close.filter_map(|word| match allowed {
             0 => (word.lowercase == written.lowercase).then_some((0, word)),
             _ => Some((strsim::osa_distance(&written.lowercase, &word.lowercase), word)),
@@ -146,8 +147,18 @@ fn rating(known: &Known<'_>, query: &Query<'_>, name: &Name) -> Option<Likeness>
 impl Word {
     fn new(text: &str) -> Self {
         let lowercase = text.to_lowercase();
-        let letters = lowercase.chars().fold(0, |letters, letter| letters | 1 << (u32::from(letter) % 64));
+        let mut letters = [0_u8; 32];
+        for letter in lowercase.chars() {
+            let count = &mut letters[letter as usize % 32];
+            *count = count.saturating_add(1);
+        }
         Self { text: text.to_owned(), lowercase, letters }
+    }
+
+    /// A slip adds at most two to this, which is far quicker to compute than the number of slips.
+    fn letters_apart(&self, other: &Self) -> usize {
+        self.letters.iter().zip(&other.letters).map(|(own, other)| u32::from(own.abs_diff(*other))).sum::<u32>()
+            as usize
     }
 }
 

@@ -92,7 +92,7 @@ impl<'a, V: Revision> Placed<'a, V> {
 
 /// Each entry takes a place of its own, the surest first, so that a guess never takes what another entry names.
 pub(crate) fn locate<'a, V: Revision>(
-    entries: &[&'a Entry<'a>],
+    entries: &'a [Entry<'a>],
     version: &'a Version<'a, V>,
     drift: Option<&Patch>,
 ) -> Vec<Placed<'a, V>> {

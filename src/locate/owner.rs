@@ -44,7 +44,7 @@ impl Owner<'_> {
 pub(super) struct Owners<'a>(HashMap<(&'a str, Option<&'a str>), Vec<Owner<'a>>>);
 
 impl<'a> Owners<'a> {
-    pub(super) fn find<V: Revision>(entries: &[&'a Entry<'a>], version: &'a Version<'a, V>) -> Self {
+    pub(super) fn find<V: Revision>(entries: &'a [Entry<'a>], version: &'a Version<'a, V>) -> Self {
         let mut owners = HashMap::new();
         let mut elsewhere = Vec::new();
         let mut extensions = Vec::new();

@@ -5,6 +5,7 @@ mod readthedocs;
 mod stream;
 
 use std::io::{self, Read};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -12,6 +13,8 @@ use crate::text::regex;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Event<'a> {
+    /// The text from which the next lines are cut. One search of it can spare a search of each.
+    Ahead(&'a str),
     /// A line that a command printed, without colours, timestamp or line ending.
     Output(&'a str),
     /// A line of the command that is about to run.
@@ -35,15 +38,17 @@ pub(crate) enum Exit {
     Skipped,
 }
 
-type Sink<'a> = dyn FnMut(Event<'_>) + 'a;
+pub(crate) trait Sink {
+    fn take(&mut self, event: Event<'_>);
+}
 
 /// `line_starts` matches how the tools begin their lines, for a log that has lost its line breaks.
-pub(crate) fn read(log: impl Read, line_starts: &Regex, sink: &mut Sink<'_>) -> io::Result<()> {
+pub(crate) fn read(log: impl Read, line_starts: &LazyLock<Regex>, sink: &mut impl Sink) -> io::Result<()> {
     let mut blocks = stream::Blocks::new(log);
     let mut envelope = Envelope::default();
     let opening = blocks.opening()?;
     if regex!(r"(?i)^\s*<(?:!doctype html|html|\?xml)").is_match(&opening) {
-        sink(Event::NotALog("a web page"));
+        sink.take(Event::NotALog("a web page"));
         return Ok(());
     }
     if readthedocs::is_json(&opening) {
@@ -53,9 +58,9 @@ pub(crate) fn read(log: impl Read, line_starts: &Regex, sink: &mut Sink<'_>) -> 
     let mut is_first = true;
     while let Some((block, is_last)) = blocks.next()? {
         if std::mem::take(&mut is_first) && is_last && !block.trim().contains(['\n', '\r']) {
-            stream::for_each_line(&restore_line_breaks(&block, line_starts), |line| envelope.line(line, sink));
+            envelope.block(&restore_line_breaks(&block, line_starts), sink);
         } else {
-            stream::for_each_line(&block, |line| envelope.line(line, sink));
+            envelope.block(&block, sink);
         }
     }
     envelope.readthedocs.finish(sink);
@@ -69,10 +74,25 @@ struct Envelope {
 }
 
 impl Envelope {
-    fn line(&mut self, line: &str, sink: &mut Sink<'_>) {
-        if let Some(line) = self.actions.unwrap(without_stamp(line), sink) {
-            self.readthedocs.line(line, sink);
+    fn block(&mut self, text: &str, sink: &mut impl Sink) {
+        let text = stream::plain(text);
+        let has_tabs = memchr::memchr(b'\t', text.as_bytes()).is_some();
+        sink.take(Event::Ahead(&text));
+        for line in stream::lines(&text) {
+            let line = actions::after_time(line).unwrap_or(line);
+            if self.is_plain_output(line) && !(has_tabs && line.contains('\t')) {
+                sink.take(Event::Output(line));
+            } else if let Some(line) = self.actions.unwrap(without_stamp(line), sink) {
+                self.readthedocs.line(line, sink);
+            }
         }
+    }
+
+    /// A short cut for nearly every line: no stamp and no envelope's line starts with a small letter, a slash or a space.
+    fn is_plain_output(&self, line: &str) -> bool {
+        matches!(line.as_bytes().first(), Some(b'a'..=b'z' | b'/' | b' '))
+            && self.actions.expects_output()
+            && self.readthedocs.expects_output()
     }
 }
 
@@ -80,12 +100,14 @@ impl Envelope {
 /// the output of `gh run view --log`, or the step and seconds of a Docker build.
 fn without_stamp(line: &str) -> &str {
     let line = line.trim_start_matches('\u{feff}');
-    let may_have_one = matches!(line.as_bytes().first(), Some(b'0'..=b'9' | b'[' | b'#')) || line.contains('\t');
+    if !matches!(line.as_bytes().first(), Some(b'0'..=b'9' | b'[' | b'#')) && !line.contains('\t') {
+        return line;
+    }
     let stamp = regex!(
         r"(?x)^(?: (?:[^\t]*\t[^\t]*\t\u{feff}?)? \[? [0-9]{4}-[0-9]{2}-[0-9]{2}[T\ ][0-9:]{8}(?:[.,][0-9]+)?Z? \]? (?:\ [0-9]{2}[OE][\ +]|\ |$)
               | \[[0-9]{2}:[0-9]{2}:[0-9]{2}\]\  | [0-9]{2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]+)?\ \ ? )? (?:\#[0-9]+\ [0-9]+\.[0-9]+(?:\ |$))?"
     );
-    may_have_one.then(|| line.get(stamp.find(line)?.end()..)).flatten().unwrap_or(line)
+    stamp.find(line).and_then(|stamp| line.get(stamp.end()..)).unwrap_or(line)
 }
 
 /// A browser's copy has a space for each line break.

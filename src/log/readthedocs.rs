@@ -30,7 +30,11 @@ enum Next {
 }
 
 impl Envelope {
-    pub(super) fn line(&mut self, line: &str, sink: &mut Sink<'_>) {
+    pub(super) fn expects_output(&self) -> bool {
+        self.next == Next::Output
+    }
+
+    pub(super) fn line(&mut self, line: &str, sink: &mut impl Sink) {
         if let Some(header) = line.strip_prefix(COMMAND_HEADER) {
             let status = header.rsplit_once("exit-code: ").and_then(|(_, status)| status.trim().parse().ok());
             self.start(status, sink);
@@ -41,13 +45,13 @@ impl Envelope {
         }
     }
 
-    pub(super) fn finish(&mut self, sink: &mut Sink<'_>) {
+    pub(super) fn finish(&mut self, sink: &mut impl Sink) {
         if let Some(exit) = self.exit.take() {
-            sink(Event::End(exit));
+            sink.take(Event::End(exit));
         }
     }
 
-    fn start(&mut self, status: Option<i64>, sink: &mut Sink<'_>) {
+    fn start(&mut self, status: Option<i64>, sink: &mut impl Sink) {
         self.finish(sink);
         self.next = Next::Command;
         self.exit = Some(match status {
@@ -58,25 +62,25 @@ impl Envelope {
         });
     }
 
-    fn command(&mut self, command: &str, sink: &mut Sink<'_>) {
+    fn command(&mut self, command: &str, sink: &mut impl Sink) {
         if command.trim().is_empty() {
             return;
         }
-        sink(Event::Command(command));
+        sink.take(Event::Command(command));
         let prints_settings = regex!(r"^cat \S*(?:\.ya?ml|\.py|\.toml|\.txt|rc)(?: |$)").is_match(command);
         self.next = if prints_settings { Next::Listing } else { Next::Output };
     }
 
-    fn output(&mut self, line: &str, sink: &mut Sink<'_>) {
+    fn output(&mut self, line: &str, sink: &mut impl Sink) {
         match self.next {
             Next::Listing => {}
             _ if line.starts_with("Output is too big. Truncated") || line.starts_with("Command output too long.") => {
                 self.next = Next::Fragment;
-                sink(Event::FrontDropped);
+                sink.take(Event::FrontDropped);
             }
             Next::Fragment if line.is_empty() => {}
             Next::Fragment => self.next = Next::Output,
-            _ => sink(Event::Output(line)),
+            _ => sink.take(Event::Output(line)),
         }
     }
 }
@@ -104,15 +108,17 @@ struct Command {
     exit_code: Option<i64>,
 }
 
-pub(super) fn read_json(text: &str, sink: &mut Sink<'_>) {
+pub(super) fn read_json(text: &str, sink: &mut impl Sink) {
     let Ok(record) = serde_json::from_str::<Record>(text) else {
-        return sink(Event::NotALog("JSON that is cut short, or not a Read the Docs build"));
+        return sink.take(Event::NotALog("JSON that is cut short, or not a Read the Docs build"));
     };
     let mut envelope = Envelope::default();
     for command in record.commands {
         envelope.start(command.exit_code, sink);
         envelope.command(&command.command.unwrap_or_default(), sink);
-        stream::for_each_line(&command.output.unwrap_or_default(), |line| envelope.output(line, sink));
+        for line in stream::lines(&stream::plain(&command.output.unwrap_or_default())) {
+            envelope.output(line, sink);
+        }
     }
     envelope.finish(sink);
 }

@@ -71,27 +71,33 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
-/// A carriage return ends a line too, as it does on a terminal where progress is redrawn.
-pub(super) fn for_each_line(text: &str, mut take: impl FnMut(&str)) {
+/// Without colour codes, and with `\n` as the only line ending. A carriage return ends a line too, as it does on a
+/// terminal where progress is redrawn.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
     const ESCAPE: u8 = 0x1b;
-    let has_colour = memchr::memchr(ESCAPE, text.as_bytes()).is_some();
-    let mut plain = String::new();
-    let (mut start, mut after_return) = (0, false);
-    let unterminated = (!text.ends_with(['\n', '\r'])).then_some(text.len());
-    for end in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain(unterminated) {
-        let line = text.get(start..end).unwrap_or_default();
-        let ends_crlf = after_return && line.is_empty();
-        (start, after_return) = (end + 1, text.as_bytes().get(end) == Some(&b'\r'));
-        if ends_crlf {
-            continue;
-        }
-        // Line by line, since an unterminated sequence would swallow all that follows.
-        if has_colour && line.contains(char::from(ESCAPE)) {
-            plain.clear();
-            plain.extend(anstream::adapter::strip_str(line));
-            take(&plain);
-        } else {
-            take(line);
-        }
+    if memchr::memchr2(ESCAPE, b'\r', text.as_bytes()).is_none() {
+        return text.into();
     }
+    let mut plain = String::with_capacity(text.len());
+    // Line by line, since an unterminated sequence would swallow all that follows.
+    for line in lines(text).flat_map(|line| line.trim_end_matches('\r').split('\r')) {
+        match line.contains(char::from(ESCAPE)) {
+            true => plain.extend(anstream::adapter::strip_str(line)),
+            false => plain.push_str(line),
+        }
+        plain.push('\n');
+    }
+    plain.into()
+}
+
+/// Several times as fast as `str::lines`.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let Some(end) = memchr::memchr(b'\n', text.as_bytes()) else {
+            return Some(std::mem::take(&mut text)).filter(|last| !last.is_empty());
+        };
+        let (line, rest) = text.split_at_checked(end)?;
+        text = rest.get(1..)?;
+        Some(line)
+    })
 }

@@ -15,7 +15,7 @@ use crate::compare::Difference;
 use crate::compare::coverage::{Coverage, Setup};
 use crate::compare::health::{self, Role};
 use crate::config::Config;
-use crate::entry::{self, Checkouts, Entry};
+use crate::entry::{self, Checkouts, Entry, Listing};
 use crate::explain::Explainer;
 use crate::finding::{FailOn, Report, Scan, Verdict, quote};
 use crate::lines::{Head, MergeBase};
@@ -49,7 +49,8 @@ struct Context<'a> {
     evidence: &'a Evidence,
     base: &'a Version<'a, MergeBase>,
     head: &'a Version<'a, Head>,
-    difference: Difference<'a>,
+    difference: &'a Difference<'a>,
+    ignores: &'a Ignores<'a>,
     /// What the head covers of the base's warnings, and the reverse.
     of_base: Coverage<'a>,
     of_head: Coverage<'a>,
@@ -66,7 +67,7 @@ impl<'a> Comparison<'a> {
     pub(crate) fn needs_sources(&self) -> bool {
         self.fault().is_none()
             && self.in_context(None, |context| {
-                let Difference { base, head, .. } = &context.difference;
+                let Difference { base, head, .. } = context.difference;
                 let may_be_fixed = |entry| context.of_base.gap(entry, false).is_none();
                 head.iter().any(|entry| context.counts(entry.warning))
                     || base.iter().any(|entry| context.counts(entry.warning) && may_be_fixed(entry))
@@ -96,14 +97,20 @@ impl<'a> Comparison<'a> {
         let mut checkouts = (Checkouts::find(&evidence.base, &base), Checkouts::find(&evidence.head, &head));
         checkouts.0.align(&mut checkouts.1);
         let reporters = (entry::reporters(&evidence.base, &base), entry::reporters(&evidence.head, &head));
-        let base_entries = entry::entries(&reporters.0, &checkouts.0, &base, drift);
-        let head_entries = entry::entries(&reporters.1, &checkouts.1, &head, drift);
+        let ignores = Ignores::new(&evidence.config);
+        let difference = Difference::of(
+            &Listing { reporters: &reporters.0, checkouts: &checkouts.0, version: &base, drift },
+            &Listing { reporters: &reporters.1, checkouts: &checkouts.1, version: &head, drift },
+            patch,
+            |entry| !ignores.hides(entry, entry.file.as_deref()) && entry.key.kind.is_some(),
+        );
         let (base_setup, head_setup) = (Setup::new(&evidence.base, &base), Setup::new(&evidence.head, &head));
         use_it(&Context {
             evidence,
             base: &base,
             head: &head,
-            difference: Difference::of(&base_entries, &head_entries, patch),
+            difference: &difference,
+            ignores: &ignores,
             of_base: Coverage::new(&base_setup, &head_setup, patch.is_some()),
             of_head: Coverage::new(&head_setup, &base_setup, patch.is_some()),
             head_setup: &head_setup,
@@ -115,8 +122,7 @@ impl<'a> Comparison<'a> {
 impl<'a> Context<'a> {
     fn report(&self, sources: Option<&Snapshot>) -> Report {
         let evidence = self.evidence;
-        let ignores = Ignores::new(&evidence.config);
-        let Sorted { new, uncertain, fixed, unchanged, unchecked } = sorting::sort(self, &ignores);
+        let Sorted { new, uncertain, fixed, unchanged, unchecked } = sorting::sort(self);
         let doubt = self.doubt(&new);
         let is_failure = new.iter().any(|draft| self.counts(draft.placed.entry.warning));
         let verdict = match doubt {
@@ -129,7 +135,7 @@ impl<'a> Context<'a> {
         notes.extend(notes::mismatch(sources, evidence.patch.as_ref()));
         notes.extend(notes::unchecked(&unchecked));
         notes.extend(notes::blind_spots(&evidence.head, self.head_setup));
-        notes.extend(ignores.unused());
+        notes.extend(self.ignores.unused());
         Report {
             verdict,
             fail_on: evidence.fail_on,
@@ -180,10 +186,11 @@ pub(crate) fn scan(build: Build, config: &Config, sources: Option<&Snapshot>) ->
     let builds = [build];
     let (base, head) = (Version::new(None, None), Version::<Head>::new(sources, None));
     let reporters = entry::reporters(&builds, &head);
-    let entries = entry::entries(&reporters, &Checkouts::find(&builds, &head), &head, None);
+    let checkouts = &Checkouts::find(&builds, &head);
+    let entries = Listing { reporters: &reporters, checkouts, version: &head, drift: None }.entries(|_| true);
     let explainer = Explainer::new(&base, &head, None, source_extensions(&builds));
     let ignores = Ignores::new(config);
-    let places = locate::locate(&entries.iter().collect::<Vec<_>>(), &head, None).into_iter();
+    let places = locate::locate(&entries, &head, None).into_iter();
     let listed = places.filter(|placed| !placed.is_repeat && !ignores.hides(placed.entry, placed.path));
     let drafts = listed.map(|placed| Draft { suggestion: explainer.suggestion(&placed), ..Draft::new(placed) });
     let findings = findings::finish(drafts.collect());

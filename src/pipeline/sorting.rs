@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Context;
 use super::findings::Draft;
-use super::ignoring::Ignores;
 use crate::build::{Build, ToolRun, runs};
 use crate::compare::coverage::{Coverage, Gap};
 use crate::compare::outage::Outage;
@@ -34,15 +33,14 @@ pub(super) struct Lapse {
     pub(super) is_passing: bool,
 }
 
-pub(super) fn sort<'a>(context: &Context<'a>, ignores: &Ignores<'_>) -> Sorted<'a> {
+pub(super) fn sort<'a>(context: &Context<'a>) -> Sorted<'a> {
+    let ignores = context.ignores;
     let Pairing { mut only_base, mut only_head, shared } = pair(context);
     locate::in_changed_lines(&mut only_head, context.head);
     locate::in_changed_lines(&mut only_base, context.base);
 
-    let settled = context.difference.settled.iter().map(|entry| (*entry, entry.file.as_deref()));
-    let on_both_sides = settled.chain(shared.iter().map(|placed| (placed.entry, placed.path)));
-    let unchanged =
-        on_both_sides.filter(|(entry, path)| !ignores.hides(entry, *path) && entry.reference().is_some()).count();
+    let shared = shared.iter().filter(|placed| !ignores.hides(placed.entry, placed.path));
+    let unchanged = context.difference.settled + shared.filter(|placed| placed.entry.key.kind.is_some()).count();
     let mut sorted = Sorted { unchanged, ..Sorted::default() };
     let mut judge = Judge { context, outages: HashMap::new(), uses: HashMap::new() };
     for placed in only_head.into_iter().filter(|placed| !ignores.hides(placed.entry, placed.path)) {

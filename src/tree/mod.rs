@@ -3,9 +3,9 @@
 mod rebuild;
 mod source;
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 pub(crate) use self::source::{Source, words};
 use crate::lines::{Line, Revision};
@@ -18,8 +18,8 @@ pub(crate) struct Version<'a, V> {
     snapshot: Option<&'a Snapshot>,
     patch: Option<&'a Patch>,
     paths: Vec<&'a str>,
-    sources: HashMap<&'a str, OnceCell<Option<Box<Source<'a>>>>>,
-    by_tail: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
+    sources: HashMap<&'a str, OnceLock<Option<Box<Source<'a>>>>>,
+    by_tail: OnceLock<HashMap<&'a str, Vec<&'a str>>>,
     revision: PhantomData<V>,
 }
 
@@ -31,8 +31,8 @@ impl<'a, V: Revision> Version<'a, V> {
         let mut paths: Vec<_> = untouched.chain(changed).collect();
         paths.sort_unstable();
         paths.dedup();
-        let sources = paths.iter().map(|&path| (path, OnceCell::new())).collect();
-        Self { snapshot, patch, paths, sources, by_tail: OnceCell::new(), revision: PhantomData }
+        let sources = paths.iter().map(|&path| (path, OnceLock::new())).collect();
+        Self { snapshot, patch, paths, sources, by_tail: OnceLock::new(), revision: PhantomData }
     }
 
     /// Whether every file is known, rather than only those that the patch names.

@@ -1,9 +1,9 @@
 //! One file's text, with indexes that keep every lookup independent of its size.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::language::{Definition, Language, Mention, offset_in};
 use crate::name::Name;
@@ -13,13 +13,13 @@ pub(crate) struct Source<'a> {
     text: Cow<'a, str>,
     /// Where only the hunks of a patch are known: the file's number for each line of the text.
     numbers: Option<Vec<u32>>,
-    line_starts: OnceCell<Vec<usize>>,
-    blank_lines: OnceCell<Vec<usize>>,
-    mentions: OnceCell<Vec<Mention>>,
-    mentions_by_key: OnceCell<HashMap<String, Vec<(Name, Mention)>>>,
-    definitions: OnceCell<Vec<Definition>>,
-    objects_by_key: OnceCell<HashMap<String, Vec<(Name, usize)>>>,
-    words: OnceCell<HashMap<String, Vec<usize>>>,
+    line_starts: OnceLock<Vec<usize>>,
+    blank_lines: OnceLock<Vec<usize>>,
+    mentions: OnceLock<Vec<Mention>>,
+    mentions_by_key: OnceLock<HashMap<String, Vec<(Name, Mention)>>>,
+    definitions: OnceLock<Vec<Definition>>,
+    objects_by_key: OnceLock<HashMap<String, Vec<(Name, usize)>>>,
+    words: OnceLock<HashMap<String, Vec<usize>>>,
 }
 
 impl<'a> Source<'a> {
@@ -28,13 +28,13 @@ impl<'a> Source<'a> {
             path,
             text,
             numbers: None,
-            line_starts: OnceCell::new(),
-            blank_lines: OnceCell::new(),
-            mentions: OnceCell::new(),
-            mentions_by_key: OnceCell::new(),
-            definitions: OnceCell::new(),
-            objects_by_key: OnceCell::new(),
-            words: OnceCell::new(),
+            line_starts: OnceLock::new(),
+            blank_lines: OnceLock::new(),
+            mentions: OnceLock::new(),
+            mentions_by_key: OnceLock::new(),
+            definitions: OnceLock::new(),
+            objects_by_key: OnceLock::new(),
+            words: OnceLock::new(),
         }
     }
 

@@ -105,7 +105,7 @@ impl<'a> Finder<'a> {
             Some(sidebars) => self.pages.entry(sidebars.to_owned()).or_insert_with(|| links_in(sidebars, self.files)),
             None => &self.shared,
         };
-        if let Some(written) = links.get(&reference.target) {
+        if let Some(written) = links.get(reference.target.as_str()) {
             *origin = written.clone();
         }
     }

@@ -157,8 +157,9 @@ fn drop_repeats(warnings: &mut Vec<Warning>) {
     warnings.retain(|warning| {
         let is_echo =
             warning.message != NOT_FOUND && from_doclint.contains(&(warning.origin.file.clone(), identity(warning)));
-        let subject = warning.reference.as_ref().map_or(&warning.message, |reference| &reference.target);
-        !is_echo && seen.insert((warning.origin.clone(), subject.clone()))
+        let subject =
+            warning.reference.as_ref().map_or(warning.message.as_str(), |reference| reference.target.as_str());
+        !is_echo && seen.insert((warning.origin.clone(), subject.to_owned()))
     });
 }
 

@@ -43,7 +43,7 @@ pub(super) fn reference(target: &str) -> Reference {
         }
         None => target.to_owned(),
     };
-    Reference { kind: Kind::Object, target: target.to_owned(), identity: Some(identity), may_be_external: false }
+    Reference { kind: Kind::Object, target: target.into(), identity: Some(identity), may_be_external: false }
 }
 
 /// Each reference that a tag introduces, with its offset.

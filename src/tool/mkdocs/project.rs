@@ -68,7 +68,7 @@ impl<'a> Project<'a> {
     fn holds(&self, warning: &Warning, files: &dyn Files) -> bool {
         match (warning.origin.file.as_deref(), &warning.reference) {
             (Some(CONFIGURATION), Some(reference)) => {
-                files.text(self.configuration).is_some_and(|text| text.contains(&reference.target))
+                files.text(self.configuration).is_some_and(|text| text.contains(reference.target.as_str()))
             }
             (Some(page), _) => files.text(&paths::join(&self.docs, page)).is_some(),
             (None, _) => false,

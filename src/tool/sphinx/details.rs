@@ -76,7 +76,7 @@ impl Details {
             _ => return,
         };
         let identity = (kind == Kind::File).then(|| paths::normalise(&target));
-        warning.reference = Some(Reference { kind, target, identity, may_be_external: false });
+        warning.reference = Some(Reference { kind, target: target.into(), identity, may_be_external: false });
         warning.on_reading = true;
     }
 }

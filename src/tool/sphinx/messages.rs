@@ -57,7 +57,7 @@ const OPENINGS: &[(&str, Kind, Stage)] = &[
 pub(super) fn classify(message: &str, origin: Origin) -> (Warning, Option<Details>) {
     let mut warning = Warning::other(origin, message);
     let (text, tag) = split_tag(message);
-    let Some((kind, stage, target)) = with_opening(text).or_else(|| by_role(text)).or_else(|| rare(text, tag)) else {
+    let Some((kind, stage, target)) = by_role(text).or_else(|| with_opening(text)).or_else(|| rare(text, tag)) else {
         warning.on_reading = tag == "docutils";
         let details = Details::expected_after(text, warning.origin.file.is_some());
         return (warning, details);
@@ -66,7 +66,7 @@ pub(super) fn classify(message: &str, origin: Origin) -> (Warning, Option<Detail
     let may_be_external = matches!(stage, Intersphinx | Nitpicky) && !names_file(kind, &target)
         || kind == Kind::Page && stage == Resolving && target.contains(':');
     let identity = identity(kind, text, &target);
-    warning.reference = Some(Reference { kind, target: target.into_owned(), identity, may_be_external });
+    warning.reference = Some(Reference { kind, target: target.into(), identity, may_be_external });
     warning.check = (stage == Nitpicky).then_some(&NITPICKY);
     warning.on_reading = stage == Reading;
     (warning, None)
@@ -75,10 +75,13 @@ pub(super) fn classify(message: &str, origin: Origin) -> (Warning, Option<Detail
 type Miss<'a> = (Kind, Stage, Cow<'a, str>);
 
 fn with_opening(text: &str) -> Option<Miss<'_>> {
-    OPENINGS.iter().find_map(|&(opening, kind, stage)| {
+    let initial = text.as_bytes().first();
+    let mut candidates = OPENINGS.iter().filter(|(opening, ..)| opening.as_bytes().first() == initial);
+    candidates.find_map(|&(opening, kind, stage)| {
         let rest = text.strip_prefix(opening)?;
-        let bare = || rest.trim_end_matches(" (if the link has no caption the label must precede a section header)");
-        Some((kind, stage, quoted(rest.trim_start_matches("_StrPath(")).unwrap_or_else(|| bare().into())))
+        let advice = " (if the link has no caption the label must precede a section header)";
+        let bare = || rest.strip_suffix(advice).unwrap_or(rest);
+        Some((kind, stage, quoted(rest.strip_prefix("_StrPath(").unwrap_or(rest)).unwrap_or_else(|| bare().into())))
     })
 }
 
@@ -193,7 +196,7 @@ fn identity(kind: Kind, text: &str, target: &str) -> Option<String> {
 
 /// Splits off a final `[type.subtype]`.
 pub(super) fn split_tag(message: &str) -> (&str, &str) {
-    let is_tag = |tag: &str| tag.bytes().all(|byte| byte.is_ascii_lowercase() || b"._-".contains(&byte));
+    let is_tag = |tag: &str| tag.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'.' | b'_' | b'-'));
     let split = message.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
     match split.filter(|(text, tag)| text.ends_with(' ') && (tag.contains('.') || *tag == "docutils") && is_tag(tag)) {
         Some((text, tag)) => (text.trim_end(), tag),
@@ -228,7 +231,7 @@ mod tests {
     use super::*;
 
     fn target(message: &str) -> Option<String> {
-        classify(message, Origin::default()).0.reference.map(|reference| reference.target)
+        classify(message, Origin::default()).0.reference.map(|reference| reference.target.into())
     }
 
     #[test]

@@ -67,6 +67,9 @@ impl Parser for Sphinx {
         if let Some((location, message)) = split_at_level(line) {
             return self.warning(location, message);
         }
+        if self.details.is_none() && self.progress.is_needless(line, &self.run) {
+            return;
+        }
         match self.progress.read(line, &mut self.run) {
             Sign::None => self.read_details(line),
             Sign::Progress => self.close_details(),

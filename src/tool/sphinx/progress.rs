@@ -39,6 +39,12 @@ impl Progress {
         run.ending == Ending::CutShort
     }
 
+    /// Most of a long log says which page is being written, which matters only where a cache spares some.
+    pub(super) fn is_needless(&self, line: &str, run: &Run) -> bool {
+        let is_known = self.has_written || !self.has_environment_line;
+        is_known && self.is_running(run) && !run.pages.incremental && line.starts_with("writing output... [")
+    }
+
     pub(super) fn read(&mut self, line: &str, run: &mut Run) -> Sign {
         if let Some((verb, page)) = split_step(line) {
             return self.step(verb, page, run);
