@@ -71,6 +71,7 @@ pub(crate) fn pair<'a>(
     let old_names: HashSet<_> = moved.filter_map(|change| Some(Name::new(change.old_path.as_deref()?).key())).collect();
     let has_patch = patch.is_some();
     let mut sides = Sides { base: traits(&base, &old_names, has_patch), head: traits(&head, &old_names, has_patch) };
+    sides.by_text();
     sides.within_files();
     sides.under_other_names(is_reworded);
     sides.across_files(has_patch);
@@ -86,12 +87,17 @@ pub(crate) fn pair<'a>(
 }
 
 impl<'a> Sides<'a> {
-    fn within_files(&mut self) {
+    fn by_text(&mut self) {
         self.by(|it| Some((it.key, it.path, it.line?, it.line_text?)));
         self.by(|it| Some((it.key, it.path, it.line_text?)));
         self.by(|it| Some((it.key, it.named_file, it.printed?)).filter(|_| !it.is_touched));
         self.by(|it| Some((it.key, it.path, it.words_before.clone()?)));
         self.by(|it| Some((it.key, it.path, it.words_after.clone()?)));
+        // A line that moved whole must not leave its old place to a new use in the file that it left.
+        self.by(|it| Some((it.key, it.line_text?)).filter(|_| it.is_touched && !it.stays_put));
+    }
+
+    fn within_files(&mut self) {
         self.by(|it| Some((it.key, it.path, it.owner?)));
         self.by(|it| Some((it.key, it.path.map(paths::without_extension))));
         self.by(|it| Some((it.key, it.named_file?)).filter(|_| !it.is_touched));

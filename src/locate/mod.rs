@@ -111,6 +111,9 @@ pub(crate) fn locate<'a, V: Revision>(
         placed.settle(in_named_file(placed, version, &mut pools));
     }
     in_any_file(all.iter_mut().filter(|placed| owners.of(placed.entry).is_empty()), version, &mut pools);
+    for placed in all.iter_mut().filter(|placed| placed.spot.is_none() && owners.of(placed.entry).is_empty()) {
+        placed.line = owner::line_of_class(placed.entry, version).map(Line::new).or(placed.line);
+    }
     mark_shared_spots(&mut all);
     all
 }

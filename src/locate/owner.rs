@@ -85,6 +85,15 @@ impl<'a> Owners<'a> {
     }
 }
 
+/// For a member that its file lacks, as an inherited one: a line of the member's documentation would mean nothing there.
+pub(super) fn line_of_class<'a, V: Revision>(entry: &Entry<'_>, version: &'a Version<'a, V>) -> Option<u32> {
+    let origin = &entry.warning.origin;
+    let class = Name::new(origin.owner.as_deref().filter(|_| origin.line_in_owner)?).parents().next()?;
+    let source = version.source(entry.file.as_deref()?)?;
+    let found = likeliest(&class, [source].into_iter(), false);
+    Some(source.line_of(found.first()?.docs.start))
+}
+
 /// An owner may be named through a re-export, so its module need not be the file's. Outside the file that the tool
 /// names, the two must at least share their package.
 fn likeliest<'a>(name: &Name, sources: impl Iterator<Item = &'a Source<'a>>, is_elsewhere: bool) -> Vec<Owner<'a>> {
