@@ -10,7 +10,8 @@ use crate::locate::{Placed, Spot};
 use crate::name::Name;
 use crate::patch::Patch;
 use crate::paths;
-use crate::tree::Version;
+use crate::tree::{Version, words};
+use crate::warning::Kind;
 
 /// Of a long line, only so many bytes on either side of the reference are compared.
 const CONTEXT: usize = 200;
@@ -42,6 +43,7 @@ struct Traits<'a> {
     words_before: Option<Vec<&'a str>>,
     words_after: Option<Vec<&'a str>>,
     owner: Option<&'a str>,
+    lacks_owner: bool,
     /// The last part of a target, or the first words of any other message.
     stem: String,
     /// The change renames its file, or one that its target is named after.
@@ -108,6 +110,14 @@ impl<'a> Sides<'a> {
         let sort = |it: &Traits<'a>| (it.key.tool, it.key.kind.is_some(), it.path);
         self.by(|it| Some((sort(it), it.line?, it.written?)));
         self.by(|it| Some((sort(it), it.key.kind, it.written?)));
+        // A page that changes its language may write a role as a link, which can mean anything.
+        let respelled = |it: &Traits<'a>| {
+            let page = it.path.map(paths::without_extension).filter(|_| it.key.kind.is_some())?;
+            Some((it.key.tool, page, Name::new(&it.key.text.to_lowercase())))
+        };
+        let as_link = |it: &Traits<'a>| respelled(it).filter(|_| it.key.kind == Some(Kind::Any));
+        self.by_each(respelled, as_link);
+        self.by_each(as_link, respelled);
         self.by(|it| {
             Some((sort(it), it.printed?, it.stem.clone())).filter(|_| !it.is_touched && it.key.kind.is_none())
         });
@@ -133,7 +143,7 @@ impl<'a> Sides<'a> {
         moved(&|it| Some(vec![it.line_text?]));
         moved(&|it| it.words_before.clone());
         moved(&|it| it.words_after.clone());
-        moved(&|it| Some(vec![it.owner?.rsplit(['.', ':', '#']).next()?]));
+        moved(&|it| Some(vec![member(it.owner?)]));
         let is_unwritten = |it: &Traits<'a>| {
             !it.stays_put && (!it.is_touched || it.is_in_known_file && it.written.is_none() && it.key.kind.is_some())
         };
@@ -155,7 +165,9 @@ impl<'a> Sides<'a> {
         let paired = self.head.iter().filter(|it| it.is_paired);
         let reports: HashSet<_> = paired.filter_map(|it| Some((it.key, it.owner?, it.named_file))).collect();
         let owners: HashSet<_> = reports.iter().map(|&(key, owner, _)| (key, owner)).collect();
+        let members: HashSet<_> = owners.iter().map(|&(key, owner)| (key, member(owner))).collect();
         for it in self.head.iter_mut().chain(&mut self.base).filter(|it| !it.is_paired && !it.is_markup) {
+            it.is_repeat |= it.lacks_owner && it.owner.is_some_and(|owner| members.contains(&(it.key, member(owner))));
             let Some(owner) = it.owner.filter(|&owner| owners.contains(&(it.key, owner))) else { continue };
             let has_no_place_left = it.is_in_known_file && (it.written.is_none() || !it.is_touched);
             it.is_repeat |= has_no_place_left || !it.is_touched && !reports.contains(&(it.key, owner, it.named_file));
@@ -200,6 +212,10 @@ impl<'a> Sides<'a> {
     }
 }
 
+fn member(owner: &str) -> &str {
+    owner.rsplit(['.', ':', '#']).next().unwrap_or(owner)
+}
+
 fn unpaired<'t, 'a>(side: &'t mut [Traits<'a>]) -> Vec<&'t mut Traits<'a>> {
     let mut unpaired: Vec<_> = side.iter_mut().filter(|it| !it.is_paired).collect();
     unpaired.sort_by_key(|it| it.is_touched);
@@ -237,6 +253,7 @@ fn traits<'a, V: Revision>(half: &Half<'a, '_, V>, old_names: &HashSet<String>, 
             words_before,
             words_after,
             owner: entry.warning.origin.owner.as_deref(),
+            lacks_owner: placed.lacks_owner,
             stem: name.map_or_else(|| entry.key.text.split(' ').take(2).collect(), |name| name.key()),
             follows_rename: names_moved_file || placed.path.is_some_and(|path| in_head(path) != path),
             is_in_known_file: has_patch && source.is_some_and(|source| !source.is_fragment()),
@@ -259,18 +276,17 @@ fn around<'a>(spot: &Spot<'a>, range: std::ops::Range<usize>) -> &'a str {
 
 type Words<'a> = Option<Vec<&'a str>>;
 
-/// The three words on either side within the paragraph, which survive rewrapping.
+/// The three words on either side within the paragraph, which survive rewrapping and a change of markup.
 fn neighbours<'a>(spot: &Spot<'a>) -> (Words<'a>, Words<'a>) {
     const WORDS: usize = 3;
     let is_text = |line: &&str| !line.trim().is_empty();
     let before = around(spot, 0..spot.span.start).trim_end_matches(|character: char| !character.is_whitespace());
     let mut lines = before.rsplit('\n');
-    let before =
-        lines.next().into_iter().chain(lines.take_while(is_text)).flat_map(|line| line.split_whitespace().rev());
+    let before = lines.next().into_iter().chain(lines.take_while(is_text)).flat_map(|line| words(line).rev());
     let after =
         around(spot, spot.span.end..usize::MAX).trim_start_matches(|character: char| !character.is_whitespace());
     let mut lines = after.split('\n');
-    let after = lines.next().into_iter().chain(lines.take_while(is_text)).flat_map(str::split_whitespace);
+    let after = lines.next().into_iter().chain(lines.take_while(is_text)).flat_map(words);
     let enough = |words: Vec<&'a str>| (words.len() == WORDS).then_some(words);
     (enough(before.take(WORDS).collect()), enough(after.take(WORDS).collect()))
 }

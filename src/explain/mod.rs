@@ -62,7 +62,13 @@ impl<'a> Explainer<'a> {
             let parameters = known.parameters.as_ref().filter(|_| has_other_parameters);
             parameters.map_or_else(|| name.clone(), |parameters| format!("{name}({parameters})"))
         };
-        let renamed_to = successor.as_ref().map(name).filter(|new| *new != name(gone));
+        let new_name = |successor: &Known<'_>| match gone.kind {
+            Kind::Anchor if changes_page(gone, successor, self.patch) => {
+                format!("{}#{}", successor.path, name(successor))
+            }
+            _ => name(successor),
+        };
+        let renamed_to = successor.as_ref().map(new_name).filter(|new| *new != name(gone));
         Some(Cause {
             path: gone.path.to_owned(),
             line: gone.line.map(Line::new),
@@ -85,6 +91,14 @@ impl<'a> Explainer<'a> {
                     let parameters =
                         successor.parameters.as_deref().filter(|_| successor.parameters != gone.parameters);
                     Some(parameters.and_then(|parameters| respell::parameters(&renamed, parameters)).unwrap_or(renamed))
+                }
+                Kind::Anchor if changes_page(gone, successor, self.patch) => {
+                    let (page, _) = text.split_once('#')?;
+                    let page = match page {
+                        "" => paths::relative_to(paths::folder(placed.path?), successor.path),
+                        _ => respell_link(placed, page, gone.path, successor.path)?,
+                    };
+                    Some(format!("{page}#{}", spelled_for(placed, successor)))
                 }
                 _ => respell::label(text, &gone.name, &spelled_for(placed, successor)),
             });
@@ -213,6 +227,10 @@ fn query<'p>(placed: &Placed<'p, Head>) -> Option<Query<'p>> {
         path: placed.path,
         leads_to: on_page.and_then(|spot| destination(spot.source.path, spot.written())),
     })
+}
+
+fn changes_page(gone: &Known<'_>, successor: &Known<'_>, patch: Option<&Patch>) -> bool {
+    patch.is_some_and(|patch| patch.renamed(gone.path) != successor.path)
 }
 
 /// The name by which the reference's tool knows the thing.

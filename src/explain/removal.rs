@@ -7,7 +7,7 @@ use crate::language::Definition;
 use crate::lines::{Head, Line, MergeBase, Revision};
 use crate::patch::{Edit, FileChange, Patch, Row};
 use crate::paths;
-use crate::tree::{Source, Version};
+use crate::tree::{Source, Version, words};
 use crate::warning::Kind;
 
 pub(super) struct Removal<'a> {
@@ -24,6 +24,7 @@ pub(super) fn removals<'a>(
 ) -> Vec<Removal<'a>> {
     let mut removals = Vec::new();
     let mut additions: HashMap<(Kind, String), Vec<Known<'a>>> = HashMap::new();
+    let mut by_text: HashMap<(Kind, String), Vec<Known<'a>>> = HashMap::new();
     for change in patch.files() {
         removals.extend(of_whole_file(change));
         // A file that only gets another extension is read as another language.
@@ -34,17 +35,35 @@ pub(super) fn removals<'a>(
         let (gone, added) = (only_in(old, new), only_in(new, old));
         removals.extend(old.into_iter().flat_map(|old| with_successors(change, old, &gone, &added)));
         for (_, known) in added {
+            if let Some(text) = new.and_then(|new| text_below(new, &known)) {
+                by_text.entry((known.kind, text)).or_default().push(known.clone());
+            }
             additions.entry((known.kind, known.name.clone())).or_default().push(known);
         }
     }
     for removal in removals.iter_mut().filter(|removal| removal.gone.line.is_some()) {
         let elsewhere = additions.get(&(removal.gone.kind, removal.gone.name.clone())).map_or(&[][..], Vec::as_slice);
         removal.has_moved = !elsewhere.is_empty();
-        if let [moved] = elsewhere {
-            removal.successor = removal.successor.take().or_else(|| Some(moved.clone()));
-        }
+        let text = base.source(removal.gone.path).and_then(|old| text_below(old, &removal.gone));
+        let with_text = text.and_then(|text| by_text.get(&(removal.gone.kind, text))).map_or(&[][..], Vec::as_slice);
+        // Any page may have a heading of that name, so a heading is known by its text only.
+        let by_name = elsewhere.first().filter(|_| elsewhere.len() == 1 && removal.gone.kind != Kind::Anchor);
+        let is_one_place =
+            with_text.first().zip(with_text.last()).is_some_and(|(a, b)| (a.path, a.line) == (b.path, b.line));
+        let moved = by_name.or(with_text.first().filter(|_| is_one_place));
+        removal.successor = removal.successor.take().or_else(|| moved.cloned());
     }
     removals
+}
+
+/// The first words below a label or a heading, by which it is known again in another place. `None` if they are few.
+fn text_below(source: &Source<'_>, known: &Known<'_>) -> Option<String> {
+    const WORDS: usize = 6;
+    const BYTES: usize = 400;
+    let line = source.line(known.line.filter(|_| matches!(known.kind, Kind::Label | Kind::Anchor))?)?;
+    let below = source.slice(line.end..source.text().floor_char_boundary(line.end + BYTES));
+    let first: Vec<_> = words(below).take(WORDS).collect();
+    (first.len() == WORDS).then(|| first.join(" "))
 }
 
 fn of_whole_file(change: &FileChange) -> Vec<Removal<'_>> {

@@ -40,6 +40,8 @@ pub(super) struct Directive<'a> {
     pub(super) name: &'a str,
     pub(super) argument: &'a str,
     pub(super) body: Vec<&'a str>,
+    /// Greater than that of any directive around it.
+    pub(super) depth: usize,
 }
 
 impl<'a> Directive<'a> {
@@ -74,6 +76,8 @@ impl<'a> Directive<'a> {
     /// The name in a signature: the last word before the parameters.
     fn object(&self) -> &'a str {
         let front = self.argument.split(['(', '=']).next().unwrap_or_default().trim();
+        // A C++ class is followed by its bases.
+        let front = front.split(" : ").next().unwrap_or(front);
         front.rsplit([' ', '*', '&']).next().unwrap_or(front)
     }
 
@@ -99,6 +103,8 @@ pub(super) fn directive_definitions<'a>(
 ) -> Vec<Definition> {
     let mut definitions = Vec::new();
     let mut module = "";
+    // The class whose members may follow, and its depth.
+    let mut class: Option<(String, usize)> = None;
     for directive in directives {
         let mut define = |kind, noun, written: &str, module: &str| {
             let name = format!("{module}.{written}").trim_start_matches('.').to_owned();
@@ -121,8 +127,17 @@ pub(super) fn directive_definitions<'a>(
                 let entries = directive.mentions(text).into_iter().filter_map(|mention| text.get(mention.span));
                 entries.for_each(|entry| define(Kind::Documented, "API entry", entry, within(entry)));
             }
-            name if directive.pulls_in_object() || OBJECT_DIRECTIVES.contains(&name) => {
-                define(Kind::Documented, "API entry", directive.object(), within(directive.object()));
+            name if directive.pulls_in_object() || describes_object(name) => {
+                let (object, sort) = (directive.object(), name.trim_start_matches("auto"));
+                // Python's domain also lets a member stand after its class rather than in it.
+                let is_member = |depth: usize| directive.depth > depth || MEMBER_DIRECTIVES.contains(&sort);
+                let owner = class.as_ref().filter(|(_, depth)| is_member(*depth) && !object.contains(['.', ':']));
+                let (scope, is_nested) = (owner.map_or(within(object), |(class, _)| class), owner.is_some());
+                define(Kind::Documented, "API entry", object, scope);
+                if !is_nested && !MEMBER_DIRECTIVES.contains(&sort) {
+                    let name = format!("{}.{object}", within(object));
+                    class = CLASS_DIRECTIVES.contains(&sort).then_some((name, directive.depth));
+                }
             }
             _ => {}
         }
@@ -138,19 +153,10 @@ pub(super) fn directive_definitions<'a>(
     definitions
 }
 
-const OBJECT_DIRECTIVES: &[&str] = &[
-    "function",
-    "class",
-    "method",
-    "attribute",
-    "data",
-    "exception",
-    "property",
-    "decorator",
-    "type",
-    "struct",
-    "enum",
-    "macro",
-    "member",
-    "var",
-];
+fn describes_object(directive: &str) -> bool {
+    let others = ["function", "data", "decorator", "type", "macro", "member", "var", "enumerator", "concept"];
+    [CLASS_DIRECTIVES, MEMBER_DIRECTIVES, &others].iter().any(|names| names.contains(&directive))
+}
+
+const CLASS_DIRECTIVES: &[&str] = &["class", "exception", "struct", "union", "enum", "enum-class"];
+const MEMBER_DIRECTIVES: &[&str] = &["method", "classmethod", "staticmethod", "attribute", "property"];

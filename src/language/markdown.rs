@@ -22,6 +22,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
         mentions.extend(role_targets(text, group(&found, "body"), kind_of_role(group(&found, "role"))));
     }
     mentions.extend(captured(regex!(r"\[\^([^\]\s]+)\](?:[^:]|$)"), text, Kind::Footnote));
+    mentions.extend(captured(regex!(r"\{\{ *(\w+)"), text, Kind::Substitution));
     mentions.extend(doxygen::mentions(text));
     mentions.extend(typescript::tags(text));
     let (blocks, samples) = fences(text);
@@ -30,11 +31,16 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     mentions.extend(snippets(text));
     for block in blocks {
         mentions.extend(block.mentions(text));
-    }
-    if text.contains("{eval-rst}") {
-        mentions.extend(rst::mentions(text).into_iter().filter(|mention| mention.kind != Kind::Any));
+        if let Some(inner) = rst_in(&block, text) {
+            mentions.extend(rst::mentions(inner).into_iter().map(|mention| mention.moved_by(offset_in(text, inner))));
+        }
     }
     mentions
+}
+
+fn rst_in<'a>(block: &Directive<'a>, text: &'a str) -> Option<&'a str> {
+    let (first, last) = block.body.first().zip(block.body.last()).filter(|_| block.name == "eval-rst")?;
+    text.get(offset_in(text, first)..offset_in(text, last) + last.len())
 }
 
 /// What docstrings in Markdown hold too.
@@ -231,7 +237,7 @@ fn fences(text: &str) -> (Vec<Directive<'_>>, Vec<Range<usize>>) {
         } else if let Some((name, argument)) =
             info.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}')).filter(|_| !fence.is_empty())
         {
-            open.push((fence, Directive { name, argument: argument.trim(), body: Vec::new() }));
+            open.push((fence, Directive { name, argument: argument.trim(), body: Vec::new(), depth: open.len() }));
         } else if fence.starts_with(['`', '~']) && !info.contains('`') {
             sample = Some((fence, at));
         } else if let Some((_, directive)) = open.last_mut() {
@@ -239,6 +245,7 @@ fn fences(text: &str) -> (Vec<Directive<'_>>, Vec<Range<usize>>) {
         }
     }
     directives.extend(open.into_iter().map(|(_, directive)| directive));
+    directives.sort_by_key(|directive| offset_in(text, directive.name));
     (directives, samples)
 }
 

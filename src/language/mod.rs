@@ -102,6 +102,11 @@ impl Mention {
         let start = offset_in(text, target);
         Self { span: start..start + target.len(), kind }
     }
+
+    /// From a part of a text to the whole.
+    fn moved_by(self, offset: usize) -> Self {
+        Self { span: self.span.start + offset..self.span.end + offset, ..self }
+    }
 }
 
 impl Definition {

@@ -15,7 +15,7 @@ fn mentions(text: &str) -> Vec<Mention> {
     for docstring in documentation {
         let start = offset_in(text, docstring);
         let links = markdown::links(docstring).into_iter();
-        mentions.extend(links.map(|link| Mention { span: link.span.start + start..link.span.end + start, ..link }));
+        mentions.extend(links.map(|link| link.moved_by(start)));
     }
     mentions
 }

@@ -73,6 +73,6 @@ fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {
             .lines()
             .skip(1)
             .take_while(|line| line.trim().is_empty() || indentation(line) > indent && !line.contains("glossary::"));
-        Some(Directive { name, argument: group(&found, "argument").trim(), body: body.collect() })
+        Some(Directive { name, argument: group(&found, "argument").trim(), body: body.collect(), depth: indent })
     })
 }

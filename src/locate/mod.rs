@@ -29,6 +29,8 @@ pub(crate) struct Placed<'a, V> {
     pub(crate) spot: Option<Spot<'a>>,
     /// Another entry stands for the same place.
     pub(crate) is_repeat: bool,
+    /// The sources lack the object whose documentation holds it, as they do an inherited member.
+    pub(crate) lacks_owner: bool,
     /// Only the test merge has the line, so it is not to be looked for.
     is_only_in_merge: bool,
 }
@@ -59,7 +61,16 @@ impl<'a, V: Revision> Placed<'a, V> {
         });
         let printed = built.flatten();
         let is_only_in_merge = built.is_some() && printed.is_none() && V::IS_HEAD;
-        Self { entry, path, line: printed.or(in_owner), printed, spot: None, is_repeat: false, is_only_in_merge }
+        Self {
+            entry,
+            path,
+            line: printed.or(in_owner),
+            printed,
+            spot: None,
+            is_repeat: false,
+            lacks_owner: false,
+            is_only_in_merge,
+        }
     }
 
     /// Whether the change wrote this place in the head, or took it out of the base.
@@ -112,9 +123,11 @@ pub(crate) fn locate<'a, V: Revision>(
     }
     in_any_file(all.iter_mut().filter(|placed| owners.of(placed.entry).is_empty()), version, &mut pools);
     for placed in all.iter_mut().filter(|placed| placed.spot.is_none() && owners.of(placed.entry).is_empty()) {
-        placed.line = owner::line_of_class(placed.entry, version).map(Line::new).or(placed.line);
+        placed.lacks_owner = version.is_whole() && placed.entry.warning.origin.owner.is_some();
+        let printed = placed.line.filter(|_| placed.path.is_some() || !placed.lacks_owner);
+        placed.line = owner::line_of_class(placed.entry, version).map(Line::new).or(printed);
     }
-    mark_shared_spots(&mut all);
+    share_out_spots(&mut all, &mut pools);
     all
 }
 
@@ -234,13 +247,20 @@ fn in_any_file<'a, 'p, V: Revision + 'p>(
     }
 }
 
-/// Two stages of a tool can report one link, each in its own words.
-fn mark_shared_spots<V>(all: &mut [Placed<'_, V>]) {
+/// Two entries that took one spot are two spellings of a target if the file has another spot. Otherwise two stages
+/// of the tool have reported one link, each in its own words, as those do that name a file and no line.
+fn share_out_spots<'a, V: Revision>(all: &mut [Placed<'a, V>], pools: &mut Pools<'a>) {
     let mut taken = HashSet::new();
-    for placed in all.iter_mut().filter(|placed| !placed.is_repeat) {
-        if let Some(spot) = &placed.spot {
-            placed.is_repeat = !taken.insert((placed.entry.key.tool, spot.source.path, spot.span.start));
-        }
+    let mut take =
+        |entry: &'a Entry<'a>, spot: &Spot<'a>| taken.insert((entry.key.tool, spot.source.path, spot.span.start));
+    let placed = all.iter_mut().filter(|placed| !placed.is_repeat);
+    let late: Vec<_> = placed.filter(|it| it.spot.as_ref().is_some_and(|spot| !take(it.entry, spot))).collect();
+    for placed in late {
+        placed.is_repeat = true;
+        let is_file_only = placed.printed.is_none() && placed.entry.file.is_some();
+        let Some(spot) = placed.spot.as_ref().filter(|_| !is_file_only) else { continue };
+        let (entry, pool) = (placed.entry, pools.of(spot.source, placed.entry));
+        placed.settle(std::iter::from_fn(|| pool.first_exact()).find(|found| take(entry, &found.spot)));
     }
 }
 

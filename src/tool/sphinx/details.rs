@@ -60,7 +60,7 @@ impl Details {
                 let module = group(&lacking, "module");
                 if module.is_empty() {
                     *is_missing |= object.split('.').any(|part| part == group(&lacking, "name"));
-                } else if object.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')) {
+                } else if is_within(object, module) {
                     *is_missing = true;
                 } else {
                     *lacks_dependency = true;
@@ -79,6 +79,12 @@ impl Details {
         warning.reference = Some(Reference { kind, target: target.into(), identity, may_be_external: false });
         warning.on_reading = true;
     }
+}
+
+/// Autosummary names an object as it is written, and tries it below the current module too.
+fn is_within(object: &str, module: &str) -> bool {
+    let mut tails = std::iter::successors(Some(module), |module| Some(module.split_once('.')?.1));
+    tails.any(|tail| object.strip_prefix(tail).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
 }
 
 fn note_outage(line: &str, inventories: &mut Vec<Inventory>) -> bool {

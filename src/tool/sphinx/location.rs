@@ -19,6 +19,8 @@ pub(super) struct Place {
     /// It has a shape that only Sphinx and docutils print.
     pub(super) names_source: bool,
     pub(super) in_table: bool,
+    /// It is text that the configuration adds to every page.
+    pub(super) on_every_page: bool,
 }
 
 impl Reader {
@@ -29,12 +31,14 @@ impl Reader {
         let (source, line) = table.map_or((source, line), split_line);
         let last = self.last.take().filter(|(last, _)| last == source);
         let (_, place) = self.last.insert(last.unwrap_or_else(|| (source.to_owned(), of_source(source))));
-        let line = line.parse().ok().filter(|&line| line > 0).map(Line::new);
+        let line = line.parse().ok().filter(|&line| line > 0 && !place.on_every_page).map(Line::new);
         Place { origin: Origin { line, ..place.origin.clone() }, in_table: table.is_some(), ..*place }
     }
 }
 
 fn of_source(source: &str) -> Place {
+    let on_every_page = source.ends_with("<rst_epilog>") || source.ends_with("<rst_prolog>");
+    let source = if on_every_page { "conf.py" } else { source };
     let docstring = source.rsplit_once(' ').and_then(|(front, name)| Some((front.strip_suffix("docstring of")?, name)));
     // For an attribute, what stands before is nothing or the working folder.
     let file = docstring.map_or(source, |(front, _)| front.strip_suffix(':').unwrap_or_default());
@@ -46,7 +50,8 @@ fn of_source(source: &str) -> Place {
     let is_page =
         paths::extension(file).is_some_and(|extension| ["rst", "md", "ipynb", "txt", "inc"].contains(&extension));
     Place {
-        names_source: is_page || owner.is_some(),
+        names_source: is_page || owner.is_some() || on_every_page,
+        on_every_page,
         in_table: false,
         origin: Origin {
             file: is_file.then(|| file.into()),

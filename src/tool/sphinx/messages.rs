@@ -50,6 +50,7 @@ const OPENINGS: &[(&str, Kind, Stage)] = &[
     ("Object named ", Kind::Documented, Reading),
     ("Unknown target name: ", Kind::Anchor, Reading),
     ("Undefined substitution referenced: ", Kind::Substitution, Reading),
+    ("Substitution error:UndefinedError: ", Kind::Substitution, Reading),
     ("Directive \"include\": file not found: ", Kind::File, Reading),
     ("Directive \"include\": error reading file: ", Kind::File, Reading),
 ];
@@ -185,10 +186,12 @@ fn names_file(kind: Kind, target: &str) -> bool {
     kind == Kind::Any && [".md", ".rst", ".ipynb", "/"].iter().any(|sign| target.contains(sign))
 }
 
-/// MyST's versions differ in `#` and in percent-encoding.
 fn identity(kind: Kind, text: &str, target: &str) -> Option<String> {
     match kind {
         Kind::Anchor => Some(format!("{}#{target}", quoted(text.strip_prefix("local id not found in doc ")?)?)),
+        // An option is printed after its program.
+        Kind::Setting => target.rsplit_once(' ').map(|(program, option)| format!("{program}:{option}")),
+        // MyST's versions differ in `#` and in percent-encoding.
         Kind::Any => Some(percent_decoded(target.trim_start_matches('#')).into_owned()),
         _ => None,
     }

@@ -57,6 +57,8 @@ struct Sphinx {
     awaits_fatal_warning: bool,
     /// Positions in `run.warnings` of those that an autosummary table raised.
     from_tables: Vec<usize>,
+    /// The messages about text that every page has.
+    from_every_page: HashSet<String>,
 }
 
 impl Parser for Sphinx {
@@ -102,6 +104,9 @@ impl Sphinx {
         }
         self.progress.confirmed |= is_ours;
         self.progress.warnings += 1;
+        if place.on_every_page && !self.from_every_page.insert(message.to_owned()) {
+            return;
+        }
         if place.in_table {
             self.from_tables.push(self.run.warnings.len());
         }
@@ -135,6 +140,7 @@ impl Sphinx {
 
     fn close_run(&mut self) {
         self.close_details();
+        self.from_every_page.clear();
         let mut run = std::mem::take(&mut self.run);
         drop_table_repeats(&mut run, &std::mem::take(&mut self.from_tables));
         if std::mem::take(&mut self.progress).finish(&mut run) {
