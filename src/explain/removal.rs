@@ -115,9 +115,13 @@ fn with_successors<'a>(
         let candidates = || new_lines.values().flatten().map(|(_, known)| known);
         let mut in_order = new_lines.values().filter(|_| new_lines.len() == old_lines.len());
         for on_line in old_lines.values() {
-            let opposite = in_order.next().and_then(|on_line| on_line.first());
-            for (position, known) in on_line {
-                let in_place = opposite.filter(|_| keeps_its_text(change, old, *position)).map(|(_, known)| known);
+            let across = in_order.next().map_or(&[][..], Vec::as_slice);
+            for (column, (position, known)) in on_line.iter().enumerate() {
+                // A heading has one name or two, as the tools' slugs agree or differ.
+                let opposite = if across.len() == on_line.len() { across.get(column) } else { across.first() };
+                let is_sure = across.len() == on_line.len() || known.noun == "heading";
+                let in_place =
+                    opposite.filter(|_| is_sure && keeps_its_text(change, old, *position)).map(|(_, known)| known);
                 let is_alone = old_lines.len() == 1 && new_lines.len() == 1;
                 let by_name = || most_alike(known, candidates());
                 let successor = if is_alone { in_place.or_else(by_name) } else { by_name().or(in_place) };
@@ -125,9 +129,16 @@ fn with_successors<'a>(
             }
         }
     }
+    // What stays on its line has another name once its package or namespace has.
+    let by_line: HashMap<_, _> =
+        added.iter().map(|(_, known)| ((known.line, known.kind, known.key()), known)).collect();
+    let requalified = |known: &Known<'a>| {
+        let line = MergeBase::kept(change, Line::new(known.line?))?;
+        by_line.get(&(Some(line.get()), known.kind, known.key()))
+    };
     let removals = gone.iter().map(|(position, known)| Removal {
         gone: known.clone(),
-        successor: successors.get(position).map(|&successor| successor.clone()),
+        successor: successors.get(position).or_else(|| requalified(known)).map(|&successor| successor.clone()),
         has_moved: false,
     });
     removals.collect()

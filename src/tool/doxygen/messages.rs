@@ -1,13 +1,11 @@
 //! What Doxygen's messages mean.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::diagnostic::source_of;
 use crate::paths;
-use crate::snapshot::Files;
 use crate::text::{compile, group, regex};
 use crate::warning::{Check, Kind, Origin, Warning};
 
@@ -97,29 +95,4 @@ pub(super) fn drop_repeats(warnings: &mut Vec<Warning>) {
         };
         !is_repeat
     });
-}
-
-/// `\copybrief` and `\copydetails` side by side are two places, which the log shows just as it does one `\copydoc`.
-pub(super) fn restore_copied_details(warnings: &mut Vec<Warning>, files: &dyn Files) {
-    let about = |command: &'static str| {
-        let reported = warnings.iter().filter(move |warning| warning.message.starts_with(command));
-        reported.filter_map(|warning| {
-            Some((warning.origin.file.as_deref()?, warning.reference.as_ref()?.target.as_str(), warning))
-        })
-    };
-    let mut unreported: HashMap<_, usize> = HashMap::new();
-    for file in about("@copybrief").map(|(file, ..)| file).collect::<HashSet<_>>() {
-        let commands = regex!(r"[\\@]copydetails\s+(?<target>[\w:#]+(?:\([^()]*\))?)")
-            .captures_iter(source_of(file, files).unwrap_or_default());
-        commands.for_each(|found| *unreported.entry((file, group(&found, "target"))).or_default() += 1);
-    }
-    let mut take =
-        |file, target| unreported.get_mut(&(file, target)).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    for (file, target, _) in about("@copydetails") {
-        take(file, target);
-    }
-    let paired = about("@copybrief").filter(|&(file, target, _)| take(file, target));
-    let details = |brief: &Warning| Warning { message: brief.message.replacen("brief", "details", 1), ..brief.clone() };
-    let restored: Vec<_> = paired.map(|(.., brief)| details(brief)).collect();
-    warnings.extend(restored);
 }

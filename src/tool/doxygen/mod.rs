@@ -3,6 +3,7 @@
 //! Its progress is buffered and its warnings are not, so in a pipe a warning can come before the banner or start in
 //! the middle of another line. Order therefore says little, and all that one command prints counts as one run.
 
+mod copies;
 mod messages;
 
 use std::collections::HashSet;
@@ -18,7 +19,7 @@ pub(crate) static TOOL: Tool = Tool {
         r"(?:/|[A-Z]:/)[^\s:]+(?::[0-9]+|\([0-9]+\) ?): (?:warning|error)|Doxygen version used|Searching for |(?:finished|Exiting)\.\.\.",
     ),
     sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md", "bib"],
-    resolve: Some(messages::restore_copied_details),
+    resolve: Some(copies::resolve),
     ..Tool::new("doxygen", &["Doxygen version used", FIRST_STEP, "warning: ", "error: "], || Box::<Doxygen>::default())
 };
 

@@ -32,6 +32,7 @@ pub(super) struct Progress {
     resolves_all: bool,
     resolved: HashSet<String>,
     has_written: bool,
+    last_exception: Option<String>,
 }
 
 impl Progress {
@@ -65,6 +66,9 @@ impl Progress {
             run.ending = Ending::Died(line.trim_end_matches([':', '!']).to_owned());
             return Sign::Progress;
         }
+        if is_running || matches!(run.ending, Ending::Died(_)) {
+            self.read_traceback(line, run);
+        }
         if let Some(found) = regex!(r"^[^\[/]{1,40}\[(?<builder>[a-z][a-z0-9_-]*)\] ?[:：](?<scope>.*)").captures(line)
         {
             return self.building(group(&found, "builder"), group(&found, "scope"), run);
@@ -85,6 +89,17 @@ impl Progress {
         }
         run.pages.resolved = (run.pages.incremental && !self.resolves_all).then_some(self.resolved);
         self.confirmed
+    }
+
+    /// The exception says more than the heading above it, and from Sphinx 8.2 on most have no heading.
+    fn read_traceback(&mut self, line: &str, run: &mut Run) {
+        if regex!(r"^[\w.]*(?:Error|Exception): ").is_match(line) {
+            self.last_exception = Some(line.to_owned());
+        } else if line.starts_with("The full traceback has been saved in")
+            && let Some(exception) = self.last_exception.take()
+        {
+            run.ending = Ending::Died(exception);
+        }
     }
 
     fn banner(&mut self, version: &str, is_translated: bool, run: &mut Run) -> Sign {
