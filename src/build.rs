@@ -1,7 +1,8 @@
 //! A build: one log, read once, with each command's output given to the parsers that it wakes.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use regex::Regex;
 
@@ -117,21 +118,20 @@ struct Command<'a> {
     awake: Vec<(&'static Tool, Box<dyn Parser>)>,
     custom: Vec<pattern::Matcher<'a>>,
     /// Finds the cues of the tools that are still asleep.
-    cues: Regex,
+    cues: Arc<Regex>,
     /// `false` while the text ahead is known to hold none.
     expects_cue: bool,
 }
 
 impl<'a> Command<'a> {
     fn new(patterns: &'a [Pattern]) -> Self {
-        static ALL_CUES: LazyLock<Regex> = LazyLock::new(|| cues(TOOLS));
         Self {
             text: None,
             front_dropped: false,
             asleep: TOOLS.to_vec(),
             awake: Vec::new(),
             custom: patterns.iter().map(pattern::Matcher::new).collect(),
-            cues: ALL_CUES.clone(),
+            cues: cues(TOOLS),
             expects_cue: true,
         }
     }
@@ -179,8 +179,12 @@ impl<'a> Command<'a> {
     }
 }
 
-fn cues(tools: &[&Tool]) -> Regex {
-    any_of(tools.iter().flat_map(|tool| tool.cues).map(|cue| regex::escape(cue)))
+/// Remembered, since each of a job's many commands wakes much the same tools.
+fn cues(tools: &[&'static Tool]) -> Arc<Regex> {
+    static COMPILED: Mutex<BTreeMap<Vec<&str>, Arc<Regex>>> = Mutex::new(BTreeMap::new());
+    let compile = || any_of(tools.iter().flat_map(|tool| tool.cues).map(|cue| regex::escape(cue))).into();
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    Arc::clone(compiled.entry(tools.iter().map(|tool| tool.name).collect()).or_insert_with(compile))
 }
 
 fn any_of(patterns: impl Iterator<Item = impl AsRef<str>>) -> Regex {

@@ -15,6 +15,8 @@ pub(crate) struct Run {
     /// The tool's version, or anything else that differs when its wording does.
     pub(crate) version: Option<String>,
     pub(crate) ending: Ending,
+    /// It reads the pages for another purpose, such as running their examples, and resolves no reference.
+    pub(crate) only_reads: bool,
     /// One for each broken place, as far as the log tells: a parser drops the repeats that it can recognise.
     pub(crate) warnings: Vec<Warning>,
     /// Optional checks that the log shows to have run (`true`) or not. A warning is proof enough of its own check.

@@ -78,7 +78,17 @@ pub(crate) fn doubt(base: &[Build], head: &[Build]) -> Option<String> {
             .or_else(|| may_have_died(Role::Head, build))
             .or_else(|| tool_not_reached(build, &expected, head))
     };
-    head.iter().find_map(of_head).or_else(|| base.iter().find_map(|build| may_have_died(Role::Base, build)))
+    let of_base = || base.iter().find_map(|build| may_have_died(Role::Base, build));
+    head.iter().find_map(of_head).or_else(of_base).or_else(|| only_read(head))
+}
+
+fn only_read(head: &[Build]) -> Option<String> {
+    let (build, run) = runs_by_build(head).next().filter(|_| runs(head).all(|run| run.run.only_reads))?;
+    Some(format!(
+        "{} ran only the {} builder, which resolves no references. Give the log of the build that writes the pages.",
+        Role::Head.name(build),
+        quote(run.run.builder.as_deref()?)
+    ))
 }
 
 fn front_dropped(head: &Build) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::NITPICKY;
+use super::checks;
 use super::details::Details;
 use crate::text::{group, percent_decoded, regex};
 use crate::warning::{Kind, Origin, Reference, Warning};
@@ -68,7 +68,13 @@ pub(super) fn classify(message: &str, origin: Origin) -> (Warning, Option<Detail
         || kind == Kind::Page && stage == Resolving && target.contains(':');
     let identity = identity(kind, text, &target);
     warning.reference = Some(Reference { kind, target: target.into(), identity, may_be_external });
-    warning.check = (stage == Nitpicky).then_some(&NITPICKY);
+    warning.check = match (stage, kind) {
+        (Nitpicky, _) => Some(&checks::NITPICKY),
+        _ if tag == "myst.xref_missing" => Some(&checks::LINKS),
+        (Intersphinx, Kind::Label) if matches!(tag, "" | "ref.ref") => Some(&checks::LABELS),
+        (Resolving, Kind::Page) if matches!(tag, "" | "ref.doc") => Some(&checks::PAGES),
+        _ => None,
+    };
     warning.on_reading = stage == Reading;
     (warning, None)
 }

@@ -1,5 +1,6 @@
 //! Sphinx 4 to 9, with docutils, MyST and Breathe.
 
+mod checks;
 mod details;
 mod location;
 mod messages;
@@ -11,7 +12,7 @@ use self::details::Details;
 use self::progress::{Progress, Sign};
 use super::{Parser, Tool};
 use crate::text::{group, regex};
-use crate::warning::{Check, Ending, Run, Warning};
+use crate::warning::{Ending, Run, Warning};
 
 pub(crate) static TOOL: Tool = Tool {
     line_starts: Some(
@@ -22,27 +23,12 @@ pub(crate) static TOOL: Tool = Tool {
         | (?:pickling\ environment|checking\ consistency|preparing\ documents|copying\ [a-z\ ]+|(?:done\ )?writing[a-z\ ]*)\.\.\.",
     ),
     sources: &["rst", "md", "py", "ipynb", "txt", "inc"],
-    advised: &[&NITPICKY],
+    advised: &[&checks::NITPICKY, &checks::LABELS, &checks::PAGES, &checks::LINKS],
     ..Tool::new(
         "sphinx",
         &["Sphin", "WARNING: ", "ERROR: ", "CRITICAL: ", "[mo]", "... [", "treated as error", "build succeeded"],
         || Box::<Sphinx>::default(),
     )
-};
-
-static NITPICKY: Check = Check {
-    subject: "references to API objects, which takes `nitpicky = True` or `-n`",
-    by_default: false,
-    files: &["conf.py", "Makefile", "make.bat", "tox.ini", "noxfile.py", "pyproject.toml", ".yml", ".yaml", ".sh"],
-    switch: |line| {
-        if let Some(found) = regex!(r"^\s*nitpicky\s*=\s*(?<value>True|False)\b").captures(line) {
-            return Some(group(&found, "value") == "True");
-        }
-        let flag = regex!(
-            r#"^[^#]*(?:sphinx|SPHINXOPTS).*[\s"'=](?:-[aEWTqv]*n[aEWTqv]*|--nitpicky|nitpicky=1)(?:[\s"',]|$)"#
-        );
-        flag.is_match(line).then_some(true)
-    },
 };
 
 #[derive(Default)]

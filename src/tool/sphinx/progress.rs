@@ -93,7 +93,7 @@ impl Progress {
 
     /// The exception says more than the heading above it, and from Sphinx 8.2 on most have no heading.
     fn read_traceback(&mut self, line: &str, run: &mut Run) {
-        if regex!(r"^[\w.]*(?:Error|Exception): ").is_match(line) {
+        if regex!(r"^[\w.]*(?:Error|Exception|SphinxWarning): ").is_match(line) {
             self.last_exception = Some(line.to_owned());
         } else if line.starts_with("The full traceback has been saved in")
             && let Some(exception) = self.last_exception.take()
@@ -124,6 +124,7 @@ impl Progress {
             // These differ only in where they put the pages.
             let is_html = matches!(builder, "dirhtml" | "readthedocs" | "readthedocsdirhtml");
             run.builder = Some(if is_html { "html" } else { builder }.to_owned());
+            run.only_reads = matches!(builder, "doctest" | "coverage" | "changes");
             self.resolves_all = !scope.contains(|character: char| character.is_ascii_digit());
         }
         Sign::Progress
