@@ -47,6 +47,13 @@ def long_logs(folder: Path, scale: float) -> int:
     return 10
 
 
+def job_logs(folder: Path, scale: float) -> int:
+    """As GitHub Actions keeps them, with the time before each line."""
+    for side in ("base", "head"):
+        write_log(folder / f"{side}.log", sphinx_output(side, scale), ending="\n2026-01-02T03:04:05.0000000Z ")
+    return 10
+
+
 def one_line(folder: Path, scale: float) -> int:
     for side in ("base", "head"):
         write_log(folder / f"{side}.log", sphinx_output(side, scale), ending=" ")
@@ -89,6 +96,7 @@ def many_findings(folder: Path, scale: float) -> int:
 SHAPES: list[tuple[str, Callable[[Path, float], int], float]] = [
     ("two 100 MB logs", long_logs, 1),
     ("two 1 GB logs", long_logs, 10),
+    ("two 100 MB logs with timestamps", job_logs, 0.68),
     ("two 10 MB logs of one line each", one_line, 0.1),
     ("two 100 MB logs of one line each", one_line, 1),
     ("10,000 uses of one target in one file", one_target, 0.1),
@@ -142,6 +150,7 @@ def main() -> None:
     for position, (label, make, scale) in enumerate(SHAPES):
         with tempfile.TemporaryDirectory() as name:
             expected = make(Path(name), scale)
+            os.sync()
             found = measure_diff(label, binary, Path(name), arguments.repeats)
             if found != expected:
                 raise SystemExit(f"{label}: {found} new findings, not {expected}")

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use regex::Regex;
 
 use crate::config::Pattern;
+use crate::limits;
 use crate::log::{self, Event};
 use crate::tool::{Parser, TOOLS, Tool, pattern};
 use crate::warning::{Ending, Run};
@@ -107,6 +108,12 @@ impl log::Sink for Reader<'_> {
             Event::TestMerge(commit) => drop(build.test_merge.get_or_insert_with(|| commit.to_owned())),
             Event::NotALog(what) => build.not_a_log = Some(what),
         }
+    }
+
+    fn check(&self) -> io::Result<()> {
+        let Command { awake, custom, .. } = &self.command;
+        let held = awake.iter().map(|(_, parser)| parser.held()).chain(custom.iter().map(pattern::Matcher::held));
+        limits::check_warnings(held.sum::<usize>() + Run::size_of(self.build.runs.iter().map(|run| &run.run)))
     }
 }
 

@@ -19,6 +19,14 @@ pub(crate) const SOURCE_FILE: Limit = Limit { what: "source file", bytes: 16 * M
 pub(crate) const SOURCES: Limit = Limit { what: "text of the sources", bytes: 2048 * MIB };
 pub(crate) const CONFIGURATION: Limit = Limit { what: "configuration", bytes: MIB / 16 };
 
+/// Of one log. A warning takes several times the room of its line, so the size of the log does not bound the memory.
+pub(crate) fn check_warnings(count: usize) -> io::Result<()> {
+    if count <= 2_000_000 {
+        return Ok(());
+    }
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, "the log has more warnings than the limit of 2 million"))
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit {
     what: &'static str,

@@ -66,6 +66,8 @@ impl Patch {
                     (Some(from.into_owned()), Some(to.into_owned()))
                 }
             };
+            // Mail and terminals pad lines, and no real name ends in a space.
+            let [old_path, new_path] = [old_path, new_path].map(|path| Some(path?.trim_end().to_owned()));
             Ok(match entry.patch().as_text() {
                 Some(hunks) => FileChange { old_path, new_path, rows: rows(hunks), opaque: false },
                 None => FileChange::opaque(old_path, new_path),

@@ -26,6 +26,13 @@ pub(crate) struct Run {
     pub(crate) inventories: Vec<Inventory>,
 }
 
+impl Run {
+    /// In warnings, of which an empty run takes the room of three.
+    pub(crate) fn size_of<'a>(runs: impl IntoIterator<Item = &'a Self>) -> usize {
+        runs.into_iter().map(|run| 3 + run.warnings.len()).sum()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Ending {
     /// Warnings only, with no banner: the log cannot show how the run ended.

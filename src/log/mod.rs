@@ -40,6 +40,9 @@ pub(crate) enum Exit {
 
 pub(crate) trait Sink {
     fn take(&mut self, event: Event<'_>);
+
+    /// Asked after each block. An error ends the reading.
+    fn check(&self) -> io::Result<()>;
 }
 
 /// `line_starts` matches how the tools begin their lines, for a log that has lost its line breaks.
@@ -53,7 +56,7 @@ pub(crate) fn read(log: impl Read, line_starts: &LazyLock<Regex>, sink: &mut imp
     }
     if readthedocs::is_json(&opening) {
         readthedocs::read_json(&blocks.rest()?, sink);
-        return Ok(());
+        return sink.check();
     }
     let mut is_first = true;
     while let Some((block, is_last)) = blocks.next()? {
@@ -62,6 +65,7 @@ pub(crate) fn read(log: impl Read, line_starts: &LazyLock<Regex>, sink: &mut imp
         } else {
             envelope.block(&block, sink);
         }
+        sink.check()?;
     }
     envelope.readthedocs.finish(sink);
     Ok(())

@@ -62,6 +62,10 @@ impl Parser for Latex {
         }
     }
 
+    fn held(&self) -> usize {
+        Run::size_of(self.documents.values().chain(self.pass.as_ref().map(|pass| &pass.run)))
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.flush();
         self.close_pass();

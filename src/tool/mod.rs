@@ -67,6 +67,9 @@ type DropEchoes = fn(own: &mut Vec<Warning>, others: &[&Warning]);
 pub(crate) trait Parser {
     fn line(&mut self, line: &str);
 
+    /// Roughly how many warnings it is keeping, so that a log with too many is refused before memory runs out.
+    fn held(&self) -> usize;
+
     /// No run at all means that the output was not this tool's.
     fn finish(self: Box<Self>) -> Vec<Run>;
 }

@@ -14,6 +14,10 @@ struct Silent;
 impl Parser for Silent {
     fn line(&mut self, _: &str) {}
 
+    fn held(&self) -> usize {
+        0
+    }
+
     fn finish(self: Box<Self>) -> Vec<Run> {
         Vec::new()
     }
@@ -39,6 +43,10 @@ impl<'a> Matcher<'a> {
             let message = found.get(0).map_or(line, |whole| whole.as_str());
             self.warnings.push(Warning::broken(Kind::Any, group(&found, "target"), origin, message.trim()));
         }
+    }
+
+    pub(crate) fn held(&self) -> usize {
+        self.warnings.len()
     }
 
     pub(crate) fn finish(self) -> Option<Run> {

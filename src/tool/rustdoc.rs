@@ -61,6 +61,10 @@ impl Parser for Rustdoc {
         }
     }
 
+    fn held(&self) -> usize {
+        self.reports.len()
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.line("");
         if !self.is_recognised {

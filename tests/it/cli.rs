@@ -123,6 +123,14 @@ fn hostile_yaml_is_refused() {
     }
 }
 
+#[test]
+fn a_log_with_millions_of_warnings_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs_err::write(folder.path().join("any.yml"), "patterns: [{name: any, regex: '(?<target>x)'}]").unwrap();
+    fs_err::write(folder.path().join("build.log"), ("x".repeat(999) + "\n").repeat(2100)).unwrap();
+    assert!(refusal(&run(folder.path(), "scan build.log --config any.yml")).contains("limit of 2 million"));
+}
+
 #[cfg(unix)]
 #[test]
 fn no_path_or_link_leads_outside_the_checkout() {

@@ -62,6 +62,10 @@ impl Parser for Asciidoctor {
         }
     }
 
+    fn held(&self) -> usize {
+        Run::size_of(&self.run)
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.flush();
         self.run.into_iter().collect()

@@ -86,6 +86,10 @@ impl Parser for Docusaurus {
         }
     }
 
+    fn held(&self) -> usize {
+        Run::size_of(self.finished.iter().chain([&self.run]))
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.close_run();
         self.finished

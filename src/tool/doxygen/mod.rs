@@ -71,6 +71,10 @@ impl Parser for Doxygen {
         }
     }
 
+    fn held(&self) -> usize {
+        self.reports.len()
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         if !self.is_recognised {
             return Vec::new();

@@ -71,6 +71,10 @@ impl Parser for Javadoc {
         }
     }
 
+    fn held(&self) -> usize {
+        self.warnings.len()
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.close_without_quote();
         let Self { mut progress, mut warnings, has_denied_reference, .. } = *self;

@@ -83,6 +83,10 @@ impl Parser for MkDocs {
         }
     }
 
+    fn held(&self) -> usize {
+        Run::size_of(self.finished.iter().chain([&self.run]))
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.flush();
         self.close_run();

@@ -69,6 +69,10 @@ impl Parser for Sphinx {
         }
     }
 
+    fn held(&self) -> usize {
+        Run::size_of(self.finished.iter().chain([&self.run]))
+    }
+
     fn finish(mut self: Box<Self>) -> Vec<Run> {
         self.close_run();
         self.finished

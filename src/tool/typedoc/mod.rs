@@ -81,6 +81,10 @@ impl Parser for TypeDoc {
         }
     }
 
+    fn held(&self) -> usize {
+        self.warnings.len()
+    }
+
     fn finish(self: Box<Self>) -> Vec<Run> {
         if !self.is_recognised {
             return Vec::new();
