@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read, Take};
+use std::sync::LazyLock;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use memchr_n::MemchrN;
 
 use crate::limits;
 
@@ -91,13 +93,10 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
 }
 
 /// Several times as fast as `str::lines`.
-pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let Some(end) = memchr::memchr(b'\n', text.as_bytes()) else {
-            return Some(std::mem::take(&mut text)).filter(|last| !last.is_empty());
-        };
-        let (line, rest) = text.split_at_checked(end)?;
-        text = rest.get(1..)?;
-        Some(line)
-    })
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    static LINE_FEED: LazyLock<MemchrN> = LazyLock::new(|| MemchrN::new(b"\n"));
+    let unterminated = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    let mut start = 0;
+    let ends = LINE_FEED.iter(text.as_bytes()).chain(unterminated);
+    ends.filter_map(move |end| text.get(std::mem::replace(&mut start, end + 1)..end))
 }

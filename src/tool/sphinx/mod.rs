@@ -7,6 +7,9 @@ mod messages;
 mod progress;
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use memchr_n::MemchrN;
 
 use self::details::Details;
 use self::progress::{Progress, Sign};
@@ -141,7 +144,9 @@ impl Sphinx {
 
 /// `LOCATION: WARNING: message`, or a bare `WARNING: message`.
 fn split_at_level(line: &str) -> Option<(&str, &str)> {
-    memchr::memchr_iter(b':', line.as_bytes()).find_map(|colon| {
+    static COLON: LazyLock<MemchrN> = LazyLock::new(|| MemchrN::new(b":"));
+    let first = COLON.find(line.as_bytes())?;
+    COLON.iter(line.get(first..)?.as_bytes()).map(|colon| first + colon).find_map(|colon| {
         let (front, rest) = line.split_at_checked(colon)?;
         let message = rest.strip_prefix(": ")?;
         let location = ["WARNING", "ERROR", "CRITICAL", "SEVERE"].iter().find_map(|level| front.strip_suffix(level))?;
