@@ -125,6 +125,13 @@ pub(crate) struct Suggestion {
     pub(crate) replacement: Option<String>,
 }
 
+impl Suggestion {
+    /// As the author would write it, where that is known. A tool spells paths from folders of its own.
+    pub(crate) fn for_people(&self) -> &str {
+        self.replacement.as_ref().unwrap_or(&self.target)
+    }
+}
+
 impl Verdict {
     pub(crate) fn as_str(self) -> &'static str {
         match self {

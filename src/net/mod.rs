@@ -63,7 +63,7 @@ impl Pace {
 impl Net {
     pub(crate) fn new(pace: Pace) -> anyhow::Result<Self> {
         // This fails only where a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and builds for musl without CMake")]
+        #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and builds without CMake")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = reqwest::Client::builder()
             .user_agent(USER_AGENT)

@@ -70,7 +70,7 @@ fn diagnostic<V: Copy>(finding: &Finding<V>, level: Level<'static>) -> String {
     let remarks = said.into_iter().chain(finding.cause.as_ref().map(cause)).chain(finding.reason.clone());
     group = group.elements(remarks.map(|remark| Level::NOTE.message(inert(&remark))));
     if let Some(suggestion) = &finding.suggestion {
-        let written = suggestion.replacement.as_ref().unwrap_or(&suggestion.target);
+        let written = suggestion.for_people();
         group = group.element(Level::HELP.message(inert(&format!("write {} instead", quote(written)))));
     }
     let in_colour = anstream::AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;

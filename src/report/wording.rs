@@ -43,7 +43,7 @@ pub(super) fn problem<V>(finding: &Finding<V>, quote: Quote) -> String {
 
 /// What lies behind a broken reference, and what to do about it.
 pub(super) fn advice<V>(finding: &Finding<V>, quote: Quote) -> Option<String> {
-    let meant = finding.suggestion.as_ref().map(|suggestion| quote(&suggestion.target));
+    let meant = finding.suggestion.as_ref().map(|suggestion| quote(suggestion.for_people()));
     let Some(cause) = &finding.cause else {
         let general = "The docs build cannot resolve it: correct the name, or add what it points to.";
         let guess = meant.map(|meant| format!("Did you mean {meant}?"));

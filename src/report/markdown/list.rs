@@ -106,8 +106,8 @@ impl Lists<'_> {
             None => {}
         }
         match (&finding.suggestion, &finding.cause) {
-            (Some(meant), Some(_)) => item += &format!(" → {}", code(&meant.target)),
-            (Some(meant), None) => item += &format!(". Did you mean {}?", code(&meant.target)),
+            (Some(meant), Some(_)) => item += &format!(" → {}", code(meant.for_people())),
+            (Some(meant), None) => item += &format!(". Did you mean {}?", code(meant.for_people())),
             (None, _) => {}
         }
         if let Some(reason) = &finding.reason {
