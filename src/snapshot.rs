@@ -41,7 +41,7 @@ impl Snapshot {
             self.size += bytes.len() as u64;
             limits::SOURCES.check(self.size)?;
             // A byte order mark stays, so that a fix to the first line still applies.
-            Some(String::from_utf8_lossy(&bytes).into_owned())
+            Some(encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned())
         } else {
             None
         };
