@@ -26,6 +26,11 @@ impl<V> Line<V> {
         Self(number, PhantomData)
     }
 
+    /// As a log prints it. A line that is empty, zero or not a number is unknown.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|&number| number > 0).map(Self::new)
+    }
+
     pub(crate) const fn get(self) -> u32 {
         self.0
     }

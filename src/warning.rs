@@ -190,9 +190,9 @@ impl Reference {
 }
 
 impl Origin {
-    /// Takes both as the log prints them; a line that is empty, zero or not a number is unknown.
+    /// Takes both as the log prints them.
     pub(crate) fn at(file: &str, line: &str) -> Self {
-        let line = line.parse().ok().filter(|&line| line > 0).map(Line::new);
+        let line = Line::parse(line);
         Self { file: (!file.is_empty()).then(|| file.into()), line, ..Self::default() }
     }
 }

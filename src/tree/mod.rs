@@ -108,7 +108,7 @@ impl<'a, V: Revision> Version<'a, V> {
 
 impl<V: Revision> Files for Version<'_, V> {
     fn is_whole(&self) -> bool {
-        self.snapshot.is_some()
+        Version::is_whole(self)
     }
 
     fn ending_with(&self, tail: &str) -> Vec<&str> {

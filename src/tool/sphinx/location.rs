@@ -31,7 +31,7 @@ impl Reader {
         let (source, line) = table.map_or((source, line), split_line);
         let last = self.last.take().filter(|(last, _)| last == source);
         let (_, place) = self.last.insert(last.unwrap_or_else(|| (source.to_owned(), of_source(source))));
-        let line = line.parse().ok().filter(|&line| line > 0 && !place.on_every_page).map(Line::new);
+        let line = Line::parse(line).filter(|_| !place.on_every_page);
         Place { origin: Origin { line, ..place.origin.clone() }, in_table: table.is_some(), ..*place }
     }
 }
