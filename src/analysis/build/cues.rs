@@ -6,13 +6,16 @@ use std::rc::Rc;
 use regex::Regex;
 
 use crate::analysis::text::{compile, regex};
-use crate::analysis::tool::{TOOLS, Tool};
+use crate::analysis::tool::{LogFormat, log_formats};
 
 /// Every line that [`reports_failure`] holds one of these.
 const FAILURES: &[&str] = &[": *** ", "npm error ", "npm ERR! "];
 
+/// A tool's name, and how its messages are read.
+type NamedFormat = (&'static str, &'static LogFormat);
+
 pub(super) struct Cues {
-    asleep: Vec<&'static Tool>,
+    asleep: Vec<NamedFormat>,
     search: Rc<Regex>,
     /// By the names of the sleeping tools. Each of a job's many commands wakes much the same ones.
     compiled: HashMap<Vec<&'static str>, Rc<Regex>>,
@@ -22,7 +25,8 @@ pub(super) struct Cues {
 
 impl Cues {
     pub(super) fn new() -> Self {
-        Self { asleep: TOOLS.to_vec(), search: search_for(TOOLS), compiled: HashMap::new(), may_follow: true }
+        let asleep: Vec<_> = log_formats().collect();
+        Self { search: search_for(&asleep), asleep, compiled: HashMap::new(), may_follow: true }
     }
 
     pub(super) fn look_ahead(&mut self, text: &str) {
@@ -38,22 +42,23 @@ impl Cues {
         self.may_follow && self.search.is_match(line)
     }
 
-    pub(super) fn wake(&mut self, line: &str) -> Vec<&'static Tool> {
-        let woken = self.asleep.extract_if(.., |tool| tool.cues.iter().any(|cue| line.contains(cue))).collect();
+    pub(super) fn wake(&mut self, line: &str) -> Vec<NamedFormat> {
+        let woken =
+            self.asleep.extract_if(.., |(_, format)| format.cues.iter().any(|cue| line.contains(cue))).collect();
         self.update();
         woken
     }
 
     pub(super) fn put_all_to_sleep(&mut self) {
-        if self.asleep.len() < TOOLS.len() {
-            self.asleep = TOOLS.to_vec();
+        if self.asleep.len() < log_formats().count() {
+            self.asleep = log_formats().collect();
             self.update();
             self.expect_any();
         }
     }
 
     fn update(&mut self) {
-        let names = self.asleep.iter().map(|tool| tool.name).collect();
+        let names = self.asleep.iter().map(|(name, _)| *name).collect();
         self.search = Rc::clone(self.compiled.entry(names).or_insert_with(|| search_for(&self.asleep)));
     }
 }
@@ -64,7 +69,7 @@ pub(super) fn reports_failure(line: &str) -> bool {
     regex!(r"^(?:g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) )").is_match(line)
 }
 
-fn search_for(tools: &[&Tool]) -> Rc<Regex> {
-    let cues = tools.iter().flat_map(|tool| tool.cues).chain(FAILURES);
+fn search_for(tools: &[NamedFormat]) -> Rc<Regex> {
+    let cues = tools.iter().flat_map(|(_, format)| format.cues).chain(FAILURES);
     compile(&cues.map(|cue| regex::escape(cue)).collect::<Vec<_>>().join("|")).into()
 }

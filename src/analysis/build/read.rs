@@ -12,13 +12,13 @@ use crate::analysis::model::config::Pattern;
 use crate::analysis::model::limits;
 use crate::analysis::model::run::{self, Ending, Run};
 use crate::analysis::text::compile;
-use crate::analysis::tool::{Parser, TOOLS, Tool, pattern};
+use crate::analysis::tool::{Parser, log_formats, pattern};
 
 impl Build {
     /// Fails only on I/O and on size: any text at all is a build, if perhaps one without runs.
     pub(crate) fn read(log: impl Read, patterns: &[Pattern]) -> io::Result<Self> {
         static LINE_STARTS: LazyLock<Regex> = LazyLock::new(|| {
-            let starts = TOOLS.iter().filter_map(|tool| tool.line_starts).map(|starts| format!("(?:{starts})"));
+            let starts = log_formats().map(|(_, format)| format!("(?:{})", format.line_starts));
             compile(&starts.collect::<Vec<_>>().join("|"))
         });
         let mut reader =
@@ -75,7 +75,7 @@ struct Command<'a> {
     text: Option<String>,
     front_dropped: bool,
     says_it_failed: bool,
-    awake: Vec<(&'static Tool, Box<dyn Parser>)>,
+    awake: Vec<(&'static str, Box<dyn Parser>)>,
     custom: Vec<pattern::Matcher<'a>>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Command<'a> {
 
     #[cold]
     fn wake(&mut self, line: &str, cues: &mut Cues) {
-        self.awake.extend(cues.wake(line).into_iter().map(|tool| (tool, (tool.parser)())));
+        self.awake.extend(cues.wake(line).into_iter().map(|(name, format)| (name, (format.parser)())));
         self.says_it_failed |= reports_failure(line);
     }
 
@@ -118,7 +118,7 @@ impl<'a> Command<'a> {
             front_dropped: self.front_dropped,
         };
         let known =
-            self.awake.into_iter().flat_map(|(tool, parser)| parser.finish().into_iter().map(|run| (tool.name, run)));
+            self.awake.into_iter().flat_map(|(name, parser)| parser.finish().into_iter().map(move |run| (name, run)));
         let custom = self.custom.into_iter().filter_map(|matcher| Some((matcher.name(), matcher.finish()?)));
         for (name, mut run) in known.chain(custom) {
             if status == Status::Interrupted && run.ending == Ending::Unknown {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::analysis::testing::{CHECKOUT, Case, outline};
-use crate::analysis::tool::TOOLS;
+use crate::analysis::tool::log_formats;
 
 /// How a tool's users write a reference, and what it prints. The texts know `{page}`, `{outer}`, `{inner}`, `{line}`
 /// and `{version}`, and a target is `{inner}` within `{outer}`.
@@ -125,7 +125,7 @@ impl Side {
 #[test]
 fn every_tool_has_a_dialect() {
     let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.tool).collect();
-    assert!(TOOLS.iter().all(|tool| names.contains(&tool.name)), "add the new tool to {names:?}");
+    assert!(log_formats().all(|(name, _)| names.contains(&name)), "add the new tool to {names:?}");
 }
 
 proptest! {

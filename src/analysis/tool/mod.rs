@@ -1,12 +1,17 @@
-//! The docs tools. Each module knows one tool's messages, and nothing of log envelopes, comparison or other tools.
+//! The docs tools. Each folder holds what is known of one tool, and nothing of log envelopes, comparison or other tools.
 
 pub(crate) mod addresses;
 mod asciidoctor;
+mod astro;
 mod diagnostic;
 mod docusaurus;
 mod doxygen;
+mod eleventy;
+mod hugo;
 mod javadoc;
+mod jekyll;
 mod latex;
+mod mdbook;
 mod miss;
 mod mkdocs;
 pub(crate) mod pattern;
@@ -18,8 +23,10 @@ mod sphinx;
 #[cfg(test)]
 mod testing;
 mod typedoc;
+mod vitepress;
 mod written;
 mod zensical;
+mod zola;
 
 use crate::analysis::language::Members;
 use crate::analysis::model::run::Run;
@@ -37,6 +44,13 @@ pub(crate) static TOOLS: &[&Tool] = &[
     &rustdoc::TOOL,
     &typedoc::TOOL,
     &javadoc::TOOL,
+    &hugo::TOOL,
+    &mdbook::TOOL,
+    &jekyll::TOOL,
+    &vitepress::TOOL,
+    &eleventy::TOOL,
+    &astro::TOOL,
+    &zola::TOOL,
     // One line a tool.
 ];
 
@@ -44,13 +58,8 @@ pub(crate) static TOOLS: &[&Tool] = &[
 pub(crate) struct Tool {
     /// As it appears in reports.
     pub(crate) name: &'static str,
-    /// Literal texts, any of which wakes the parser. It sees that line and the rest of the command's output.
-    /// Keep them few and rare: a parser that is awake costs time on every line. Waking is not yet recognising.
-    pub(crate) cues: &'static [&'static str],
-    pub(crate) parser: fn() -> Box<dyn Parser>,
-    /// A regular expression for the beginnings of its lines that no other program has, its first line among them.
-    /// What stands before a match is a prefix, and in a log that has lost its line breaks a line starts there.
-    pub(crate) line_starts: Option<&'static str>,
+    /// How its messages are read. `None` for a generator whose log says nothing of links.
+    pub(crate) log: Option<LogFormat>,
     /// The extensions of the files that are searched for a reference whose file the log does not give.
     pub(crate) sources: &'static [&'static str],
     /// Rewrites a run's warnings where it takes the sources and knowledge of the tool to understand them: a route or a
@@ -78,6 +87,17 @@ pub(crate) struct Tool {
     pub(crate) setups: &'static [setup::Setup],
 }
 
+#[derive(Debug)]
+pub(crate) struct LogFormat {
+    /// Literal texts, any of which wakes the parser. It sees that line and the rest of the command's output.
+    /// Keep them few and rare: a parser that is awake costs time on every line. Waking is not yet recognising.
+    pub(crate) cues: &'static [&'static str],
+    pub(crate) parser: fn() -> Box<dyn Parser>,
+    /// A regular expression for the beginnings of its lines that no other program has, its first line among them.
+    /// What stands before a match is a prefix, and in a log that has lost its line breaks a line starts there.
+    pub(crate) line_starts: &'static str,
+}
+
 type Resolve = fn(&Run, &mut Vec<Warning>, &dyn Files);
 type RespellLink = fn(link: &str, old: &str, new: &str) -> Option<String>;
 type DropEchoes = fn(own: &mut Vec<Warning>, others: &[&Warning]);
@@ -93,6 +113,11 @@ pub(crate) trait Parser {
     fn finish(self: Box<Self>) -> Vec<Run>;
 }
 
+/// The tools whose messages are read, by name.
+pub(crate) fn log_formats() -> impl Iterator<Item = (&'static str, &'static LogFormat)> {
+    TOOLS.iter().filter_map(|tool| Some((tool.name, tool.log.as_ref()?)))
+}
+
 impl Tool {
     /// The tool that made a run. All configured patterns share one.
     pub(crate) fn of(run: &Run) -> &'static Self {
@@ -100,16 +125,10 @@ impl Tool {
     }
 
     /// The defaults, for `Tool { sources: …, ..Tool::new(…) }`.
-    pub(crate) const fn new(
-        name: &'static str,
-        cues: &'static [&'static str],
-        parser: fn() -> Box<dyn Parser>,
-    ) -> Self {
+    pub(crate) const fn new(name: &'static str) -> Self {
         Self {
             name,
-            cues,
-            parser,
-            line_starts: None,
+            log: None,
             sources: &[],
             resolve: None,
             drop_echoes: None,

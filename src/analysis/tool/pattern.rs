@@ -1,28 +1,13 @@
 //! Any other tool, through a regular expression in the configuration.
 
-use super::{Parser, Tool};
+use super::Tool;
 use crate::analysis::model::config::Pattern;
 use crate::analysis::model::run::Run;
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::group;
 
-/// Stands for every pattern once its warnings are read. It has no cues, since each line is matched directly.
-pub(crate) static TOOL: Tool =
-    Tool { sources: &["md", "mdx", "rst", "adoc", "html", "txt"], ..Tool::new("pattern", &[], || Box::new(Silent)) };
-
-struct Silent;
-
-impl Parser for Silent {
-    fn line(&mut self, _: &str) {}
-
-    fn held(&self) -> usize {
-        0
-    }
-
-    fn finish(self: Box<Self>) -> Vec<Run> {
-        Vec::new()
-    }
-}
+/// Stands for every pattern once its warnings are read. It has no log format, since each line is matched directly.
+pub(crate) static TOOL: Tool = Tool { sources: &["md", "mdx", "rst", "adoc", "html", "txt"], ..Tool::new("pattern") };
 
 pub(crate) struct Matcher<'a> {
     pattern: &'a Pattern,

@@ -6,19 +6,19 @@ mod setup;
 
 use std::collections::HashSet;
 
-use super::{Parser, Tool, miss};
+use super::{LogFormat, Parser, Tool, miss};
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<Asciidoctor>::default() }),
     sources: &["adoc", "asciidoc", "asc", "ad"],
     resolve: Some(|_, warnings, files| resources::resolve(warnings, files)),
     respell_link: Some(resources::in_other_module),
     setups: setup::SETUPS,
-    ..Tool::new("asciidoctor", CUES, || Box::<Asciidoctor>::default())
+    ..Tool::new("asciidoctor")
 };
 
 const LINE_STARTS: &str = r#"(?x)

@@ -10,21 +10,21 @@ mod site;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Parser, Tool, miss};
+use super::{LogFormat, Parser, Tool, miss};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, percent_decoded, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<Docusaurus>::default() }),
     sources: &["md", "mdx", "js", "jsx", "ts", "tsx", "mjs"],
     resolve: Some(links::resolve),
     advised: &[&LINKS, &ANCHORS],
     links_by_route: true,
     addressing: Some(&addresses::ADDRESSING),
     setups: setup::SETUPS,
-    ..Tool::new("docusaurus", CUES, || Box::<Docusaurus>::default())
+    ..Tool::new("docusaurus")
 };
 
 const LINE_STARTS: &str = r"(?x)

@@ -10,18 +10,22 @@ mod setup;
 use std::collections::HashSet;
 
 use super::diagnostic::Diagnostic;
-use super::{Parser, Tool};
+use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::Origin;
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["Doxygen version used", FIRST_STEP, "warning: ", "error: "],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Doxygen>::default(),
+    }),
     sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md", "bib"],
     resolve: Some(|_, warnings, files| copies::resolve(warnings, files)),
     setups: setup::SETUPS,
-    ..Tool::new("doxygen", &["Doxygen version used", FIRST_STEP, "warning: ", "error: "], || Box::<Doxygen>::default())
+    ..Tool::new("doxygen")
 };
 
 const LINE_STARTS: &str = r#"(?x)

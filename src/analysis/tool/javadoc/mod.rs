@@ -10,19 +10,21 @@ use std::collections::{HashMap, HashSet};
 use self::progress::Progress;
 use self::target::Quote;
 use super::diagnostic::Diagnostic;
-use super::{Parser, Tool};
+use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["avadoc", "Loading source file", "warning: ", "warning - ", "error: "],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Javadoc>::default(),
+    }),
     sources: &["java"],
     resolve: Some(|_, warnings, files| sources::resolve(warnings, files)),
     setups: setup::SETUPS,
-    ..Tool::new("javadoc", &["avadoc", "Loading source file", "warning: ", "warning - ", "error: "], || {
-        Box::<Javadoc>::default()
-    })
+    ..Tool::new("javadoc")
 };
 
 const LINE_STARTS: &str = r"(?x)

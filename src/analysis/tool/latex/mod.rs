@@ -7,16 +7,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::pass::Pass;
-use super::{Parser, Tool};
+use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["TeX, Version", "LaTeX Warning", "Latexmk: "],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Latex>::default(),
+    }),
     sources: &["tex", "bib"],
     drop_echoes: Some(echoes::drop),
-    ..Tool::new("latex", &["TeX, Version", "LaTeX Warning", "Latexmk: "], || Box::<Latex>::default())
+    ..Tool::new("latex")
 };
 
 const LINE_STARTS: &str = r"(?x)

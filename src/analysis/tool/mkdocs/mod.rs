@@ -12,14 +12,14 @@ use std::sync::Arc;
 
 use self::layout::{Level, Message};
 use self::messages::{ANCHORS, Sign};
-use super::{Parser, Tool, python, reprint};
+use super::{LogFormat, Parser, Tool, python, reprint};
 use crate::analysis::language::{Members, mkdocs_slug};
 use crate::analysis::model::run::{Ending, Inventory, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<MkDocs>::default() }),
     sources: &["md", "markdown", "py", "pyi"],
     resolve: Some(|_, warnings, files| project::resolve(warnings, files)),
     inventory_settings: &["inventories", "objects.inv"],
@@ -28,7 +28,7 @@ pub(crate) static TOOL: Tool = Tool {
     addressing: Some(&addresses::ADDRESSING),
     entry_members: Some(|_| Members::Described),
     setups: setup::SETUPS,
-    ..Tool::new("mkdocs", CUES, || Box::<MkDocs>::default())
+    ..Tool::new("mkdocs")
 };
 
 const LINE_STARTS: &str = r"(?x)

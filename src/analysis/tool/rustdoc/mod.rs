@@ -5,20 +5,22 @@ mod setup;
 use std::collections::HashSet;
 
 use super::diagnostic::Diagnostic;
-use super::{Parser, Tool};
+use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Units};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["Documenting ", "  Checking ", "  Generated ", "warning: ", "error: ", "error[E"],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Rustdoc>::default(),
+    }),
     sources: &["rs", "md"],
     resolve: Some(|_, warnings, files| without_crate_names(warnings, files)),
     setups: setup::SETUPS,
-    ..Tool::new("rustdoc", &["Documenting ", "  Checking ", "  Generated ", "warning: ", "error: ", "error[E"], || {
-        Box::<Rustdoc>::default()
-    })
+    ..Tool::new("rustdoc")
 };
 
 const LINE_STARTS: &str = r"(?x)

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::project::{File, Project, in_folder, quoted};
 use super::{Recipe, Setup, is_about_docs};
-use crate::analysis::text::regex;
+use crate::analysis::text::{group, paths, regex};
 
 /// Installs the tool, what the project lists for its docs, and the project itself, which API pages import.
 pub(crate) fn with_python(project: &Project, config: File, package: &str, build: String) -> Recipe {
@@ -95,4 +95,25 @@ fn node_manager(project: &Project, folder: &str) -> &'static str {
 /// The command that installs what the `Gemfile` in a folder lists.
 pub(crate) fn gems(folder: &str) -> String {
     in_folder(folder, "sudo gem install bundler && bundle config set path ~/.gems && bundle install")
+}
+
+/// A generator that runs in `root`, and writes its site to the folder `site` there.
+pub(crate) fn with_site(root: &str, install: Vec<String>, command: &str, site: &str) -> Recipe {
+    Recipe {
+        install,
+        is_install_known: true,
+        build: Some(in_folder(root, command)),
+        site: Some(paths::join(root, site)),
+    }
+}
+
+/// The same for a generator that is a Node package.
+pub(crate) fn with_node_site(project: &Project, setup: &Setup, root: &str, command: &str, site: &str) -> Recipe {
+    Recipe { site: Some(paths::join(root, site)), ..with_node(project, setup, root, command) }
+}
+
+/// A folder that a TOML or YAML file sets, as in `publishDir = "out"`.
+pub(crate) fn folder_setting<'a>(config: File<'a>, key: &str) -> Option<&'a str> {
+    let entries = regex!(r#"(?m)^(?<key>[\w-]+)\s*[=:]\s*["']?(?<folder>[\w./-]+)"#).captures_iter(config.text);
+    entries.filter(|entry| group(entry, "key").eq_ignore_ascii_case(key)).map(|entry| group(&entry, "folder")).next()
 }

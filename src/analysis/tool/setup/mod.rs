@@ -1,6 +1,5 @@
 //! How a project sets up and runs a docs tool. `init` and `check` know the tools only through this.
 
-mod generators;
 pub(crate) mod install;
 pub(crate) mod project;
 #[cfg(test)]
@@ -79,7 +78,7 @@ pub(crate) struct Settings<'a> {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Setup> {
-    TOOLS.iter().flat_map(|tool| tool.setups).chain(generators::SETUPS)
+    TOOLS.iter().flat_map(|tool| tool.setups)
 }
 
 /// The tools that a project has a configuration for. The one that most likely builds its manual comes first.

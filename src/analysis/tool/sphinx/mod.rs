@@ -23,24 +23,24 @@ use self::crash::{Cause, Crash};
 use self::details::Details;
 use self::location::Locations;
 use self::progress::{Progress, Sign};
-use super::{Parser, Tool, miss, python, reprint};
+use super::{LogFormat, Parser, Tool, miss, python, reprint};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::text::regex;
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["Sphin", "WARNING: ", "ERROR: ", "CRITICAL: ", "[mo]", "... [", "treated as error", "build succeeded"],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Sphinx>::default(),
+    }),
     sources: &["rst", "md", "py", "ipynb", "txt", "inc"],
     inventory_settings: &["intersphinx", "nitpick_ignore"],
     advised: &[&checks::NITPICKY, &checks::LABELS, &checks::PAGES, &checks::LINKS],
     addressing: Some(&addresses::ADDRESSING),
     entry_members: Some(members::shown_by_default),
     setups: setup::SETUPS,
-    ..Tool::new(
-        "sphinx",
-        &["Sphin", "WARNING: ", "ERROR: ", "CRITICAL: ", "[mo]", "... [", "treated as error", "build succeeded"],
-        || Box::<Sphinx>::default(),
-    )
+    ..Tool::new("sphinx")
 };
 
 const LINE_STARTS: &str = r"(?x)

@@ -7,17 +7,21 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Parser, Tool};
+use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::text::{compile, group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["[warning] ", "[error] ", "[info] ", "error TS", CRASH],
+        line_starts: LINE_STARTS,
+        parser: || Box::<TypeDoc>::default(),
+    }),
     sources: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "md"],
     resolve: Some(|_, warnings, files| place::resolve(warnings, files)),
     setups: setup::SETUPS,
-    ..Tool::new("typedoc", &["[warning] ", "[error] ", "[info] ", "error TS", CRASH], || Box::<TypeDoc>::default())
+    ..Tool::new("typedoc")
 };
 
 const LINE_STARTS: &str = r"(?x)

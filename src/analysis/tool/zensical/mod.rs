@@ -4,7 +4,7 @@ mod boxes;
 mod setup;
 
 use self::boxes::{ANCHORS, Drawing, LINKS};
-use super::{Parser, Tool, miss, python};
+use super::{LogFormat, Parser, Tool, miss, python};
 use crate::analysis::language::{Members, mkdocs_slug};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Origin, Warning};
@@ -12,7 +12,11 @@ use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    line_starts: Some(LINE_STARTS),
+    log: Some(LogFormat {
+        cues: &["Build started", "Warning: ", "Build finished in ", "/zensical/"],
+        line_starts: LINE_STARTS,
+        parser: || Box::<Zensical>::default(),
+    }),
     sources: &["md", "toml", "yml"],
     resolve: Some(|_, warnings, files| resolve(warnings, files)),
     advised: &[&LINKS, &ANCHORS],
@@ -20,9 +24,7 @@ pub(crate) static TOOL: Tool = Tool {
     entry_members: Some(|_| Members::Described),
     addressing: Some(&super::mkdocs::addresses::ADDRESSING),
     setups: setup::SETUPS,
-    ..Tool::new("zensical", &["Build started", "Warning: ", "Build finished in ", "/zensical/"], || {
-        Box::<Zensical>::default()
-    })
+    ..Tool::new("zensical")
 };
 
 const LINE_STARTS: &str = r"(?x)

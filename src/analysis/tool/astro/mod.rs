@@ -1,0 +1,7 @@
+//! Astro, and its docs theme Starlight.
+
+mod setup;
+
+use super::Tool;
+
+pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("astro") };

@@ -1,0 +1,36 @@
+//! How a project runs Hugo.
+
+use crate::analysis::text::{group, regex};
+use crate::analysis::tool::setup::install::{folder_setting, node_packages, with_site};
+use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::{Recipe, Role, Setup};
+
+pub(super) static SETUPS: &[Setup] = &[Setup {
+    is_config: |_, file| {
+        regex!(r"^hugo\.(toml|ya?ml|json)$").is_match(file.name())
+            || regex!(r"^config\.(toml|ya?ml)$").is_match(file.name())
+                && regex!(r"(?mi)^baseURL\s*[=:]").is_match(file.text)
+    },
+    recipe: Some(recipe),
+    is_on_hosts: true,
+    // hugo --gc --minify
+    ..Setup::new("Hugo", Role::Generator, || regex!(r"(^|[\s/])hugo( build)?( -|\s*$)"))
+}];
+
+fn recipe(project: &Project, config: File) -> Recipe {
+    let root = config.folder().trim_end_matches("config/_default").trim_end_matches('/');
+    // HUGO_VERSION = "0.140.2", in the file of a host such as Netlify
+    let pin = regex!(r#"HUGO_VERSION\s*=\s*"v?(?<version>[0-9.]+)""#);
+    let pinned = project.nearest(root, "netlify.toml").and_then(|file| pin.captures(file.text));
+    let mut install = vec![match &pinned {
+        Some(found) => format!(
+            "curl -fsSL -o /tmp/hugo.deb https://github.com/gohugoio/hugo/releases/download/v{0}/hugo_extended_{0}_linux-amd64.deb \
+             && sudo dpkg -i /tmp/hugo.deb",
+            group(found, "version")
+        ),
+        None => "sudo snap install hugo".to_owned(),
+    }];
+    install.extend(project.file(root, "package.json").map(|_| node_packages(project, root)));
+    let site = folder_setting(config, "publishDir").unwrap_or("public");
+    Recipe { is_install_known: pinned.is_some(), ..with_site(root, install, "hugo", site) }
+}
