@@ -9,7 +9,7 @@ use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::FailOn;
 use crate::analysis::parallel::both;
-use crate::analysis::pipeline::{self, Evidence};
+use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::analysis::report::{Format, RenderContext};
 use crate::local::{files, site};
 
@@ -21,6 +21,9 @@ Examples:
   Compare two built sites, whatever made them:
   xref-guard diff --base-site /tmp/main/public --head-site public --patch change.patch --repo .
 
+  Check docs that have no build, such as plain Markdown:
+  xref-guard diff --patch change.patch --repo .
+
   Apply the suggested fixes:
   xref-guard diff --base main.log --head branch.log --patch change.patch --repo . --format patch | git apply";
 
@@ -28,10 +31,10 @@ Examples:
 #[command(after_help = AFTER_HELP)]
 pub(super) struct Arguments {
     /// A log of the build before the change, or - for standard input. Repeat it for several logs
-    #[arg(long, value_name = "LOG", required_unless_present = "base_site", requires = "head")]
+    #[arg(long, value_name = "LOG", requires = "head")]
     base: Vec<PathBuf>,
     /// A log of the build with the change, or - for standard input. Repeat it for several logs
-    #[arg(long, value_name = "LOG", required_unless_present = "head_site", requires = "base")]
+    #[arg(long, value_name = "LOG", requires = "base")]
     head: Vec<PathBuf>,
     /// The site as built before the change. With both sites, the logs are optional
     #[arg(long, value_name = "DIR", requires = "head_site")]
@@ -60,6 +63,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+    let mode = mode(arguments)?;
     let inputs = arguments.base.iter().chain(&arguments.head).chain(&arguments.patch).chain(&arguments.config);
     let from_stdin = inputs.filter(|path| files::is_stdin(path)).count();
     ensure!(from_stdin <= 1, "only one input can be `-`; save the others to files");
@@ -72,8 +76,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let (base, head) = (base?, head?);
     let base_site = arguments.base_site.as_deref().map(site::read).transpose()?;
     let head_site = arguments.head_site.as_deref().map(site::read).transpose()?;
-    let evidence =
-        Evidence { base, head, base_site, head_site, patch, config, fail_on: arguments.fail_on, ..Evidence::default() };
+    let evidence = Evidence {
+        mode,
+        base,
+        head,
+        base_site,
+        head_site,
+        patch,
+        config,
+        fail_on: arguments.fail_on,
+        ..Evidence::default()
+    };
 
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
     let report = pipeline::compare(&evidence, sources.as_ref()).report;
@@ -81,4 +94,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     std::mem::forget((evidence, sources));
     print_report(&report, arguments.format, &RenderContext::default())?;
     Ok(Exit::of(&report))
+}
+
+/// Only the absence of the options selects "no build". A log that is empty never does.
+fn mode(arguments: &Arguments) -> Result<Mode> {
+    if !arguments.head.is_empty() || arguments.head_site.is_some() {
+        return Ok(Mode::BothBuilds);
+    }
+    ensure!(
+        arguments.patch.is_some() && arguments.repo.is_some(),
+        "there is nothing to compare; give two logs (--base and --head), two sites (--base-site and --head-site), \
+         or, for docs that have no build, both --patch and --repo"
+    );
+    Ok(Mode::NoBuild)
 }

@@ -17,13 +17,14 @@ Examples:
   xref-guard scan build.log --repo .
   xref-guard scan build.log --repo . --format patch | git apply
   xref-guard scan --site public --repo .
+  xref-guard scan --repo .
   sphinx-build -n docs docs/_build 2>&1 | xref-guard scan - --format json";
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(super) struct Arguments {
     /// The build log, or - for standard input
-    #[arg(required_unless_present = "site")]
+    #[arg(required_unless_present_any = ["site", "repo"])]
     log: Option<PathBuf>,
     /// The built site, whose links are checked too. With it, the log is optional
     #[arg(long, value_name = "DIR")]
@@ -31,7 +32,7 @@ pub(super) struct Arguments {
     /// Where the site is published, such as https://docs.example.org/widget/
     #[arg(long, value_name = "URL")]
     site_url: Option<SiteUrl>,
-    /// The checkout that was built. Gives exact lines and fixes
+    /// The checkout that was built. Gives exact lines and fixes. By itself, it is checked as docs that have no build
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
     /// A configuration file, such as .github/xref-guard.yml

@@ -11,7 +11,7 @@ pub(crate) use self::gate::{Decision, Gate, Policy};
 use crate::analysis::links::{Hosting, RepositoryUrls};
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{Report, Verdict};
-use crate::analysis::pipeline::Evidence;
+use crate::analysis::pipeline::{Evidence, Mode};
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::report::RenderContext;
 use crate::ci::{self, BuildQuery, Notes, Options, Runner, Stop, Waiter, short};
@@ -136,6 +136,7 @@ impl Evaluator<'_> {
         };
         let repository = Some(RepositoryUrls::new(&github.repository_url, &[&pull.base.name]));
         let mut evidence = Evidence {
+            mode: Mode::BothBuilds,
             base: sides.base,
             head: sides.head,
             base_site: sides.base_site,

@@ -38,9 +38,25 @@ use crate::analysis::tool::Tool;
 
 const NOTHING_TO_CHECK: &str = "Nothing was checked: there is no log, and `links: false` leaves the site aside.";
 
+/// What stands behind a comparison. The caller states it, so that a lost or empty log never selects a weaker check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(dead_code, reason = "the services do not choose a mode yet")]
+pub(crate) enum Mode {
+    /// Both sides were built, and have logs, sites or both.
+    #[default]
+    BothBuilds,
+    /// The head was built, and the base has no usable build. `base` is empty and there is no `base_site`.
+    NoBaseline,
+    /// The docs build was skipped on purpose. There are no logs or sites, and only the links that need none are judged.
+    SkippedBuild,
+    /// The user says that the docs have no build. There are no logs or sites, and the sources alone decide.
+    NoBuild,
+}
+
 /// Everything that is known before any source is loaded.
 #[derive(Debug, Default)]
 pub(crate) struct Evidence {
+    pub(crate) mode: Mode,
     pub(crate) base: Vec<Build>,
     pub(crate) head: Vec<Build>,
     pub(crate) base_site: Option<Site>,
@@ -131,9 +147,9 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
 }
 
 /// What rules out any comparison, such as a build that died.
-fn fault(Evidence { base, head, base_site, head_site, config, .. }: &Evidence) -> Option<String> {
+fn fault(Evidence { mode, base, head, base_site, head_site, config, .. }: &Evidence) -> Option<String> {
     let checks_sites = config.links && base_site.is_some() && head_site.is_some();
-    if head.is_empty() && !config.links {
+    if head.is_empty() && !config.links && *mode != Mode::SkippedBuild {
         return Some(NOTHING_TO_CHECK.to_owned());
     }
     // The generator of a site need not be a tool whose log is known.
