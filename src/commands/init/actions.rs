@@ -6,9 +6,9 @@ use serde_json::{Map, Value, json};
 use super::candidate::{Candidate, LogSource};
 use super::job::{Job, is_own_checkout, local_path};
 use super::transplant;
-use super::values::{entries, items, map_text, merged, strings, text};
 use crate::analysis::text::{group, regex};
 use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::values::{entries, items, map_text, merged, strings, text};
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, is_about_docs};
 
 struct Workflow<'a> {

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::candidate::tools_in;
-use super::follow::Follower;
-use super::values::{entries, items, text};
 use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::values::{entries, items, text};
 use crate::analysis::tool::setup::{self, Setup};
 
 pub(super) struct Job {

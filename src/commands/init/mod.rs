@@ -2,13 +2,10 @@
 
 mod actions;
 mod candidate;
-mod follow;
 mod job;
 mod plan;
 mod services;
-mod tasks;
 mod transplant;
-mod values;
 mod workflow;
 
 use std::io::{self, Write};

@@ -5,14 +5,14 @@ use serde_json::json;
 
 use super::actions::{self, is_workflow};
 use super::candidate::{Candidate, LogSource, OwnJob};
-use super::follow::Follower;
 use super::job::run;
 use super::workflow::{self, MARK, checkout};
 use super::{WORKFLOW_PATH, services};
 use crate::analysis::model::config::Config;
 use crate::analysis::text::{regex, some_of};
-use crate::analysis::tool::setup::project::{File, Project, quoted};
-use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup};
+use crate::analysis::tool::setup::follow::Follower;
+use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, docs_projects};
 
 pub(super) struct Plan {
     /// None if a workflow already runs the action.
@@ -135,10 +135,9 @@ fn choose(project: &Project, configured: &[(&'static Setup, File)], default_bran
 fn usual(project: &Project, tool: &'static Setup, config: File) -> Option<Candidate> {
     let recipe = tool.recipe(project, config)?;
     let follow = |command: &str| Follower::new(project).follow(command, "");
-    let in_folder = format!("make -C {} html", quoted(config.folder().trim_end_matches("/source")));
-    let tasks =
-        ["pipx run tox -e docs", "pipx run nox -s docs", "make docs-build", "make build-docs", "make docs", &in_folder];
-    let task = tasks.into_iter().find(|task| tool.role != Role::Generator && tool.is_run_by(&follow(task)));
+    let task = docs_projects::own_tasks(project, tool, config).into_iter().min_by_key(|task| !task.installs);
+    let task = task.map(|task| if task.installs { format!("pipx run {}", task.command) } else { task.command });
+    let task = task.as_deref();
     let build = task.or(recipe.build.as_deref());
     // Tox and nox install for themselves.
     let install = if task.is_some_and(|task| task.starts_with("pipx")) { &[][..] } else { &recipe.install };

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::actions::is_workflow;
 use super::candidate::{Candidate, LogSource};
-use super::follow::Follower;
 use super::job::{Job, run};
 use super::transplant;
-use super::values::{entries, items, map_text, merged, strings, text};
 use super::workflow::{checkout, set_up};
 use crate::analysis::text::{group, paths, regex};
+use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{gems, node_packages};
 use crate::analysis::tool::setup::project::{File, Project, in_folder};
+use crate::analysis::tool::setup::values::{entries, items, map_text, merged, strings, text};
 use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs};
 
 pub(super) fn readthedocs(project: &Project) -> Option<Candidate> {

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::candidate::{Candidate, LogSource, OwnJob};
 use super::job::{Job, Step, is_own_checkout, run};
-use super::values::{map_text, merged, text};
 use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::setup::docs_projects::is_publishing;
 use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::values::{map_text, merged, text};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
 
 const LEFT_OUT: &str = "add what this needs from an earlier step, which was left out since it uses a secret";
@@ -106,13 +107,6 @@ fn without_publishing(
         step["working-directory"] = ".".into();
     }
     Some((step, (!is_whole || !tool.is_run_by(&last[0])).then_some(guess)))
-}
-
-fn is_publishing(command: &str) -> bool {
-    regex!(
-        r"(?m)^[^#\n]*(^|[\s/:])(gh-deploy|deploy|publish|git (push|commit)|scp|ghp-import|gh-pages|aws s3|twine)(\s|$)"
-    )
-    .is_match(command)
 }
 
 fn publishes(step: &Value) -> bool {

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::candidate::{Candidate, LogSource, OwnJob};
-use super::values::{entries, merged};
 use crate::analysis::tool::setup::Setup;
 use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::values::{entries, merged};
 
 /// Starts the comment above the one line that `init` is not sure of.
 pub(super) const MARK: &str = "FILL IN";

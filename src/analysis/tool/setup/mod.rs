@@ -1,9 +1,13 @@
 //! How a project sets up and runs a docs tool. `init` and `check` know the tools only through this.
 
+pub(crate) mod docs_projects;
+pub(crate) mod follow;
 pub(crate) mod install;
 pub(crate) mod project;
+mod tasks;
 #[cfg(test)]
 mod tests;
+pub(crate) mod values;
 
 use std::collections::HashMap;
 
@@ -32,6 +36,10 @@ pub(crate) struct Setup {
     pub(super) is_config: fn(&Project, File) -> bool,
     /// The usual way to build with a configuration file.
     pub(super) recipe: Option<fn(&Project, File) -> Recipe>,
+    /// Where a command that runs the tool writes the site. It is given the words of the command.
+    pub(super) destination: fn(&[&str]) -> Destination,
+    /// A variable through which the tool's usual Makefile takes options, and the options that make it log more.
+    pub(super) extra_options: Option<(&'static str, &'static str)>,
     /// Environment variables without which it would hide a broken reference.
     pub(crate) variables: &'static [(&'static str, &'static str)],
     /// Netlify and Vercel have it ready, so a build that is copied from them does not install it.
@@ -63,6 +71,37 @@ pub(crate) struct Recipe {
     pub(crate) build: Option<String>,
     /// The folder of the built site, where the log misses what that shows.
     pub(crate) site: Option<String>,
+}
+
+/// Where one command writes its site.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Destination {
+    /// The command does not say, so the configuration decides.
+    Configured,
+    /// A path from the folder in which the command runs.
+    Folder(String),
+    /// The command writes no HTML, or its folder cannot be read.
+    Unknown,
+}
+
+/// The options with which most site generators take the folder to write.
+const USUAL_DESTINATION_OPTIONS: &[&str] =
+    &["-d", "-o", "--destination", "--dest-dir", "--out-dir", "--outDir", "--output", "--output-dir", "--site-dir"];
+
+impl Destination {
+    /// The folder that one of these options names, as `-d out` or `--destination=out`.
+    pub(super) fn after(words: &[&str], options: &[&str]) -> Self {
+        let mut parts = words.iter().flat_map(|word| word.splitn(2, '='));
+        if !parts.any(|part| options.contains(&part)) {
+            return Self::Configured;
+        }
+        parts.next().map_or(Self::Unknown, Self::folder)
+    }
+
+    /// A path that is absolute or holds a placeholder is unknown. An unknown variable at its start leaves it absolute.
+    pub(super) fn folder(path: &str) -> Self {
+        if regex!(r"^[\w.][\w./-]*$").is_match(path) { Self::Folder(path.to_owned()) } else { Self::Unknown }
+    }
 }
 
 /// How one build configures and calls a tool. Configuration is searched as text, since most of it is a program or
@@ -122,6 +161,8 @@ impl Setup {
             except: None,
             is_config: |_, _| false,
             recipe: None,
+            destination: |words| Destination::after(words, USUAL_DESTINATION_OPTIONS),
+            extra_options: None,
             variables: &[],
             is_on_hosts: false,
             advice: |_| Vec::new(),
@@ -174,6 +215,28 @@ impl Setup {
 
     pub(crate) fn recipe(&self, project: &Project, config: File) -> Option<Recipe> {
         self.recipe.map(|recipe| recipe(project, config))
+    }
+
+    /// The folder, from the top, in which followed commands leave the site of a configuration.
+    pub(crate) fn site(&self, project: &Project, config: File, commands: &str) -> Option<String> {
+        let mut folder = "";
+        for line in commands.lines() {
+            folder = line.strip_prefix("cd ").unwrap_or(folder);
+            let builds_config =
+                || self.config(project, &format!("cd {folder}\n{line}")).is_some_and(|it| it.path == config.path);
+            if !self.is_run_by(line) || !builds_config() {
+                continue;
+            }
+            let site = match (self.destination)(&line.split(' ').collect::<Vec<_>>()) {
+                Destination::Configured => self.recipe(project, config).and_then(|recipe| recipe.site),
+                Destination::Folder(path) => Some(paths::join(folder, &path)),
+                Destination::Unknown => None,
+            };
+            if site.as_ref().is_some_and(|site| !site.is_empty() && !site.starts_with("..")) {
+                return site;
+            }
+        }
+        None
     }
 
     fn settings<'a>(&self, project: &Project<'a>, commands: &'a str) -> Settings<'a> {

@@ -84,6 +84,12 @@ impl<'a> File<'a> {
         paths::folder(self.path)
     }
 
+    /// The folder of the project that this file configures, which is above any folder that only holds settings.
+    pub(crate) fn root(self) -> &'a str {
+        let settings = regex!(r"(^|/)(\.\w+(/config)?|config/_default)$").find(self.folder());
+        settings.and_then(|found| self.folder().get(..found.start())).unwrap_or(self.folder())
+    }
+
     pub(crate) fn depth(self) -> usize {
         self.path.matches('/').count()
     }

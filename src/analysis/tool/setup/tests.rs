@@ -26,6 +26,64 @@ fn assert_advice(file: (&str, &str), commands: &str, expected: &[&str]) {
     assert!(advice.iter().zip(expected).all(|(sentence, word)| sentence.contains(word)), "{advice:#?}");
 }
 
+/// The command and the site of each docs project.
+fn local_builds(files: &[(&str, &str)]) -> Vec<String> {
+    let describe = |docs: docs_projects::DocsProject| {
+        let variables: String = docs.variables.iter().map(|(name, value)| format!("{name}={value} ")).collect();
+        format!("{variables}{} > {}", docs.command.unwrap_or_default(), docs.site.unwrap_or_default())
+    };
+    with_project(files, |project| docs_projects::list(project).into_iter().map(describe).collect())
+}
+
+#[test]
+fn every_docs_project_is_listed_once() {
+    let files = [
+        ("a/docs/conf.py", CONF.1),
+        ("a/docs/doxygen/Doxyfile", ""),
+        ("b/docs/conf.py", CONF.1),
+        ("Cargo.toml", ""),
+        ("crates/fan/Cargo.toml", ""),
+    ];
+    let expected = [
+        "sphinx-build -n -b html a/docs _site > _site",
+        "sphinx-build -n -b html b/docs _site > _site",
+        "cargo doc --workspace --no-deps --keep-going > ",
+    ];
+    assert_eq!(local_builds(&files), expected);
+}
+
+#[test]
+fn a_project_is_built_by_its_own_task() {
+    let build = |path, text| local_builds(&[CONF, (path, text)]).concat();
+    let makefile = "SPHINXOPTS ?=\n%:\n\tsphinx-build -M $@ . _build $(SPHINXOPTS)\n";
+    assert_eq!(build("docs/Makefile", makefile), "SPHINXOPTS=-n make -C docs html > docs/_build/html");
+    let makefile = "SPHINXOPTS ?= -t web\ndocs:\n\tsphinx-build $(SPHINXOPTS) -d trees docs $(OUT)/html\n";
+    assert_eq!(build("Makefile", makefile), "make docs > ");
+    let tox = "[testenv:docs]\ncommands =\n  sphinx-apidoc src\n  sphinx-build docs out\n";
+    assert_eq!(build("tox.ini", tox), "tox -e docs > out");
+}
+
+#[test]
+fn a_task_that_publishes_serves_or_only_installs_is_not_run() {
+    for task in [
+        ("Makefile", "docs:\n\tsphinx-build docs out\n\tghp-import -p out\n"),
+        ("Makefile", "docs:\n\tsphinx-build docs out\n\tpython -m http.server\n"),
+        ("tox.ini", "[testenv:docs]\ncommands = sphinx-build docs out\n"),
+    ] {
+        assert_eq!(local_builds(&[CONF, task]), ["sphinx-build -n -b html docs _site > _site"]);
+    }
+}
+
+#[test]
+fn the_site_of_a_given_command_is_read_from_its_words() {
+    let site = |command| with_project(&[CONF, ("hugo.toml", "")], |it| docs_projects::site_of_command(it, command));
+    assert_eq!(site("cd docs && sphinx-build -Wb dirhtml -j 2 . ../out").as_deref(), Some("out"));
+    assert_eq!(site("hugo --minify").as_deref(), Some("public"));
+    assert_eq!(site("hugo --destination=out").as_deref(), Some("out"));
+    assert_eq!(site("sphinx-build -b latex docs out"), None);
+    assert_eq!(site("sphinx-build docs /tmp/out"), None);
+}
+
 #[test]
 fn a_python_recipe_installs_what_the_project_lists_for_its_docs() {
     let extras = ("pyproject.toml", "[project.optional-dependencies]\ntest = ['pytest']\ndocs = ['furo']\n");

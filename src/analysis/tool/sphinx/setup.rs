@@ -4,7 +4,7 @@ use super::checks::{LABELS, LINKS, NITPICKY, PAGES};
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::install::with_python;
 use crate::analysis::tool::setup::project::quoted;
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{Destination, Role, Settings, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // sphinx-build -b linkcheck docs out
@@ -18,6 +18,8 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     recipe: Some(|project, config| {
         with_python(project, config, "sphinx", format!("sphinx-build -n -b html {} _site", quoted(config.folder())))
     }),
+    destination,
+    extra_options: Some(("SPHINXOPTS", "-n")),
     advice,
     // sphinx-build -q docs out
     is_silent: |settings| regex!(r"(?m)\s(-[aEnTW]*q[aEnTWb]*|--quiet)(\s|$)").is_match(&settings.calls),
@@ -27,6 +29,35 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
         )
     })
 }];
+
+/// Reads `sphinx-build -b html docs out`, and `sphinx-build -M html docs out`, which writes to `out/html`.
+fn destination(words: &[&str]) -> Destination {
+    let is_program = |word: &&str| regex!(r"(^|/)sphinx-build$|^(-m)?sphinx(\.cmd\.build)?$").is_match(word);
+    let takes_value = regex!(
+        r"^-[aEnNqQTvWP]*[bMdjcDAtw]$|^--(builder|doctree-dir|jobs|conf-dir|define|html-define|tag|warning-file)$"
+    );
+    let Some(program) = words.iter().rposition(is_program) else { return Destination::Unknown };
+    let mut arguments = words.iter().copied().skip(program + 1);
+    let (mut builder, mut subfolder, mut folders) = ("html", "", Vec::new());
+    while let Some(word) = arguments.next() {
+        if takes_value.is_match(word) {
+            let value = arguments.next().unwrap_or_default();
+            if word.ends_with('M') {
+                (builder, subfolder) = (value, value);
+            } else if word.ends_with('b') || word == "--builder" {
+                builder = value;
+            }
+        } else if let Some(value) = word.strip_prefix("--builder=").or_else(|| word.strip_prefix("-b")) {
+            builder = value;
+        } else if !word.starts_with('-') {
+            folders.push(word);
+        }
+    }
+    match (builder, folders.get(1)) {
+        ("html" | "dirhtml", Some(output)) => Destination::folder(&format!("{output}/{subfolder}")),
+        _ => Destination::Unknown,
+    }
+}
 
 fn advice(settings: &Settings) -> Vec<String> {
     let path = settings.path;

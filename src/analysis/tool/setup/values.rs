@@ -3,17 +3,17 @@
 use serde_json::{Map, Value};
 
 /// The entries of a mapping.
-pub(super) fn entries(mapping: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub(crate) fn entries(mapping: &Value) -> impl Iterator<Item = (&String, &Value)> {
     mapping.as_object().into_iter().flatten()
 }
 
 /// The items of a list.
-pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub(crate) fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
 /// A scalar as it was written.
-pub(super) fn text(value: &Value) -> String {
+pub(crate) fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Null => String::new(),
@@ -22,17 +22,17 @@ pub(super) fn text(value: &Value) -> String {
 }
 
 /// The entries of several mappings. A later one's wins.
-pub(super) fn merged<'a>(mappings: impl IntoIterator<Item = &'a Value>) -> Map<String, Value> {
+pub(crate) fn merged<'a>(mappings: impl IntoIterator<Item = &'a Value>) -> Map<String, Value> {
     mappings.into_iter().flat_map(entries).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 /// A string, or the strings of a list.
-pub(super) fn strings(value: &Value) -> Vec<&str> {
+pub(crate) fn strings(value: &Value) -> Vec<&str> {
     value.as_array().map_or_else(|| Vec::from_iter(value.as_str()), |list| list.iter().flat_map(strings).collect())
 }
 
 /// Rewrites every string in a value.
-pub(super) fn map_text(yaml: &Value, rewrite: &dyn Fn(&str) -> String) -> Value {
+pub(crate) fn map_text(yaml: &Value, rewrite: &dyn Fn(&str) -> String) -> Value {
     match yaml {
         Value::String(text) => rewrite(text).into(),
         Value::Array(items) => items.iter().map(|item| map_text(item, rewrite)).collect(),

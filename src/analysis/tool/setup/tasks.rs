@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::project::{File, Project};
 use super::values::{entries, strings};
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::setup::project::{File, Project};
+
+pub(super) const MAKEFILES: &[&str] = &["GNUmakefile", "Makefile", "makefile"];
 
 pub(super) struct Call<'a> {
     pub(super) project: &'a Project<'a>,
@@ -27,7 +29,7 @@ pub(super) fn started_by(call: &Call) -> Vec<Task> {
     let tasks_at = |(position, word): (usize, &String)| {
         let rest = &Call { words: call.words.get(position + 1..).unwrap_or_default(), ..*call };
         match paths::file_name(word) {
-            "make" | "gmake" => rules(rest, "make", &["GNUmakefile", "Makefile", "makefile"]),
+            "make" | "gmake" => rules(rest, "make", MAKEFILES),
             "just" => rules(rest, "just", &["justfile", "Justfile", ".justfile"]),
             "tox" => tox(rest),
             "nox" => functions(rest, "noxfile.py"),

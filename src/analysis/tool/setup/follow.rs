@@ -6,16 +6,15 @@ use std::collections::{HashMap, HashSet};
 
 use regex::Captures;
 
+use super::project::Project;
 use super::tasks::{self, Call};
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::setup;
-use crate::analysis::tool::setup::project::Project;
 
-const DEEPEST: usize = 12;
+const MAX_DEPTH: usize = 12;
 /// Variables that name each other could otherwise grow without bound.
-const LONGEST_COMMAND: usize = 4000;
+const MAX_COMMAND_LENGTH: usize = 4000;
 
-pub(super) struct Follower<'a> {
+pub(crate) struct Follower<'a> {
     project: &'a Project<'a>,
     variables: HashMap<String, String>,
     /// The folder and the text of each task that has been entered.
@@ -24,19 +23,19 @@ pub(super) struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub(super) fn new(project: &'a Project<'a>) -> Self {
+    pub(crate) fn new(project: &'a Project<'a>) -> Self {
         let variables = HashMap::from([("MAKE".to_owned(), "make".to_owned())]);
         Self { project, variables, seen: HashSet::new(), reached: String::new() }
     }
 
     /// A variable counts as reached too, since it may hold a tool's options.
-    pub(super) fn set(&mut self, name: &str, value: &str) {
+    pub(crate) fn set(&mut self, name: &str, value: &str) {
         self.reached += &format!("{name}={}\n", value.replace('\n', " "));
         self.variables.insert(name.to_owned(), value.to_owned());
     }
 
     /// Every command that is reached, one a line and without quotes. A `cd` from the top comes before each docs tool.
-    pub(super) fn follow(mut self, script: &str, folder: &str) -> String {
+    pub(crate) fn follow(mut self, script: &str, folder: &str) -> String {
         self.script(script, folder, 0);
         self.reached
     }
@@ -60,7 +59,7 @@ impl<'a> Follower<'a> {
     }
 
     fn command(&mut self, words: &[String], text: &str, folder: &str, depth: usize) {
-        if setup::all().all(|tool| !tool.is_run_by(text)) {
+        if super::all().all(|tool| !tool.is_run_by(text)) {
             self.reached.extend([text, "\n"]);
         } else if !is_in_tests(text, folder) {
             self.reached += &format!("cd {folder}\n{text}\n");
@@ -68,7 +67,7 @@ impl<'a> Follower<'a> {
         let assignments = words.iter().filter_map(|word| word.split_once('='));
         self.variables.extend(assignments.map(|(name, value)| (name.to_owned(), value.to_owned())));
         for task in tasks::started_by(&Call { project: self.project, words, folder, variables: &self.variables }) {
-            if depth < DEEPEST && self.seen.insert((task.folder.clone(), task.script.clone())) {
+            if depth < MAX_DEPTH && self.seen.insert((task.folder.clone(), task.script.clone())) {
                 for (name, value) in task.defaults {
                     self.variables.entry(name).or_insert(value);
                 }
@@ -89,7 +88,7 @@ impl<'a> Follower<'a> {
         };
         // A Makefile's variables hold others.
         (0..3).fold(command.to_owned(), |text, _| {
-            let text = if text.len() > LONGEST_COMMAND { "" } else { &text };
+            let text = if text.len() > MAX_COMMAND_LENGTH { "" } else { &text };
             // The options in `$(shell sysctl -n hw.ncpu)` are not those of the command around it.
             regex!(r"\$\(\w+ [^()]*\)").replace_all(&variable.replace_all(text, value), "").into_owned()
         })
