@@ -19,6 +19,7 @@ mod regions;
 mod rst;
 mod rust;
 mod typescript;
+pub(crate) mod written;
 
 use std::ops::Range;
 

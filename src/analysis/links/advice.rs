@@ -4,17 +4,18 @@ use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 
 use super::destination::{Destination, ResolvedLink};
-use super::lookup::{Anchors, LinkTarget};
-use super::redirects::stem;
 use super::resolver::Resolver;
 use super::respell::respell;
-use super::role::FileRole;
 use crate::analysis::choice::near_miss;
 use crate::analysis::explain::Explainer;
 use crate::analysis::language::Noun;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};
 use crate::analysis::model::lines::{Head, Line, MergeBase};
+use crate::analysis::site::anchors::Anchors;
+use crate::analysis::site::lookup::LinkTarget;
+use crate::analysis::site::redirects::stem;
+use crate::analysis::site::role::FileRole;
 use crate::analysis::text::{group, paths, regex};
 
 /// Each search for a near miss looks at every file, so their number is bounded to keep the work linear.

@@ -4,17 +4,17 @@ use super::advice::Adviser;
 use super::destination::{AddressStatus, Destination, ResolvedLink};
 use super::doubts::{Doubts, NOT_SHOWN, UNKNOWN_TOOL};
 use super::history::{self, Pair};
-use super::lookup::LinkTarget;
 use super::message::describe;
 use super::mistakes::{Mistake, Mistakes};
 use super::outcome::Outcome;
 use super::resolver::Resolver;
-use super::role::FileRole;
-use super::written::Markup;
+use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::Revision;
+use crate::analysis::site::lookup::LinkTarget;
+use crate::analysis::site::role::FileRole;
 use crate::analysis::text::regex;
 
 #[derive(PartialEq)]

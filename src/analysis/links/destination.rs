@@ -1,12 +1,12 @@
 //! Where a link leads, and what is known of that address.
 
-use super::lookup::Lookup;
-use super::role::FileRole;
-use super::written::Link;
+use crate::analysis::language::written::Link;
+use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::model::lines::Line;
 use crate::analysis::repo::SourceFile;
-use crate::analysis::tool::addresses::Syntax;
+use crate::analysis::site::lookup::Lookup;
+use crate::analysis::site::role::FileRole;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Destination {
@@ -40,7 +40,7 @@ impl ResolvedLink<'_> {
     }
 
     pub(super) fn is_in_menu(&self) -> bool {
-        self.link.syntax == Syntax::Menu
+        matches!(self.link.syntax, Syntax::Own(_))
     }
 
     pub(super) fn written(&self) -> &str {

@@ -4,17 +4,17 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::destination::{Destination, ResolvedLink};
-use super::lookup::LinkTarget;
-use super::redirects::{lists_redirects, stem};
-use super::repository::address_from;
 use super::resolver::Resolver;
-use super::role::FileRole;
-use super::written::Markup;
 use crate::analysis::language::Noun;
+use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::snapshot::Files;
+use crate::analysis::site::lookup::LinkTarget;
+use crate::analysis::site::redirects::{lists_redirects, stem};
+use crate::analysis::site::repository::address_from;
+use crate::analysis::site::role::FileRole;
 use crate::analysis::text::{after_front_matter, group, paths, quote, regex};
 
 pub(super) const NOT_SHOWN: &str =

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use super::destination::{Destination, ResolvedLink};
 use super::resolver::Resolver;
-use super::role::{FileRole, is_readme};
 use crate::analysis::language::Noun;
+use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::Missing;
 use crate::analysis::repo::Revision;
+use crate::analysis::site::role::{FileRole, is_readme};
 use crate::analysis::text::{paths, percent_decoded};
-use crate::analysis::tool::addresses::Syntax;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mistake {

@@ -7,46 +7,36 @@ mod advice;
 mod compare;
 mod destination;
 mod doubts;
-mod git_marks;
-mod headings;
 mod history;
-mod lookup;
 mod message;
 mod mistakes;
 mod outcome;
-mod projects;
-mod redirects;
 mod relevance;
 mod removed;
-mod repository;
 mod resolver;
 mod respell;
-mod role;
-mod sources;
 #[cfg(test)]
 mod tests;
-pub(crate) mod written;
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use self::advice::Adviser;
 use self::doubts::Doubts;
-pub(crate) use self::git_marks::GitMarks;
 use self::mistakes::Mistakes;
 pub(crate) use self::outcome::{Outcome, finding, finding_at};
-use self::projects::Projects;
 pub(crate) use self::relevance::may_affect_links;
-use self::repository::Repository;
-pub(crate) use self::repository::RepositoryUrls;
 use self::resolver::Resolver;
-use self::sources::SiteSources;
 use crate::analysis::explain::Explainer;
 use crate::analysis::model::address::{Address, Addresses, Existence, SiteUrl};
 use crate::analysis::model::finding::{Finding, Removed};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::predicted::PredictedSite;
+use crate::analysis::site::projects::Projects;
+use crate::analysis::site::repository::Repository;
+pub(crate) use crate::analysis::site::repository::RepositoryUrls;
 use crate::analysis::tool::addresses::DocsProject;
 
 /// What the services that host the repository and the site have said.
@@ -89,7 +79,7 @@ impl<'a> Links<'a> {
             };
             // The change may move the site to another address.
             let url = if index == 0 { main_url(project.as_ref(), given_url, hosting) } else { None };
-            SiteSources::new(base.tree, project, url.or(site.url.clone()))
+            PredictedSite::new(base.tree, project, url.or(site.url.clone()))
         });
         Self { base: base.into_resolver(base_sites.collect(), head.repository_urls.clone()), head }
     }
@@ -137,13 +127,13 @@ impl<'a> LinkEvidence<'a, Head> {
             hosting.repository.clone().unwrap_or_else(|| RepositoryUrls::guess(self.tree, configurations));
         let mut sites = vec![(main_url(main.as_ref(), given_url, hosting), main)];
         sites.extend(others.into_iter().map(|project| (project.url.clone(), Some(project))));
-        let sites = sites.into_iter().map(|(url, project)| SiteSources::new(self.tree, project, url)).collect();
+        let sites = sites.into_iter().map(|(url, project)| PredictedSite::new(self.tree, project, url)).collect();
         self.into_resolver(sites, repository_urls)
     }
 }
 
 impl<'a, V: Revision> LinkEvidence<'a, V> {
-    fn into_resolver(self, sites: Vec<SiteSources<'a, V>>, repository_urls: RepositoryUrls) -> Resolver<'a, V> {
+    fn into_resolver(self, sites: Vec<PredictedSite<'a, V>>, repository_urls: RepositoryUrls) -> Resolver<'a, V> {
         Resolver { tree: self.tree, repository: Repository::new(self.tree), repository_urls, sites, built: self.built }
     }
 }

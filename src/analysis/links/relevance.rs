@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::Hosting;
-use super::redirects::lists_redirects;
-use super::role::FileRole;
-use super::written::Markup;
+use crate::analysis::language::written::Markup;
 use crate::analysis::model::config::Config;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch};
+use crate::analysis::site::redirects::lists_redirects;
+use crate::analysis::site::role::FileRole;
 use crate::analysis::text::regex;
 use crate::analysis::tool::TOOLS;
 

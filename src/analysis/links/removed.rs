@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use super::advice::Adviser;
 use super::destination::Destination;
 use super::doubts::Doubts;
-use super::lookup::Lookup;
 use super::resolver::Resolver;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::finding::{Removed, RemovedKind};
 use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::site::lookup::Lookup;
 use crate::analysis::tool::addresses::Output;
 
 pub(super) fn pages<'a>(

@@ -6,16 +6,16 @@ use std::sync::LazyLock;
 use url::Url;
 
 use super::destination::{AddressStatus, Destination, ResolvedLink};
-use super::lookup::Lookup;
-use super::repository::{self, Repository, RepositoryUrls};
-use super::role::{FileRole, is_readme};
-use super::sources::SiteSources;
-use super::written::{self, Link, Markup};
+use crate::analysis::language::written::{self, Link, Markup, Syntax};
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::lookup::Lookup;
+use crate::analysis::site::predicted::PredictedSite;
+use crate::analysis::site::repository::{self, Repository, RepositoryUrls};
+use crate::analysis::site::role::{FileRole, is_readme};
 use crate::analysis::text::{paths, percent_decoded, regex};
-use crate::analysis::tool::addresses::{DocsProject, Syntax};
+use crate::analysis::tool::addresses::{DocsProject, Reading};
 
 /// Relative links resolve against this where the site's address is not known.
 static ANY_SITE: LazyLock<SiteUrl> = LazyLock::new(|| "https://site.invalid/".parse().expect("this is a URL"));
@@ -25,13 +25,13 @@ pub(super) struct Resolver<'a, V> {
     pub(super) repository: Repository<'a, V>,
     pub(super) repository_urls: RepositoryUrls,
     /// The main site first. A site has the same index on both sides.
-    pub(super) sites: Vec<SiteSources<'a, V>>,
+    pub(super) sites: Vec<PredictedSite<'a, V>>,
     /// The main site, as it was built.
     pub(super) built: Option<Rc<dyn Addresses + 'a>>,
 }
 
 impl<'a, V: Revision> Resolver<'a, V> {
-    pub(super) fn main_site(&self) -> &SiteSources<'a, V> {
+    pub(super) fn main_site(&self) -> &PredictedSite<'a, V> {
         &self.sites[0]
     }
 
@@ -76,8 +76,15 @@ impl<'a, V: Revision> Resolver<'a, V> {
         // A site's pages may be reST under another name.
         let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));
         let in_text = may_have_links.then(|| written::links(path, source.text(), markup, role == FileRole::Form));
-        let menu = self.configured_by(path).into_iter().flat_map(|project| project.menu.iter().cloned());
-        let in_menu = menu.map(|span| Link { url: source.slice(span.clone()).to_owned(), span, syntax: Syntax::Menu });
+        let menu = self
+            .configured_by(path)
+            .into_iter()
+            .flat_map(|project| project.own_links.iter().map(|link| link.span.clone()));
+        let in_menu = menu.map(|span| Link {
+            url: source.slice(span.clone()).to_owned(),
+            span,
+            syntax: Syntax::Own("menu entry"),
+        });
         let links = in_text.into_iter().flatten().chain(in_menu);
         links
             .filter_map(|link| {
@@ -101,7 +108,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
             return self.repository_urls.address_of(url).map(Destination::File).or_else(on_site);
         }
         match role {
-            _ if link.syntax == Syntax::Menu => {
+            _ if matches!(link.syntax, Syntax::Own(_)) => {
                 Some(Destination::File(Address::new(paths::join(self.start_of_menu(holder)?, url), None)))
             }
             FileRole::Page(_) | FileRole::Readme if url.is_empty() => Some(Destination::Empty),
@@ -120,7 +127,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
 
     /// A link that climbs too far on its way to a file. Any other above the top may lead to one of GitHub's own pages.
     fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
-        let address = repository::joined(holder, url);
+        let address = Address::in_repository(holder, url);
         self.tree.has(address.page.trim_start_matches("../")).then_some(address)
     }
 
@@ -133,7 +140,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
 
     fn within_site(&self, index: usize, holder: &str, link: &Link) -> Option<Destination> {
         let site = self.sites.get(index)?;
-        site.project.as_ref().filter(|project| project.conventions.passes_on(link.syntax, &link.url))?;
+        site.project.as_ref().filter(|project| {
+            project.conventions.read(holder, link.syntax, &link.url, self.tree) == Reading::AsWritten
+                && !project.conventions.reports_missing_page(link.syntax, &link.url)
+        })?;
         // A Markdown link that names a source becomes its address, however it is spelled: `setup.md/`, `LICENSE`.
         let source = repository::address_from(holder, &link.url).filter(|_| !link.url.starts_with('/'));
         if link.syntax == Syntax::Markdown && source.is_some_and(|source| site.address_of(&source.page).is_some()) {

@@ -1,8 +1,8 @@
 //! Rewrites a link so that it leads to another address, in the form in which its author wrote it.
 
 use super::destination::Destination;
-use super::redirects::stem;
 use crate::analysis::model::address::Address;
+use crate::analysis::site::redirects::stem;
 use crate::analysis::text::{paths, percent_decoded};
 
 /// `start` is the folder from which a relative link starts.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 use url::Url;
 
-use crate::analysis::text::percent_decoded;
+use crate::analysis::text::{paths, percent_decoded};
 
 /// A place in a site, percent-decoded.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,6 +52,31 @@ impl Address {
     /// An empty anchor is none.
     pub(crate) fn new(page: impl Into<String>, anchor: Option<&str>) -> Self {
         Self { page: page.into(), anchor: anchor.filter(|anchor| !anchor.is_empty()).map(String::from) }
+    }
+
+    /// The file that a link in the file `holder` names, as GitHub reads the link. A slash in front starts at the top
+    /// of the repository. A path above the top starts with `../`.
+    pub(crate) fn in_repository(holder: &str, url: &str) -> Self {
+        let Self { page, anchor } = Self::parse(url);
+        if page.is_empty() {
+            return Self { page: holder.to_owned(), anchor };
+        }
+        let start = if page.starts_with('/') { "" } else { paths::folder(holder) };
+        Self { page: paths::join(start, &page), anchor }
+    }
+
+    /// The address of a link that counts from the site's root. A last slash is kept.
+    pub(crate) fn from_root(url: &str) -> Self {
+        let Self { page, anchor } = Self::parse(url);
+        let path = paths::join("", &page);
+        let slash = if page.ends_with('/') && !path.is_empty() { "/" } else { "" };
+        Self { page: format!("{path}{slash}"), anchor }
+    }
+
+    /// The decoded path and anchor of a link, without its query.
+    fn parse(url: &str) -> Self {
+        let anchor = url.split_once('#').map(|(_, anchor)| percent_decoded(anchor));
+        Self::new(percent_decoded(paths::without_fragment(url)), anchor.as_deref())
     }
 
     /// The address by which readers know a file: `guide/` for `guide/index.html`.

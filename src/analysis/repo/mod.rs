@@ -2,6 +2,8 @@
 
 mod excerpt;
 mod file;
+#[allow(dead_code)]
+pub(crate) mod pairing;
 pub(crate) mod patch;
 mod rebuild;
 mod revision;

@@ -16,6 +16,10 @@ pub(crate) trait Files {
     /// Every path, sorted.
     fn paths(&self) -> &[&str];
 
+    fn has(&self, path: &str) -> bool {
+        self.paths().binary_search(&path).is_ok()
+    }
+
     /// `None` for a file that is missing, binary or too large.
     fn text(&self, path: &str) -> Option<&str>;
 }

@@ -3,12 +3,20 @@
 //! `index` reduces a site to its links and anchors, `served` says where a link leads, and `broken` lists those that
 //! lead nowhere. `place` finds each in the sources, and `compare` tells new from old.
 
+pub(crate) mod anchors;
 mod broken;
 mod compare;
 mod findings;
 mod fix;
+pub(crate) mod git_marks;
 mod index;
+pub(crate) mod lookup;
 mod place;
+pub(crate) mod predicted;
+pub(crate) mod projects;
+pub(crate) mod redirects;
+pub(crate) mod repository;
+pub(crate) mod role;
 mod served;
 mod side;
 #[cfg(test)]

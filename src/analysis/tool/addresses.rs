@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::analysis::model::address::SiteUrl;
+use crate::analysis::language::written::Syntax;
+use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
@@ -26,12 +27,15 @@ pub(crate) struct DocsProject {
     pub(crate) folders: Vec<String>,
     pub(crate) url: Option<SiteUrl>,
     pub(crate) pages: Vec<Output>,
+    /// Files that are shown inside other pages, such as a snippet or a sidebar. Their links are read like a page's.
+    #[allow(dead_code)]
+    pub(crate) partials: Vec<String>,
     /// Files that are copied as they are.
     pub(crate) assets: Vec<Output>,
     /// The addresses of pages that have no source, such as the index.
     pub(crate) generated: Vec<String>,
-    /// The bytes of the configuration that name a page of the first folder in a menu, where the tool does not check that.
-    pub(crate) menu: Vec<Range<usize>>,
+    /// The links that the scanners of the markup languages do not find.
+    pub(crate) own_links: Vec<OwnLink>,
     pub(crate) redirects: Vec<Forward>,
     /// Code makes further redirects.
     pub(crate) computes_redirects: bool,
@@ -54,26 +58,43 @@ pub(crate) struct Forward {
     pub(crate) to: Option<String>,
 }
 
-/// How a link is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Syntax {
-    /// `[text](url)`, `![text](url)`, `[name]: url`
-    Markdown,
-    /// `` `text <url>`_ ``, `.. _name: url`, `:target: url`
-    Rst,
-    /// `.. image:: url`
-    RstImage,
-    /// `<a href="url">`, `<img src="url">`
-    Html,
-    /// A full URL in running text or in code.
-    Bare,
-    /// One of [`DocsProject::menu`].
-    Menu,
+/// A link in a form that only its generator knows: an entry of a menu, a redirect's destination, a component's path.
+#[derive(Clone, Debug)]
+#[allow(dead_code)]
+pub(crate) struct OwnLink {
+    /// The file that holds the link.
+    pub(crate) holder: String,
+    pub(crate) span: Range<usize>,
+    /// What the link is, in a word for people. The generator gets it back as [`Syntax::Own`].
+    pub(crate) noun: &'static str,
+}
+
+/// What a generator makes of a link that is no full URL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Reading {
+    /// The link is published as it is written, so a browser resolves it from the page's address.
+    AsWritten,
+    /// The link becomes this address, which counts from the site's root.
+    Address(Address),
+    /// The link names a source file. The address holds that file's path from the top of the repository.
+    Source(Address),
+    /// The sources cannot tell where the link leads, or the link is a name rather than an address.
+    Unknown,
 }
 
 pub(crate) trait Conventions {
-    /// Whether such a link, which is no full URL, reaches the site as it is written and unchecked.
-    fn passes_on(&self, syntax: Syntax, url: &str) -> bool;
+    /// Where a link in the file `holder` leads. A fix is read in the same way, to prove that the fix works.
+    fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading;
+
+    /// Whether the generator's log reports such a link when its page is missing.
+    fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool;
+
+    /// Whether the site would have this page only if the sources showed it. A link to such a page is certainly dead
+    /// when the sources lack the page. This is never so for a generator whose plugins can add any page.
+    #[allow(dead_code)]
+    fn sources_show(&self, _page: &str) -> bool {
+        false
+    }
 
     /// The usual id comes first. `earlier` counts the page's headings that took that id before.
     fn heading_ids(&self, source: &str, title: &str, earlier: usize) -> Vec<String>;

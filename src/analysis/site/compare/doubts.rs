@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Status;
-use crate::analysis::links::GitMarks;
 use crate::analysis::model::lines::Head;
 use crate::analysis::site::broken::Fault;
 use crate::analysis::site::findings::Group;
+use crate::analysis::site::git_marks::GitMarks;
 use crate::analysis::site::side::SiteSide;
 use crate::analysis::text::{paths, regex};
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::route;
 use crate::analysis::language::offset_in;
-use crate::analysis::links::written::{self, Markup};
+use crate::analysis::language::written::{self, Markup};
 use crate::analysis::repo::SourceFile;
 use crate::analysis::text::{percent_decoded, regex};
 

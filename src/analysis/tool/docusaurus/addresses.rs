@@ -2,13 +2,15 @@
 
 use super::SETTINGS;
 use super::site::{Site, values};
+use crate::analysis::language::written::Syntax;
 use crate::analysis::language::{front_matter, github_slug};
+use crate::analysis::model::address::Address;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
-    Addressing, Conventions, DocsProject, Forward, Output, Syntax, copies, redirected_from,
+    Addressing, Conventions, DocsProject, Forward, Output, Reading, copies, redirected_from,
 };
 
 pub(super) static ADDRESSING: Addressing =
@@ -40,7 +42,8 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         pages: routes.map(|(path, route)| Output { source: path.to_owned(), address: address(&route) }).collect(),
         assets: copies(files, &paths::join(site.folder, "static"), ""),
         generated: vec![address("blog"), address("search"), "sitemap.xml".to_owned()],
-        menu: Vec::new(),
+        partials: Vec::new(),
+        own_links: Vec::new(),
         redirects: redirects.collect(),
         computes_redirects: regex!(r"createRedirects|\bredirects(?:,|:\s*[^\s\[])").is_match(code),
         folders: site.content_folders,
@@ -72,9 +75,25 @@ fn mounts(code: &str) -> Vec<(String, String)> {
 }
 
 impl Conventions for Docusaurus {
-    /// Where a relative address starts depends on whether the host adds a last slash, so none is judged.
-    fn passes_on(&self, syntax: Syntax, url: &str) -> bool {
-        syntax == Syntax::Html && url.starts_with(['/', '#'])
+    fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
+        let path = paths::without_fragment(url);
+        let names_source = path.ends_with(".md") || path.ends_with(".mdx");
+        match syntax {
+            Syntax::Html if url.starts_with(['/', '#']) => Reading::AsWritten,
+            Syntax::Markdown if path.is_empty() => Reading::Source(Address::in_repository(holder, url)),
+            // A source file that is not found from the page's folder is also sought from the content folders.
+            Syntax::Markdown if names_source && !path.starts_with(['/', '@']) => {
+                Reading::Source(Address::in_repository(holder, url))
+            }
+            // Docusaurus puts the base URL in front.
+            Syntax::Markdown if path.starts_with('/') && !names_source => Reading::Address(Address::from_root(url)),
+            // Where a relative address starts depends on whether the host adds a last slash.
+            _ => Reading::Unknown,
+        }
+    }
+
+    fn reports_missing_page(&self, syntax: Syntax, _: &str) -> bool {
+        syntax != Syntax::Html
     }
 
     fn heading_ids(&self, _: &str, title: &str, earlier: usize) -> Vec<String> {

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use crate::analysis::language::written::Syntax;
 use crate::analysis::language::{Language, github_slug, mkdocs_slug};
+use crate::analysis::model::address::Address;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
-    Addressing, Conventions, DocsProject, Forward, Output, Syntax, files_below, matcher, page_address, strings,
+    Addressing, Conventions, DocsProject, Forward, Output, OwnLink, Reading, files_below, matcher, page_address,
+    strings,
 };
 
 pub(in crate::analysis::tool) static ADDRESSING: Addressing = Addressing {
@@ -80,7 +83,8 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         assets,
         generated: ["sitemap.xml", "404.html", "objects.inv"].map(String::from).into(),
         // MkDocs warns of a missing page in its `nav`, and Zensical does not.
-        menu: if is_zensical { nav_pages(configuration, own) } else { Vec::new() },
+        partials: Vec::new(),
+        own_links: if is_zensical { nav_pages(configuration, own) } else { Vec::new() },
         redirects: redirects.collect(),
         computes_redirects: block(settings, "hooks").any(|hook| hook.contains("redirect")),
         conventions: Box::new(mkdocs),
@@ -102,7 +106,7 @@ fn block<'a>(settings: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
 }
 
 /// Where `nav` names a page: `- Firing: firing.md`, or in TOML `{ "Firing" = "firing.md" }`.
-fn nav_pages(configuration: &str, text: &str) -> Vec<Range<usize>> {
+fn nav_pages(configuration: &str, text: &str) -> Vec<OwnLink> {
     // The key's line, and all lines up to the next key or table.
     let nav = regex!(r"(?m)^nav[ \t]*[:=].*(?:\n(?:[^\w\[\n].*)?$)*").find(text).map_or(0..0, |nav| nav.range());
     let values: Vec<_> = match Language::of(configuration) {
@@ -118,7 +122,12 @@ fn nav_pages(configuration: &str, text: &str) -> Vec<Range<usize>> {
         let page = paths::without_fragment(text.get(span.clone())?);
         (is_markdown(page) && !regex!(r"^/|[:*]").is_match(page)).then(|| span.start..span.start + page.len())
     };
-    values.into_iter().filter(|span| nav.contains(&span.start)).filter_map(page).collect()
+    values
+        .into_iter()
+        .filter(|span| nav.contains(&span.start))
+        .filter_map(page)
+        .map(|span| OwnLink { holder: configuration.to_owned(), span, noun: "menu entry" })
+        .collect()
 }
 
 fn is_markdown(name: &str) -> bool {
@@ -137,13 +146,35 @@ impl MkDocs {
 }
 
 impl Conventions for MkDocs {
-    /// Of Markdown's links, it leaves as they are those from the server's root and those that name no file.
-    fn passes_on(&self, syntax: Syntax, url: &str) -> bool {
+    fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         match syntax {
-            Syntax::Markdown if path.starts_with('/') => !self.checks_absolute_links,
-            Syntax::Markdown => !path.is_empty() && paths::extension(path).is_none_or(str::is_empty),
-            _ => true,
+            Syntax::Own(_) => Reading::Source(Address::new(paths::join(&self.folder, url), None)),
+            Syntax::Markdown if path.starts_with('/') && self.checks_absolute_links => {
+                let address = Address::from_root(url);
+                Reading::Source(Address { page: paths::join(&self.folder, &address.page), ..address })
+            }
+            Syntax::Markdown if !path.starts_with('/') => {
+                // A link that names a source becomes its address, however it is spelled: `setup.md/`, `LICENSE`.
+                let source = Address::in_repository(holder, url);
+                if self.reports_missing_page(syntax, url) || files.has(&source.page) {
+                    return Reading::Source(source);
+                }
+                Reading::AsWritten
+            }
+            _ => Reading::AsWritten,
+        }
+    }
+
+    /// MkDocs leaves a Markdown link as it is if the link starts at the server's root or names no file.
+    fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool {
+        let path = paths::without_fragment(url);
+        match syntax {
+            Syntax::Markdown if path.starts_with('/') => self.checks_absolute_links,
+            Syntax::Markdown => {
+                path.is_empty() || paths::extension(path).is_some_and(|extension| !extension.is_empty())
+            }
+            _ => false,
         }
     }
 

@@ -1,12 +1,13 @@
 //! The site that Sphinx builds, as `conf.py` shows it.
 
 use crate::analysis::language::github_slug;
+use crate::analysis::language::written::Syntax;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::{Run, Scope};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
-    Addressing, Conventions, DocsProject, Forward, Output, Syntax, copies, docutils_id, files_below, matcher,
+    Addressing, Conventions, DocsProject, Forward, Output, Reading, copies, docutils_id, files_below, matcher,
     page_address, strings,
 };
 
@@ -77,7 +78,8 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         pages,
         assets: copied("html_static_path", "_static").chain(copied("html_extra_path", "")).collect(),
         generated: generated.map(|name| sphinx.address(name)).chain(other_files).collect(),
-        menu: Vec::new(),
+        partials: Vec::new(),
+        own_links: Vec::new(),
         redirects: sphinx.redirects(code, files),
         computes_redirects: computed.is_match(code),
         conventions: Box::new(sphinx),
@@ -136,8 +138,12 @@ impl Sphinx {
 }
 
 impl Conventions for Sphinx {
-    fn passes_on(&self, syntax: Syntax, _: &str) -> bool {
-        matches!(syntax, Syntax::Rst | Syntax::Html)
+    fn read(&self, _: &str, syntax: Syntax, _: &str, _: &dyn Files) -> Reading {
+        if matches!(syntax, Syntax::Rst | Syntax::Html) { Reading::AsWritten } else { Reading::Unknown }
+    }
+
+    fn reports_missing_page(&self, syntax: Syntax, _: &str) -> bool {
+        !matches!(syntax, Syntax::Rst | Syntax::Html)
     }
 
     /// A repeated heading gets a serial number, `id1`. MyST may add GitHub's id.

@@ -8,7 +8,7 @@ use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::{Forward, redirected_from};
 
 #[derive(Default)]
-pub(super) struct Redirects {
+pub(crate) struct Redirects {
     /// From an old address, in any of its spellings, to the new one if that is known.
     exact: HashMap<String, Option<String>>,
     /// Sorted.
@@ -16,7 +16,7 @@ pub(super) struct Redirects {
 }
 
 impl Redirects {
-    pub(super) fn new<'a>(own: impl Iterator<Item = &'a Forward>, files: &dyn Files, url: Option<&SiteUrl>) -> Self {
+    pub(crate) fn new<'a>(own: impl Iterator<Item = &'a Forward>, files: &dyn Files, url: Option<&SiteUrl>) -> Self {
         let mut redirects = Self::default();
         let lists = files.paths().iter().filter(|path| lists_redirects(path)).filter_map(|path| files.text(path));
         for from in lists.flat_map(old_addresses) {
@@ -37,7 +37,7 @@ impl Redirects {
     }
 
     /// `Some(None)` for a redirect whose destination is not known.
-    pub(super) fn from(&self, page: &str) -> Option<Option<&str>> {
+    pub(crate) fn from(&self, page: &str) -> Option<Option<&str>> {
         let stem = stem(page);
         let is_prefix = |front: &str| self.prefixes.binary_search_by(|prefix| prefix.as_str().cmp(front)).is_ok();
         let has_prefix = || stem.char_indices().filter_map(|(end, _)| stem.get(..end)).chain([stem]).any(is_prefix);
@@ -46,7 +46,7 @@ impl Redirects {
 }
 
 /// `_redirects`, `netlify.toml`, `vercel.json`, `docs/redirects.yml`
-pub(super) fn lists_redirects(path: &str) -> bool {
+pub(crate) fn lists_redirects(path: &str) -> bool {
     let names = regex!(
         r"(?i)^(?:netlify\.toml|vercel\.json|firebase\.json|\.htaccess|_redirects|[\w.-]*redirects?\.(?:txt|json|ya?ml|toml|[cm]?js|ts|conf|map))$"
     );
@@ -65,7 +65,7 @@ fn old_addresses(list: &str) -> Vec<&str> {
 }
 
 /// What all spellings of a page share: `/guide/setup.html` and `guide/setup/index.html` are `guide/setup`.
-pub(super) fn stem(page: &str) -> &str {
+pub(crate) fn stem(page: &str) -> &str {
     let page = page.trim_end_matches(".html");
     page.strip_suffix("index")
         .filter(|folder| folder.is_empty() || folder.ends_with('/'))

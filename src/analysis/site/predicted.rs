@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::lookup::{Anchors, Lookup};
+use super::anchors::Anchors;
+use super::lookup::Lookup;
 use super::redirects::Redirects;
 use crate::analysis::model::address::{Address, Missing, SiteUrl};
 use crate::analysis::model::warning::Kind;
@@ -14,12 +15,12 @@ use crate::analysis::tool::addresses::{DocsProject, Output};
 /// Of redirects in a row, and of the files that make up one page.
 const MOST_STEPS: usize = 20;
 
-pub(super) struct SiteSources<'a, V> {
+pub(crate) struct PredictedSite<'a, V> {
     tree: &'a Tree<'a, V>,
-    pub(super) url: Option<SiteUrl>,
+    pub(crate) url: Option<SiteUrl>,
     /// `None` for a site whose tool is not known.
-    pub(super) project: Option<DocsProject>,
-    pub(super) redirects: Redirects,
+    pub(crate) project: Option<DocsProject>,
+    pub(crate) redirects: Redirects,
     /// By the file that the build writes.
     outputs: HashMap<String, Published>,
     /// By their source.
@@ -33,8 +34,8 @@ enum Published {
     Generated,
 }
 
-impl<'a, V: Revision> SiteSources<'a, V> {
-    pub(super) fn new(tree: &'a Tree<'a, V>, project: Option<DocsProject>, url: Option<SiteUrl>) -> Self {
+impl<'a, V: Revision> PredictedSite<'a, V> {
+    pub(crate) fn new(tree: &'a Tree<'a, V>, project: Option<DocsProject>, url: Option<SiteUrl>) -> Self {
         let file = |address: &str| Address::new(address, None).files().swap_remove(0);
         let (mut outputs, mut pages, mut assets) = (HashMap::new(), HashMap::new(), HashMap::new());
         if let Some(project) = &project {
@@ -52,20 +53,20 @@ impl<'a, V: Revision> SiteSources<'a, V> {
         Self { tree, redirects: Redirects::new(own, tree, url.as_ref()), url, project, outputs, pages, assets }
     }
 
-    pub(super) fn page_of(&self, source: &str) -> Option<&Output> {
+    pub(crate) fn page_of(&self, source: &str) -> Option<&Output> {
         self.pages.get(source)
     }
 
     /// Of a page or an asset.
-    pub(super) fn address_of(&self, source: &str) -> Option<&str> {
+    pub(crate) fn address_of(&self, source: &str) -> Option<&str> {
         self.page_of(source).or(self.assets.get(source)).map(|output| output.address.as_str())
     }
 
-    pub(super) fn pages(&self) -> &[Output] {
+    pub(crate) fn pages(&self) -> &[Output] {
         self.project.as_ref().map_or(&[], |project| &project.pages)
     }
 
-    pub(super) fn lookup(&self, address: &Address) -> Lookup {
+    pub(crate) fn lookup(&self, address: &Address) -> Lookup {
         match (self.entry(&address.page), address.required_id()) {
             (Ok(Published::Page(page, _)), Some(id)) => match self.anchors(&page.address) {
                 Some(anchors) => anchors.get(id).cloned().map_or(Lookup::Missing(Missing::Anchor), Lookup::Found),
@@ -96,7 +97,7 @@ impl<'a, V: Revision> SiteSources<'a, V> {
     }
 
     /// `None` where the page's text is not known.
-    pub(super) fn anchors(&self, page: &str) -> Option<&Anchors> {
+    pub(crate) fn anchors(&self, page: &str) -> Option<&Anchors> {
         let Ok(Published::Page(page, anchors)) = self.entry(page) else { return None };
         let conventions = &self.project.as_ref()?.conventions;
         self.tree.source(&page.source).filter(|source| !source.is_fragment() && source.language().is_some())?;
@@ -111,7 +112,7 @@ impl<'a, V: Revision> SiteSources<'a, V> {
     }
 
     /// A page's file, and those that it includes. Tools differ in where such a path starts, so each place is tried.
-    pub(super) fn parts(&self, page: &str) -> Vec<&'a SourceFile<'a>> {
+    pub(crate) fn parts(&self, page: &str) -> Vec<&'a SourceFile<'a>> {
         let mut parts = Vec::from_iter(self.tree.source(page));
         let mut seen = HashSet::from([page.to_owned()]);
         let roots = self.project.iter().flat_map(|project| {

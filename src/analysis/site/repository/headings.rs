@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::lookup::{Anchors, Lookup};
-use super::written::Markup;
 use crate::analysis::language::github_slug;
+use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Missing;
 use crate::analysis::repo::SourceFile;
+use crate::analysis::site::anchors::Anchors;
+use crate::analysis::site::lookup::Lookup;
 use crate::analysis::text::regex;
 use crate::analysis::tool::addresses::docutils_id;
 
-pub(super) struct Headings {
-    pub(super) anchors: Anchors,
+pub(crate) struct Headings {
+    pub(crate) anchors: Anchors,
     /// The letters of each heading with HTML, a picture or the like in it, whose id only GitHub can work out.
     ornate: HashSet<String>,
     /// The letters of every id.
@@ -19,7 +20,7 @@ pub(super) struct Headings {
 }
 
 impl Headings {
-    pub(super) fn of(source: &SourceFile<'_>) -> Self {
+    pub(crate) fn of(source: &SourceFile<'_>) -> Self {
         let from_docutils = |name: &str| (Markup::of(source.path) == Some(Markup::Rst)).then(|| docutils_id(name));
         let heading_ids = |title: &str, earlier| match earlier {
             0 => [github_slug(title)].into_iter().chain(from_docutils(title)).collect(),
@@ -40,11 +41,11 @@ impl Headings {
     }
 
     /// Whether another tool may give a heading this id: `kiln-fire` where GitHub makes `kilnfire`.
-    pub(super) fn may_have(&self, id: &str) -> bool {
+    pub(crate) fn may_have(&self, id: &str) -> bool {
         self.all.contains(&only_letters(id))
     }
 
-    pub(super) fn lookup(&self, id: &str) -> Lookup {
+    pub(crate) fn lookup(&self, id: &str) -> Lookup {
         let id = id.trim_start_matches("user-content-");
         // GitHub keeps some marks that `github_slug` drops, such as the one that colours an emoji.
         let plain: String =
@@ -58,7 +59,7 @@ impl Headings {
 }
 
 /// Lines such as `L3-L9`, footnotes, and the places of GitHub's own page.
-pub(super) fn is_built_in(id: &str) -> bool {
+pub(crate) fn is_built_in(id: &str) -> bool {
     regex!(r"^(?:L[0-9][-LC0-9]*|readme|start-of-content|.*-ov-file|(?:user-content-)?fn(?:ref)?[-:].*)$").is_match(id)
 }
 

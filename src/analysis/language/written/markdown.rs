@@ -5,8 +5,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::{Scanner, bytes_regex, holds_code};
+use crate::analysis::language::written::Syntax;
 use crate::analysis::text::regex;
-use crate::analysis::tool::addresses::Syntax;
 
 /// Of directives inside directives.
 const DEEPEST: usize = 6;

@@ -1,10 +1,10 @@
 //! What a file is for, which decides how its links are judged.
 
-use super::written::Markup;
+use crate::analysis::language::written::Markup;
 use crate::analysis::text::{paths, regex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileRole {
+pub(crate) enum FileRole {
     /// A page of the site with this index.
     Page(usize),
     /// Read on GitHub: README, CONTRIBUTING, CHANGELOG.
@@ -19,7 +19,7 @@ pub(super) enum FileRole {
 
 impl FileRole {
     /// For a file that is no page. `None` where its links are not the project's own to keep.
-    pub(super) fn of(path: &str) -> Option<Self> {
+    pub(crate) fn of(path: &str) -> Option<Self> {
         let is_copy = regex!(r"\.(?:pot?|lock|sum|svg|patch|diff|log|snap|map|min\.js|css)$|-lock\.(?:json|yaml)$");
         let is_form = regex!(r"(?i)(?:^|/)(?:issue|pull_request|discussion)_template");
         let is_in_a_site = regex!(
@@ -39,12 +39,12 @@ impl FileRole {
     }
 }
 
-pub(super) fn is_readme(path: &str) -> bool {
+pub(crate) fn is_readme(path: &str) -> bool {
     paths::file_name(path).to_lowercase().starts_with("readme")
 }
 
 /// Test data, another project's files, or a template for new projects.
-pub(super) fn is_sample(path: &str) -> bool {
+pub(crate) fn is_sample(path: &str) -> bool {
     let folders = regex!(
         r"(?xi) (?:^|/) (?: _*fixtures?_* | _*snapshots_* | test[-_]?data | vendor(?:ed)? | _vendor | third[-_]?party | node_modules
         | site-packages | _*tests?_* / [^/]+ ) / | \{\{"

@@ -12,14 +12,14 @@ use crate::analysis::tool::{TOOLS, Tool};
 /// More than a real repository has. Each may be tried against every file.
 const MOST_PROJECTS: usize = 50;
 
-pub(super) struct Projects {
+pub(crate) struct Projects {
     /// The one that the logs, the built site and a given address are of. `None` where that cannot be told.
-    pub(super) main: Option<DocsProject>,
-    pub(super) others: Vec<DocsProject>,
+    pub(crate) main: Option<DocsProject>,
+    pub(crate) others: Vec<DocsProject>,
 }
 
 impl Projects {
-    pub(super) fn find(files: &dyn Files, runs: &[&Run]) -> Self {
+    pub(crate) fn find(files: &dyn Files, runs: &[&Run]) -> Self {
         let hosted = [".readthedocs.yaml", ".readthedocs.yml"].into_iter().find_map(|path| files.text(path));
         let mut found = Vec::new();
         for (tool, addressing) in TOOLS.iter().filter_map(|tool| Some((tool, tool.addressing?))) {
@@ -48,7 +48,7 @@ impl Projects {
         Self { main: is_clear.then(|| projects.next()).flatten(), others: projects.collect() }
     }
 
-    pub(super) fn take(&mut self, configuration: &str) -> Option<DocsProject> {
+    pub(crate) fn take(&mut self, configuration: &str) -> Option<DocsProject> {
         let position = self.others.iter().position(|project| project.configuration == configuration)?;
         Some(self.others.swap_remove(position))
     }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Scanner, bytes_regex, holds_code};
+use crate::analysis::language::written::Syntax;
 use crate::analysis::text::{group, regex};
-use crate::analysis::tool::addresses::Syntax;
 
 impl Scanner<'_> {
     pub(super) fn rst(&mut self, range: Range<usize>) {

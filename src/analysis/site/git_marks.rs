@@ -25,7 +25,7 @@ impl<'a> GitMarks<'a> {
     }
 
     /// Whether the file is marked as generated or vendored.
-    pub(super) fn is_copy(&self, path: &str) -> bool {
+    pub(crate) fn is_copy(&self, path: &str) -> bool {
         fn pattern(line: &str) -> Option<&str> {
             let marked = regex!(r"^(\S+).*\slinguist-(?:generated|vendored)(?:=true)?(?:\s|$)");
             Some(marked.captures(line)?.extract::<1>().1[0])

@@ -13,7 +13,6 @@ use std::ops::Range;
 use regex::bytes::Regex;
 
 use crate::analysis::text::{after_front_matter, paths, regex};
-use crate::analysis::tool::addresses::Syntax;
 
 /// A longer one holds data, not an address.
 const LONGEST_URL: usize = 2000;
@@ -35,6 +34,23 @@ pub(crate) struct Link {
     /// Without the escapes of its markup.
     pub(crate) url: String,
     pub(crate) syntax: Syntax,
+}
+
+/// How a link is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// `[text](url)`, `![text](url)`, `[name]: url`
+    Markdown,
+    /// `` `text <url>`_ ``, `.. _name: url`, `:target: url`
+    Rst,
+    /// `.. image:: url`
+    RstImage,
+    /// `<a href="url">`, `<img src="url">`
+    Html,
+    /// A full URL in running text or in code.
+    Bare,
+    /// A link that only its generator can find, with the word for it: "menu entry", "redirect", "import".
+    Own(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

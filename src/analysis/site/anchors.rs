@@ -1,67 +1,23 @@
-//! What the sources show at an address.
+//! The anchors that a page's sources define.
 
 use std::collections::HashMap;
 
-use super::written::Markup;
+use super::lookup::LinkTarget;
+use crate::analysis::language::written::Markup;
 use crate::analysis::language::{Noun, titles};
-use crate::analysis::model::address::Missing;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::text::{group, regex};
 
-#[derive(Clone, Debug)]
-pub(super) enum Lookup {
-    Found(LinkTarget),
-    /// It exists, and has no source of its own: the repository's top, a site's index.
-    Given,
-    Missing(Missing),
-    Unknown,
-}
-
-/// A file, a folder, or a place in a file.
-#[derive(Clone, Debug)]
-pub(super) struct LinkTarget {
-    /// For a folder, its first file.
-    pub(super) path: String,
-    pub(super) line: Option<u32>,
-    pub(super) noun: Noun,
-    /// The path or the id.
-    pub(super) name: String,
-}
-
 /// The places in one page, in the order in which their ids are preferred.
 #[derive(Default)]
-pub(super) struct Anchors {
+pub(crate) struct Anchors {
     targets: Vec<LinkTarget>,
     by_id: HashMap<String, usize>,
 }
 
-impl Lookup {
-    pub(super) fn file(path: &str) -> Self {
-        Self::Found(LinkTarget { path: path.to_owned(), line: None, noun: Noun::File, name: path.to_owned() })
-    }
-
-    pub(super) fn target(&self) -> Option<&LinkTarget> {
-        match self {
-            Self::Found(target) => Some(target),
-            _ => None,
-        }
-    }
-
-    pub(super) fn missing(&self) -> Option<Missing> {
-        match self {
-            Self::Missing(missing) => Some(*missing),
-            _ => None,
-        }
-    }
-
-    pub(super) fn exists(&self) -> bool {
-        matches!(self, Self::Found(_) | Self::Given)
-    }
-}
-
 impl Anchors {
     /// Adds a file's headings, labels, ids and API entries. `heading_ids` is told how many headings took its id before.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         source: &SourceFile<'_>,
         heading_ids: impl Fn(&str, usize) -> Vec<String>,
@@ -75,6 +31,7 @@ impl Anchors {
                     line: Some(source.line_of(at)),
                     noun,
                     name,
+                    is_raw_html: source.slice(at..source.text().len()).starts_with('<'),
                 });
             }
         };
@@ -102,11 +59,11 @@ impl Anchors {
         }
     }
 
-    pub(super) fn get(&self, id: &str) -> Option<&LinkTarget> {
+    pub(crate) fn get(&self, id: &str) -> Option<&LinkTarget> {
         self.targets.get(*self.by_id.get(id)?)
     }
 
-    pub(super) fn all(&self) -> &[LinkTarget] {
+    pub(crate) fn all(&self) -> &[LinkTarget] {
         &self.targets
     }
 }

@@ -1,0 +1,75 @@
+//! The repository as GitHub shows it: its files, its folders and the headings of its pages.
+
+mod headings;
+mod urls;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use self::headings::{Headings, is_built_in};
+pub(crate) use self::urls::{RepositoryUrls, address_from};
+use crate::analysis::language::Noun;
+use crate::analysis::language::written::Markup;
+use crate::analysis::model::address::{Address, Missing};
+use crate::analysis::repo::snapshot::Files;
+use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::git_marks::GitMarks;
+use crate::analysis::site::lookup::{LinkTarget, Lookup};
+use crate::analysis::text::{group, paths, regex};
+use crate::analysis::tool::addresses::files_below;
+
+pub(crate) struct Repository<'a, V> {
+    tree: &'a Tree<'a, V>,
+    submodules: Vec<&'a str>,
+    headings: RefCell<HashMap<&'a str, Rc<Headings>>>,
+    pub(crate) marks: GitMarks<'a>,
+}
+
+impl<'a, V: Revision> Repository<'a, V> {
+    pub(crate) fn new(tree: &'a Tree<'a, V>) -> Self {
+        let lines =
+            regex!(r"(?mR)^\s*path\s*=\s*(?<path>.*\S)").captures_iter(tree.text(".gitmodules").unwrap_or_default());
+        let submodules = lines.map(|found| group(&found, "path")).collect();
+        Self { tree, submodules, headings: RefCell::default(), marks: GitMarks::new(tree) }
+    }
+
+    pub(crate) fn lookup(&self, address: &Address) -> Lookup {
+        let path = &*address.page;
+        // A file with files below it is a symbolic link or a submodule.
+        let mut parents = std::iter::successors(Some(paths::folder(path)), |path| Some(path.rsplit_once('/')?.0));
+        if self.submodules.contains(&path)
+            || parents.any(|parent| self.tree.has(parent) || self.submodules.contains(&parent))
+        {
+            return Lookup::Unknown;
+        }
+        let found = match files_below(self.tree, path).next() {
+            _ if path.is_empty() => Lookup::Given,
+            _ if self.tree.has(path) => Lookup::file(path),
+            Some((first, _)) => Lookup::Found(LinkTarget {
+                path: first.to_owned(),
+                line: None,
+                noun: Noun::File,
+                name: path.to_owned(),
+                is_raw_html: false,
+            }),
+            None => return Lookup::Missing(Missing::Page),
+        };
+        match address.required_id().filter(|id| !is_built_in(id)).zip(self.page_at(path)) {
+            Some((id, page)) => self.headings(&page).map_or(Lookup::Unknown, |headings| headings.lookup(id)),
+            None => found,
+        }
+    }
+
+    /// The file whose headings GitHub shows at a path.
+    pub(crate) fn page_at(&self, path: &str) -> Option<String> {
+        let readmes = ["README.md", "README.rst"].map(|name| paths::join(path, name));
+        [path.to_owned()].into_iter().chain(readmes).find(|page| self.tree.has(page) && Markup::of(page).is_some())
+    }
+
+    /// `None` where the page's text is not known.
+    pub(crate) fn headings(&self, page: &str) -> Option<Rc<Headings>> {
+        let source = self.tree.source(page).filter(|source| !source.is_fragment())?;
+        Some(self.headings.borrow_mut().entry(source.path).or_insert_with(|| Rc::new(Headings::of(source))).clone())
+    }
+}
