@@ -2,6 +2,7 @@
 
 use super::follow::Follower;
 use super::project::{File, Project, in_folder, quoted};
+use super::tasks::MAKEFILES;
 use super::{Role, Setup, all, is_in_usual_place, remoteness};
 use crate::analysis::text::{paths, regex};
 
@@ -97,7 +98,7 @@ pub(crate) fn own_tasks(project: &Project, tool: &Setup, config: File) -> Vec<Ow
     };
     let mut commands = Vec::new();
     for target in ["docs-build", "build-docs", "docs", "html"] {
-        let with_makefile = folders.iter().filter(|folder| has_makefile(project, folder));
+        let with_makefile = folders.iter().filter(|folder| has_target(project, folder, target));
         commands.extend(with_makefile.map(|folder| (make(folder, target), false)));
     }
     for runner in ["tox -e docs", "nox -s docs"] {
@@ -115,8 +116,11 @@ fn paths_up_from(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| paths::folder(folder)))
 }
 
-fn has_makefile(project: &Project, folder: &str) -> bool {
-    super::tasks::MAKEFILES.iter().any(|name| project.file(folder, name).is_some())
+/// A rule for any target, `%:`, takes the target for an output format. Of the names tried here, only `html` is one.
+fn has_target(project: &Project, folder: &str, target: &str) -> bool {
+    let Some(makefile) = MAKEFILES.iter().find_map(|name| project.file(folder, name)) else { return false };
+    let mut rules = makefile.text.lines().filter_map(|line| line.split_once(':'));
+    rules.any(|(names, _)| names.split(' ').any(|name| name == target || name == "%" && target == "html"))
 }
 
 fn only_builds(project: &Project, tool: &Setup, config: File, commands: &str) -> bool {
