@@ -179,7 +179,9 @@ impl<'a, V: Revision> Resolver<'a, V> {
                 }
                 answer => answer.unwrap_or(Existence::Unknown),
             },
-            (Destination::Site(..) | Destination::AboveSite, _) | (_, Lookup::Unknown) => Existence::Unknown,
+            (Destination::Site(..) | Destination::AboveSite, _) | (_, Lookup::Unknown | Lookup::Doubtful(_)) => {
+                Existence::Unknown
+            }
             (_, Lookup::Missing(missing)) => Existence::No(*missing),
             (_, Lookup::Found(_) | Lookup::Given) => Existence::Yes,
         };

@@ -9,6 +9,9 @@ pub(crate) enum Lookup {
     /// It exists, and has no source of its own: the repository's top, a site's index.
     Given,
     Missing(Missing),
+    /// The address has no page, but a redirect that cannot be judged may answer it. The sentence says which.
+    #[allow(dead_code)]
+    Doubtful(String),
     Unknown,
 }
 

@@ -26,6 +26,9 @@ pub(crate) struct DocsProject {
     /// Those that hold its pages.
     pub(crate) folders: Vec<String>,
     pub(crate) url: Option<SiteUrl>,
+    /// The file and line of each setting that decides the addresses of pages, such as the folder that holds them.
+    #[allow(dead_code)]
+    pub(crate) address_settings: Vec<(String, u32)>,
     pub(crate) pages: Vec<Output>,
     /// Files that are shown inside other pages, such as a snippet or a sidebar. Their links are read like a page's.
     #[allow(dead_code)]

@@ -43,6 +43,9 @@ pub(super) struct Arrival<'a> {
     pub(super) existence: Existence,
     /// The redirects go round in a circle, or on for too long.
     pub(super) is_endless: bool,
+    /// Set where the existence is unknown because a redirect that cannot be judged may answer. The sentence says which.
+    #[allow(dead_code)]
+    pub(super) doubt: Option<String>,
 }
 
 impl<'a> ServedSite<'a> {
@@ -109,7 +112,7 @@ impl<'a> ServedSite<'a> {
         let mut address = address.clone();
         for _ in 0..=limits::REDIRECTS {
             let file = self.site.file_for(&address);
-            let arrival = |address, existence| Arrival { address, file, existence, is_endless: false };
+            let arrival = |address, existence| Arrival { address, file, existence, is_endless: false, doubt: None };
             let (from, link) = match self.step(&address, file) {
                 Step::End(existence) => return arrival(address, existence),
                 Step::Redirect(link) => (self.base_of(file.unwrap_or(&address.page)), link),
@@ -119,7 +122,7 @@ impl<'a> ServedSite<'a> {
             };
             address = Address { anchor: next.anchor.or(address.anchor), page: next.page };
         }
-        Arrival { address, file: None, existence: Existence::No(Missing::Page), is_endless: true }
+        Arrival { address, file: None, existence: Existence::No(Missing::Page), is_endless: true, doubt: None }
     }
 
     fn join(&self, base: &Url, link: &str) -> Option<Url> {

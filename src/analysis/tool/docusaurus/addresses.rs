@@ -45,6 +45,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         partials: Vec::new(),
         own_links: Vec::new(),
         redirects: redirects.collect(),
+        address_settings: Vec::new(),
         computes_redirects: regex!(r"createRedirects|\bredirects(?:,|:\s*[^\s\[])").is_match(code),
         folders: site.content_folders,
         conventions: Box::new(Docusaurus { configuration: configuration.to_owned() }),

@@ -86,6 +86,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         partials: Vec::new(),
         own_links: if is_zensical { nav_pages(configuration, own) } else { Vec::new() },
         redirects: redirects.collect(),
+        address_settings: Vec::new(),
         computes_redirects: block(settings, "hooks").any(|hook| hook.contains("redirect")),
         conventions: Box::new(mkdocs),
     })

@@ -81,6 +81,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         partials: Vec::new(),
         own_links: Vec::new(),
         redirects: sphinx.redirects(code, files),
+        address_settings: Vec::new(),
         computes_redirects: computed.is_match(code),
         conventions: Box::new(sphinx),
     })
