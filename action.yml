@@ -11,6 +11,7 @@ inputs:
   source:
     description: >-
       Where the build logs come from: `readthedocs`, `actions` (a job's log), `artifact` or `file`.
+      `none` checks docs that have no build, such as plain Markdown, from their sources.
       `auto` takes it from the other inputs, else Read the Docs.
     default: auto
   readthedocs-project:
@@ -39,7 +40,8 @@ inputs:
       Overrides `source` for that side.
   site-artifact:
     description: >-
-      The name of an artifact that holds the built site, as files or as the one tar file for GitHub Pages.
+      The name of an artifact that holds the built site, as files or as one tar file, such as that for GitHub Pages
+      or a `.tar.gz`.
       Its links are checked, whatever made it.
   head-site:
     description: A workspace folder that holds the pull request's built site. Overrides `site-artifact` for that side.
@@ -57,7 +59,9 @@ inputs:
     description: "What the check does when the builds allow no verdict: `fail` or `pass`."
     default: fail
   on-skipped:
-    description: "What the check does when every docs build of the pull request was skipped on purpose: `pass` or `fail`."
+    description: >-
+      What the check does when every docs build of the pull request was skipped on purpose: `pass` or `fail`.
+      The links that need no build are checked either way.
     default: pass
   review:
     description: Whether to post a review. With `false`, the result is in the check and the job summary only.

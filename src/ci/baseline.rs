@@ -28,6 +28,8 @@ pub(super) enum Unusable {
     Silent,
     Expired,
     Damaged,
+    SiteMissing,
+    SiteExpired,
 }
 
 #[derive(Default)]
@@ -35,6 +37,8 @@ pub(super) struct Baseline {
     pub(super) logs: Vec<Log>,
     pub(super) is_stand_in: bool,
     pub(super) to_test_merge: Option<Patch>,
+    /// Set where the base has no usable build, and `logs` is empty: a sentence on how to get one.
+    pub(super) remedy: Option<String>,
 }
 
 /// The commit that a build of the head stood on.
@@ -51,7 +55,16 @@ pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider, group
         Ok(logs) => (logs, None),
         Err(why) => match nearest_earlier(query, provider, group, &commit).await? {
             Some(logs) => (logs, Some(why)),
-            None => return Err(no_baseline(query, provider, &commit, why)),
+            None => {
+                let (branch, fate) = (quote(&query.base.name), why.text());
+                query.notes.add(format!(
+                    "There is no baseline: commit {} of {branch} {fate}, and no earlier commit has a usable build. \
+                     A broken reference counts as new only if this change wrote it or removed its target.",
+                    short(&commit)
+                ));
+                let remedy = Some(remedy(query, provider, &commit, why));
+                return Ok(Baseline { to_test_merge, remedy, ..Baseline::default() });
+            }
         },
     };
     let mut is_stand_in = !is_certain || logs.iter().any(|log| log.is_test_merge);
@@ -61,7 +74,7 @@ pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider, group
         let between = query.github.compare(&log.commit, &commit).await?;
         is_stand_in |= between.may_touch(|path| query.config.docs_read(path));
     }
-    Ok(Baseline { logs, is_stand_in, to_test_merge })
+    Ok(Baseline { logs, is_stand_in, to_test_merge, remedy: None })
 }
 
 /// The logs of the merge base or of the nearest earlier commit, for a group that can do without.
@@ -171,26 +184,30 @@ async fn nearest_earlier(
     Ok(None)
 }
 
-fn no_baseline(query: &BuildQuery<'_>, provider: &impl Provider, commit: &str, why: Unusable) -> Stop {
-    let sets_up_builds = |path: &str| path.starts_with(".github/workflows/") || path.contains(".readthedocs.y");
-    let remedy = match why {
-        Unusable::NeverBuilt | Unusable::Silent if query.change_touches(sets_up_builds) => format!(
-            "That is to be expected if this pull request sets up the docs build or this check: once it is merged and \
-             the branch is built, later pull requests are compared with that build. {}",
-            provider.baseline_remedy()
-        ),
-        Unusable::NeverBuilt | Unusable::Skipped => provider.baseline_remedy(),
-        Unusable::Died => "Repair the branch's docs build, then update this pull request from it.".to_owned(),
-        Unusable::Silent => "If the build prints nothing when all is well, set `quiet-build: true`.".to_owned(),
-        Unusable::Expired | Unusable::Damaged => {
-            "Update this pull request from the branch, after a new build of that.".to_owned()
-        }
+/// How to get a baseline, where `commit` has no usable build.
+fn remedy(query: &BuildQuery<'_>, provider: &impl Provider, commit: &str, why: Unusable) -> String {
+    let (branch, build_it) = (quote(&query.base.name), provider.baseline_remedy());
+    // A new build is of the branch's newest commit, which is the baseline only of a pull request that stands on it.
+    let next = if commit == query.base_tip() {
+        format!("Then run this check again or, if {branch} has moved on, update this pull request from it.")
+    } else {
+        format!("Then update this pull request from {branch}.")
     };
-    let (commit, branch) = (short(commit), quote(&query.base.name));
-    Stop::Inconclusive(format!(
-        "There is no baseline: commit {commit} of {branch} {}, and no earlier one has a usable build. {remedy}",
-        why.text()
-    ))
+    let sets_up_builds = |path: &str| path.starts_with(".github/workflows/") || path.contains(".readthedocs.y");
+    match why {
+        Unusable::NeverBuilt | Unusable::Silent | Unusable::SiteMissing if query.change_touches(sets_up_builds) => {
+            format!(
+                "That is to be expected if this pull request sets up the docs build: once it is merged and {branch} \
+                 is built, later pull requests have a baseline. {build_it} {next}"
+            )
+        }
+        Unusable::Died => format!("Fix the docs build of {branch}, then update this pull request from that branch."),
+        Unusable::Silent => {
+            format!("If the build prints nothing when all is well, set `quiet-build: true`. {build_it} {next}")
+        }
+        Unusable::SiteMissing => format!("Check that the runs of {branch} upload the site too. {build_it} {next}"),
+        _ => format!("{build_it} {next}"),
+    }
 }
 
 impl<'a> BuildGroup<'a> {
@@ -229,6 +246,8 @@ impl Unusable {
             Self::Silent => "has a log with no sign of a docs tool",
             Self::Expired => "has a log that is no longer kept",
             Self::Damaged => "has a damaged artifact",
+            Self::SiteMissing => "has a run that did not upload the site",
+            Self::SiteExpired => "has a site artifact that has expired",
         }
     }
 }

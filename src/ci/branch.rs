@@ -16,6 +16,7 @@ const WHICH_INPUTS: &str = "Read the Docs posts no status for a branch: set `rea
 pub(crate) async fn build_of_branch(query: &BuildQuery<'_>) -> Result<(Option<Build>, Option<Site>)> {
     let options = query.options;
     match (&options.head_log, &options.base_log, options.kind()) {
+        (.., ProviderKind::None) => Ok((None, None)),
         _ if options.site.head_site.is_some() && !options.names_logs() => {
             Ok((None, site::of_side(query, Side::Head, &[]).await?))
         }

@@ -99,6 +99,6 @@ impl Provider for Explicit<'_> {
     }
 
     fn baseline_remedy(&self) -> String {
-        "Publish a log at the address in `base-log` for each commit of the branch.".to_owned()
+        "To get a baseline, publish a log for the branch's newest commit at the address in `base-log`.".to_owned()
     }
 }

@@ -86,7 +86,7 @@ async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut buil
         let logs = match of_earlier(query, provider, commit, &held).await {
             Ok(found) => found.unwrap_or_default().logs,
             // Beside a job that was built, one that is skipped may well be a deployment, whose failure is no matter.
-            Err(Stop::Inconclusive(_)) if builds.is_guess && !held.is_empty() => continue,
+            Err(Stop::Inconclusive(_) | Stop::SkippedUnchecked(_)) if builds.is_guess && !held.is_empty() => continue,
             Err(stop) => return Err(stop),
         };
         let logs: Vec<_> = logs.into_iter().filter(|log| held.is_empty() || log.shows_docs_tool()).collect();
@@ -128,7 +128,7 @@ async fn of_earlier(
             Lookup::Pending(awaited) => query.waiter.pause(&awaited).await?,
             Lookup::Done(builds) => return Ok(Some(builds)),
             Lookup::Cancelled(note) if query.change_touches_docs() => {
-                return Err(Stop::Inconclusive(format!(
+                return Err(Stop::SkippedUnchecked(format!(
                     "No build has checked the latest change to the docs. {note} \
                      Or push a commit whose docs build is not skipped."
                 )));

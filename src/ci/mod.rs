@@ -35,6 +35,7 @@ use crate::analysis::build::Build;
 use crate::analysis::coverage::health::{self, Role};
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Side;
+use crate::analysis::pipeline::Mode;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::site::Site;
 use crate::analysis::text::{quote, some_of};
@@ -110,7 +111,8 @@ struct Log {
 
 /// The builds to compare.
 #[derive(Default)]
-pub(crate) struct Sides {
+pub(crate) struct GatheredBuilds {
+    pub(crate) mode: Mode,
     pub(crate) base: Vec<Build>,
     pub(crate) head: Vec<Build>,
     pub(crate) base_site: Option<Site>,
@@ -118,19 +120,22 @@ pub(crate) struct Sides {
     /// From the head to the test merge, where that was built.
     pub(crate) to_test_merge: Option<Patch>,
     pub(crate) base_is_stand_in: bool,
+    /// Where there is no baseline, a sentence on how to get one.
+    pub(crate) baseline_remedy: String,
     pub(crate) hosted: preview::Hosted,
     /// The head was not built, and a force-push has dropped this commit, whose build stands in.
     pub(crate) dropped_commit: Option<String>,
 }
 
-/// `None` if the docs build was skipped on purpose, on every commit of the pull request.
-pub(crate) async fn gather(query: &BuildQuery<'_>) -> Result<Option<Sides>> {
+/// Finds the builds of both sides, and waits for those that are running.
+pub(crate) async fn gather(query: &BuildQuery<'_>) -> Result<GatheredBuilds> {
     let options = query.options;
     match (&options.base_log, &options.head_log, options.kind()) {
+        (.., ProviderKind::None) => Ok(GatheredBuilds { mode: Mode::NoBuild, ..GatheredBuilds::default() }),
         (None, None, ProviderKind::File) => {
             let (base, head) =
                 (site::of_side(query, Side::Base, &[]).await?, site::of_side(query, Side::Head, &[]).await?);
-            Ok(Some(Sides { base_site: base, head_site: head, ..Sides::default() }))
+            Ok(GatheredBuilds { base_site: base, head_site: head, ..GatheredBuilds::default() })
         }
         (Some(base), Some(_), _) => gather_from(query, &Explicit::new(query, base)).await,
         (.., ProviderKind::Actions | ProviderKind::Artifact) => gather_from(query, &Actions::new(query)?).await,
@@ -138,7 +143,7 @@ pub(crate) async fn gather(query: &BuildQuery<'_>) -> Result<Option<Sides>> {
     }
 }
 
-async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<Option<Sides>> {
+async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<GatheredBuilds> {
     let head = match &query.options.head_log {
         Some(location) => head::find(query, &Explicit::new(query, location)).await?,
         None if query.options.site.head_site.is_some() && !query.options.names_logs() => site::without_log(query)?,
@@ -151,41 +156,52 @@ async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> Result
     }
 }
 
-async fn with_base(query: &BuildQuery<'_>, provider: &impl Provider, head: HeadBuilds) -> Result<Option<Sides>> {
+async fn with_base(query: &BuildQuery<'_>, provider: &impl Provider, head: HeadBuilds) -> Result<GatheredBuilds> {
     if head.logs.is_empty() {
         if head.is_guess {
             baseline::confirm_skipped_docs(query, provider, &head.skipped).await?;
         }
-        return Ok(None);
+        return Ok(GatheredBuilds { mode: Mode::SkippedBuild, ..GatheredBuilds::default() });
     }
     let from_one_source = query.options.head_log.is_none() && query.options.base_log.is_none();
     let builds = if from_one_source { named_builds } else { unnamed_builds };
-    let found = async {
-        let baseline = baselines(query, provider, &head.logs).await?;
-        let head_site = site::of_side(query, Side::Head, &head.logs).await?;
-        Ok((site::of_side(query, Side::Base, &baseline.logs).await?, head_site, baseline))
-    }
-    .await;
-    let hosted = preview::Hosted::of(found.as_ref().map_or(&[], |(.., found)| &found.logs), &head.logs, query.head);
-    let (dropped_commit, head) = (head.dropped_commit, builds(head.logs));
-    match found {
-        Ok((base_site, head_site, Baseline { logs, is_stand_in, to_test_merge })) => Ok(Some(Sides {
-            base: builds(logs),
-            head,
-            base_site,
-            head_site,
-            to_test_merge,
-            base_is_stand_in: is_stand_in,
-            hosted,
-            dropped_commit,
-        })),
-        // The author can repair a head that died, so that comes before the lack of a baseline or a site.
-        Err(Stop::Inconclusive(note)) if let Some(fault) = death(&head) => {
+    let (baseline, base_site, head_site) = match baseline_and_sites(query, provider, &head.logs).await {
+        Ok(found) => found,
+        Err(Stop::Inconclusive(note)) => {
+            // The author can fix a head that died, so that is told before the lack of a site.
+            let Some(fault) = death(&builds(head.logs)) else { return Err(Stop::Inconclusive(note)) };
             query.notes.add(note);
-            Err(Stop::Inconclusive(fault))
+            return Err(Stop::Inconclusive(fault));
         }
-        Err(stop) => Err(stop),
+        Err(stop) => return Err(stop),
+    };
+    Ok(GatheredBuilds {
+        mode: if baseline.remedy.is_some() { Mode::NoBaseline } else { Mode::BothBuilds },
+        hosted: preview::Hosted::of(&baseline.logs, &head.logs, query.head),
+        base: builds(baseline.logs),
+        head: builds(head.logs),
+        base_site,
+        head_site,
+        to_test_merge: baseline.to_test_merge,
+        base_is_stand_in: baseline.is_stand_in,
+        baseline_remedy: baseline.remedy.unwrap_or_default(),
+        dropped_commit: head.dropped_commit,
+    })
+}
+
+/// The baseline, the base's site and the head's site.
+async fn baseline_and_sites(
+    query: &BuildQuery<'_>,
+    provider: &impl Provider,
+    head: &[Log],
+) -> Result<(Baseline, Option<Site>, Option<Site>)> {
+    let baseline = baselines(query, provider, head).await?;
+    let head_site = site::of_side(query, Side::Head, head).await?;
+    if baseline.remedy.is_some() {
+        return Ok((baseline, None, head_site));
     }
+    let base_site = site::of_side(query, Side::Base, &baseline.logs).await?;
+    Ok((baseline, base_site, head_site))
 }
 
 /// The baselines of all groups of the head's builds, as one.
@@ -205,6 +221,11 @@ async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log
         all.logs.extend(baseline.logs);
         all.is_stand_in |= baseline.is_stand_in;
         all.to_test_merge = all.to_test_merge.or(baseline.to_test_merge);
+        all.remedy = all.remedy.or(baseline.remedy);
+    }
+    if all.remedy.is_some() {
+        // Beside a part of the baseline, the old findings of the group that has none would look new.
+        (all.logs, all.is_stand_in) = (Vec::new(), false);
     }
     query.link(Side::Base, &all.logs);
     Ok(all)

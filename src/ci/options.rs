@@ -64,6 +64,8 @@ pub(crate) enum ProviderKind {
     Artifact,
     /// Files or URLs
     File,
+    /// The docs have no build, and their sources are checked
+    None,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +82,7 @@ impl Options {
     /// Never `Auto`.
     pub(crate) fn kind(&self) -> ProviderKind {
         match self.source {
+            ProviderKind::None => ProviderKind::None,
             _ if self.head_log.is_some() && self.base_log.is_some() => ProviderKind::File,
             ProviderKind::Auto if self.artifact.is_some() => ProviderKind::Artifact,
             ProviderKind::Auto if self.workflow.is_some() || self.job.is_some() => ProviderKind::Actions,
@@ -92,9 +95,13 @@ impl Options {
 
     /// Whether any option says where a log is.
     pub(super) fn names_logs(&self) -> bool {
+        self.source != ProviderKind::Auto || self.names_a_build()
+    }
+
+    /// Whether an option other than `source` says where a log is.
+    fn names_a_build(&self) -> bool {
         let names = [&self.readthedocs_project, &self.workflow, &self.job, &self.artifact];
-        self.source != ProviderKind::Auto
-            || names.iter().any(|name| name.is_some())
+        names.iter().any(|name| name.is_some())
             || self.readthedocs_url.is_some()
             || self.head_log.is_some()
             || self.base_log.is_some()
@@ -115,6 +122,13 @@ impl Options {
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
+        if self.source == ProviderKind::None {
+            ensure!(
+                !self.names_a_build() && !self.site.names_a_site(),
+                "the source `none` means that the docs have no build, but another option names a build, a log or a \
+                 site; remove one of the two"
+            );
+        }
         let is_in_actions = matches!(self.kind(), ProviderKind::Actions | ProviderKind::Artifact);
         self.site.validate([&self.base_log, &self.head_log].map(|log| is_in_actions && log.is_none()))?;
         match self.kind() {

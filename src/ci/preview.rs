@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use http::header::{CONTENT_TYPE, LOCATION};
+use http::header::CONTENT_TYPE;
 use http::{HeaderMap, StatusCode};
+use url::Url;
 
 use super::Log;
 use crate::analysis::choice::only;
@@ -12,14 +13,14 @@ use crate::analysis::model::address::{Address, Addresses, Existence, Missing, Si
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::Tree;
 use crate::analysis::site::{ServedSite, Site, SiteFile};
-use crate::analysis::text::{count, quote};
+use crate::analysis::text::{count, group, paths, quote, regex};
 use crate::net::{self, Net, RateLimit, Response};
 
 /// Redirects count too.
-const MOST_REQUESTS: usize = 40;
+const MAX_REQUESTS: usize = 40;
 /// Read the Docs asks for fewer than four.
 const REQUESTS_A_SECOND: usize = 3;
-const MOST_REDIRECTS: usize = 3;
+const MAX_REDIRECTS: usize = 3;
 
 /// Where the service that built the docs serves them.
 #[derive(Default)]
@@ -31,8 +32,8 @@ pub(crate) struct Hosted {
 #[derive(Default)]
 pub(crate) struct Answers {
     pub(crate) addresses: HashMap<Address, Existence>,
-    /// Why some are missing.
-    pub(crate) note: Option<String>,
+    /// Why some addresses have no answer.
+    pub(crate) notes: Vec<String>,
 }
 
 struct Preview<'a> {
@@ -43,7 +44,12 @@ struct Preview<'a> {
 }
 
 enum Fetched {
-    Found(Response),
+    /// A page of the docs, with its HTML.
+    Page(String),
+    /// A picture, a download or the like.
+    File,
+    /// The server answered with something else, which proves nothing.
+    Unrecognised,
     NotFound,
     /// It redirects to another site, or the requests are used up.
     NotSeen,
@@ -66,12 +72,13 @@ fn only_site(logs: &[Log]) -> Option<&Log> {
 /// Pages are asked for in the order in which `questions` first names them.
 pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address]) -> Answers {
     let rate = RateLimit::new(REQUESTS_A_SECOND, Duration::from_secs(1));
-    let mut preview = Preview { net, site, rate, requests_left: MOST_REQUESTS };
+    let mut preview = Preview { net, site, rate, requests_left: MAX_REQUESTS };
     let mut answers = Answers::default();
     if let Err(error) = preview.answer(questions, &mut answers).await {
         let (site, problem) = (quote(&net::printable(site.url())), quote(&format!("{error:#}")));
-        answers.note =
-            Some(format!("The preview {site} did not answer, so the sources decided about links: {problem}."));
+        answers
+            .notes
+            .push(format!("The preview {site} did not answer, so links were judged from the sources: {problem}."));
     }
     answers
 }
@@ -79,67 +86,103 @@ pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address]) -> Ans
 impl Preview<'_> {
     async fn answer(&mut self, questions: &[Address], answers: &mut Answers) -> anyhow::Result<()> {
         let mut by_page: HashMap<&str, Vec<&Address>> = HashMap::new();
-        questions.iter().for_each(|address| by_page.entry(&address.page).or_default().push(address));
+        for address in questions {
+            by_page.entry(&address.page).or_default().push(address);
+        }
         // A preview that is private or gone lacks every page, so its "not found" counts only once it has served one.
-        let mut is_up = false;
+        let (mut is_up, mut unrecognised) = (false, 0);
         for page in questions.iter().map(|address| &*address.page) {
             if self.requests_left == 0 {
                 break;
             }
             let Some(addresses) = by_page.remove(page) else { continue };
-            let found = self.fetch(page).await?;
-            if matches!(found, Fetched::NotFound) && !is_up {
-                anyhow::ensure!(matches!(self.fetch("").await?, Fetched::Found(_)), "it has no front page");
+            let fetched = self.fetch(page).await?;
+            if matches!(fetched, Fetched::NotFound) && !is_up {
+                anyhow::ensure!(matches!(self.fetch("").await?, Fetched::Page(_)), "it has no front page");
             }
-            let existences = match found {
-                Fetched::Found(response) => in_response(&response, &addresses)?,
+            let existences = match fetched {
+                Fetched::Page(html) => anchors_in(&html, &addresses)?,
+                Fetched::File => vec![Existence::Yes; addresses.len()],
                 Fetched::NotFound => vec![Existence::No(Missing::Page); addresses.len()],
+                Fetched::Unrecognised => {
+                    unrecognised += 1;
+                    continue;
+                }
                 Fetched::NotSeen => continue,
             };
             is_up = true;
             answers.addresses.extend(addresses.into_iter().cloned().zip(existences));
         }
-        answers.note = (!by_page.is_empty()).then(|| {
-            let pages = count(by_page.len(), "more page");
-            format!(
-                "The preview gets {MOST_REQUESTS} requests at most, so the sources decided about the links to {pages}."
-            )
-        });
+        if unrecognised > 0 {
+            answers.notes.push(format!(
+                "For {}, the preview answered with something other than a page of the docs, such as a check of the \
+                 browser. The links there were judged from the sources.",
+                count(unrecognised, "page")
+            ));
+        }
+        if !by_page.is_empty() {
+            answers.notes.push(format!(
+                "The preview gets {MAX_REQUESTS} requests at most, so the links to {} were judged from the sources.",
+                count(by_page.len(), "more page")
+            ));
+        }
         Ok(())
     }
 
-    /// Redirects are followed within the site only: one to elsewhere may lead to a page for signing in.
+    /// Redirects are followed within the site only, since one to elsewhere may lead to a page for signing in.
     async fn fetch(&mut self, page: &str) -> anyhow::Result<Fetched> {
         let mut url = self.site.of_page(page);
-        for _ in 0..=MOST_REDIRECTS {
-            let is_inside = url.origin() == self.site.url().origin() && self.site.address_of(&url).is_some();
-            let Some(left) = self.requests_left.checked_sub(1).filter(|_| is_inside) else { break };
-            self.requests_left = left;
+        for _ in 0..=MAX_REDIRECTS {
+            if self.requests_left == 0 || !self.is_inside(&url) {
+                break;
+            }
+            self.requests_left -= 1;
             self.rate.wait_for_turn().await;
             let response = self.net.get_once(&url, HeaderMap::new()).await?;
-            match response.header(LOCATION.as_str()).filter(|_| response.status.is_redirection()) {
+            match response.redirect() {
                 Some(location) => url = url.join(location)?,
                 None if [StatusCode::NOT_FOUND, StatusCode::GONE].contains(&response.status) => {
                     return Ok(Fetched::NotFound);
                 }
-                None => return Ok(Fetched::Found(response.accepted(&url)?)),
+                None => return Ok(self.recognise(&url, response.accepted(&url)?)),
             }
         }
         Ok(Fetched::NotSeen)
     }
+
+    /// A server may answer 200 with a page of its own, or with nothing. Unlike those, a page of the docs links to the docs.
+    fn recognise(&self, url: &Url, response: Response) -> Fetched {
+        if !response.header(CONTENT_TYPE.as_str()).is_some_and(|media| media.contains("html")) {
+            let is_address_of_page = matches!(paths::extension(paths::file_name(url.path())), None | Some("html"));
+            return if is_address_of_page { Fetched::Unrecognised } else { Fetched::File };
+        }
+        let html = String::from_utf8_lossy(&response.body).into_owned();
+        let links = regex!(r#"(?i)<a\s(?:[^>]*?\s)?href=["']?(?<link>[^"'\s>]+)"#).captures_iter(&html);
+        // Cloudflare serves its own pages below `/cdn-cgi/` on every site.
+        let leads_to_docs = |link: &str| {
+            link != "#" && !link.contains("/cdn-cgi/") && url.join(link).is_ok_and(|target| self.is_inside(&target))
+        };
+        let is_of_docs = links.map(|found| group(&found, "link")).any(leads_to_docs);
+        if is_of_docs { Fetched::Page(html) } else { Fetched::Unrecognised }
+    }
+
+    fn is_inside(&self, url: &Url) -> bool {
+        url.origin() == self.site.url().origin() && self.site.address_of(url).is_some()
+    }
 }
 
-fn in_response(response: &Response, addresses: &[&Address]) -> std::io::Result<Vec<Existence>> {
+/// Whether the page has each address's anchor.
+fn anchors_in(html: &str, addresses: &[&Address]) -> std::io::Result<Vec<Existence>> {
     const ALONE: &str = "this-page.html";
-    if !response.header(CONTENT_TYPE.as_str()).is_some_and(|media| media.contains("html")) {
-        return Ok(vec![Existence::Yes; addresses.len()]);
-    }
-    // The page is read as a site of its own. Where it sends its reader on, that site does not show what follows.
     let (mut alone, no_files) = (Site::default(), Tree::<Head>::new(None, None));
-    alone.add(SiteFile::read(ALONE.to_owned(), || Ok(response.body.as_slice()))?)?;
+    alone.add(SiteFile::read(ALONE.to_owned(), || Ok(html.as_bytes()))?)?;
     let served = ServedSite::new(&alone, None, &no_files);
+    let is_whole = regex!(r"(?i)</(?:body|html)\s*>").is_match(html);
     let existence = |address: &&Address| match served.has(&Address::new(ALONE, address.anchor.as_deref())) {
+        // The page is read as a site of its own, which does not have the page that it may redirect to.
         Existence::No(Missing::Page) => Existence::Unknown,
+        // The anchor may be in the part that was cut off.
+        Existence::No(_) if !is_whole => Existence::Unknown,
         existence => existence,
     };
     Ok(addresses.iter().map(existence).collect())
@@ -155,6 +198,10 @@ mod tests {
 
     fn html(body: &str) -> ResponseTemplate {
         ResponseTemplate::new(200).set_body_raw(body, "text/html")
+    }
+
+    fn docs_page(body: &str) -> ResponseTemplate {
+        html(&format!("<html><body><a class=home href='./'>Home</a>{body}</body></html>"))
     }
 
     fn redirect(to: &str) -> ResponseTemplate {
@@ -177,12 +224,12 @@ mod tests {
         let questions: Vec<_> = questions.iter().map(address).collect();
         let answers = ask(&net, &format!("{}/en/7/", server.uri()).parse().unwrap(), &questions).await;
         let existences = questions.iter().map(|question| answers.addresses.has(question)).collect();
-        (existences, answers.note, server.received_requests().await.unwrap().len())
+        (existences, answers.notes.into_iter().next(), server.received_requests().await.unwrap().len())
     }
 
     #[tokio::test]
     async fn a_page_is_fetched_once_for_all_its_anchors() {
-        let pages = vec![("a/", html("<h1 id=b>B</h1>")), ("a", redirect("/en/7/a/"))];
+        let pages = vec![("a/", docs_page("<h1 id=b>B</h1>")), ("a", redirect("/en/7/a/"))];
         let expected = vec![Existence::Yes, Existence::No(Missing::Anchor), Existence::No(Missing::Page)];
         assert_eq!(asked(pages, &["a#b", "a#c", "d.html"]).await, (expected, None, 3));
     }
@@ -194,9 +241,27 @@ mod tests {
         let pages = vec![
             ("a.html", redirect(&format!("{}/en/7/a.html", elsewhere.uri()))),
             ("b.html", redirect("/login/")),
-            ("c.html", html("<meta http-equiv=refresh content='0; url=d.html'>")),
+            ("c.html", docs_page("<meta http-equiv=refresh content='0; url=d.html'>")),
         ];
         assert_eq!(asked(pages, &["a.html", "b.html", "c.html#x"]).await, (vec![Existence::Unknown; 3], None, 3));
+    }
+
+    #[tokio::test]
+    async fn an_answer_that_is_no_page_of_the_docs_proves_nothing() {
+        let pages = vec![
+            ("a.html", html("<html><body id=check>One moment. <a href='/login/'>Sign in</a></body></html>")),
+            ("b.html", html("")),
+            ("c.html", ResponseTemplate::new(200).set_body_string("Busy")),
+        ];
+        let (existences, note, _) = asked(pages, &["a.html#x", "b.html", "c.html"]).await;
+        assert_eq!(existences, vec![Existence::Unknown; 3]);
+        assert!(note.unwrap().starts_with("For 3 pages"));
+    }
+
+    #[tokio::test]
+    async fn a_page_that_is_cut_short_shows_only_the_anchors_that_it_has() {
+        let pages = vec![("a.html", html("<html><body><a href='b.html'>B</a><h1 id=first>First</h1><p>And th"))];
+        assert_eq!(asked(pages, &["a.html#first", "a.html#last"]).await.0, [Existence::Yes, Existence::Unknown]);
     }
 
     #[tokio::test]

@@ -11,6 +11,8 @@ pub(crate) type Result<T> = std::result::Result<T, Stop>;
 pub(crate) enum Stop {
     /// A note with the reason and the remedy.
     Inconclusive(String),
+    /// The docs build was skipped, and no earlier build speaks for the pull request's docs. With a note, as above.
+    SkippedUnchecked(String),
     /// A wrong setting or an input beyond a limit, which neither `on-inconclusive` nor a waiver forgives.
     Error(anyhow::Error),
 }
@@ -18,7 +20,7 @@ pub(crate) enum Stop {
 impl Stop {
     pub(crate) fn note(&self) -> String {
         match self {
-            Self::Inconclusive(note) => note.clone(),
+            Self::Inconclusive(note) | Self::SkippedUnchecked(note) => note.clone(),
             Self::Error(error) => format!("The check could not run: {error:#}."),
         }
     }

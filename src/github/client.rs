@@ -210,8 +210,7 @@ impl GitHub {
         } else if url.origin() == api.origin() && url.path().starts_with(api.path()) {
             &self.rest
         } else {
-            // Storage, which must not see the token and refuses a request that has one.
-            return self.net.get_once(url, HeaderMap::new()).await;
+            return self.get_from_storage(url).await;
         };
         let mut head =
             http::Request::builder().method(&request.method).uri(url.as_str()).header(ACCEPT, request.accept);
@@ -220,6 +219,17 @@ impl GitHub {
         }
         let response = async { client.execute(client.build_request(head, request.body)?).await }.await;
         Response::read(url, response.map_err(|error| Error::transport(url, &error))?).await
+    }
+
+    /// Downloads redirect to a storage service, which must not see the token. Its refusal therefore says nothing about
+    /// the token's permissions: the signed address has expired, or the service is at fault.
+    async fn get_from_storage(&self, url: &Url) -> Result<Response> {
+        let response = self.net.get_once(url, HeaderMap::new()).await?;
+        if [StatusCode::UNAUTHORIZED, StatusCode::FORBIDDEN].contains(&response.status) {
+            let what_happened = format!("(GitHub's storage) refused the download with {}", response.status.as_u16());
+            return Err(Error::new(ErrorKind::Lost, url, &what_happened));
+        }
+        Ok(response)
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct Artifact {
     id: u64,
     name: String,
     #[serde(default)]
-    expired: bool,
+    pub(crate) expired: bool,
 }
 
 impl WorkflowRun {

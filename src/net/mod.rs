@@ -125,8 +125,7 @@ pub(crate) async fn follow_redirects(url: &Url, send: impl AsyncFn(&Url) -> Resu
     let mut next = url.clone();
     for _ in 0..=MOST_REDIRECTS {
         let response = send(&next).await?;
-        let location = response.header(LOCATION.as_str()).filter(|_| response.status.is_redirection());
-        match location.and_then(|location| next.join(location).ok()) {
+        match response.redirect().and_then(|location| next.join(location).ok()) {
             Some(location) => next = location,
             None => return Ok(response),
         }
@@ -162,6 +161,11 @@ impl Response {
 
     pub(crate) fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    /// The address that a redirect names, as it is written.
+    pub(crate) fn redirect(&self) -> Option<&str> {
+        if self.status.is_redirection() { self.header(LOCATION.as_str()) } else { None }
     }
 
     /// A body that is no JSON at all, such as a proxy's page, counts as a lost answer and so is asked for again.

@@ -14,7 +14,7 @@ use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::pipeline::{Evidence, Mode};
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::report::RenderContext;
-use crate::ci::{self, BuildQuery, Notes, Options, Runner, Stop, Waiter, short};
+use crate::ci::{self, BuildQuery, GatheredBuilds, Notes, Options, Runner, Stop, Waiter, short};
 use crate::github::{GitHub, Pull};
 use crate::pull_request::publish::Publication;
 
@@ -43,6 +43,8 @@ pub(crate) struct Outcome {
     pub(crate) report: Report,
     pub(crate) context: RenderContext,
     pub(crate) patch: Option<Patch>,
+    /// The docs build was skipped on every commit of the pull request.
+    was_never_built: bool,
     pub(crate) exit: Exit,
     /// Why the exit status is that of an error.
     pub(crate) error: Option<anyhow::Error>,
@@ -56,6 +58,7 @@ struct PullFacts {
     merge_base: Option<String>,
     patch: Option<Patch>,
     waiver_label: Option<String>,
+    was_never_built: bool,
 }
 
 impl Evaluator<'_> {
@@ -85,7 +88,15 @@ impl Evaluator<'_> {
             remark: decision.remark,
             ..RenderContext::default()
         };
-        Outcome { number: pull_head.number, report, context, patch: facts.patch, exit: decision.exit, error }
+        Outcome {
+            number: pull_head.number,
+            report,
+            context,
+            patch: facts.patch,
+            was_never_built: facts.was_never_built,
+            exit: decision.exit,
+            error,
+        }
     }
 
     async fn report(&self, pull_head: &PullHead, notes: &Notes, facts: &mut PullFacts) -> ci::Result<Report> {
@@ -93,7 +104,7 @@ impl Evaluator<'_> {
         if pull_head.queue_base.is_some() && options.head_is_on_readthedocs() {
             let note = "Read the Docs does not build the merge queue's commits. \
                         The pull request was checked to enter the queue.";
-            return Ok(unchecked(Verdict::Pass, note));
+            return Ok(Report { partial: true, ..Report::without_findings(Verdict::Pass, note) });
         }
         tracing::info!("checking commit {} of {}#{}", short(&pull_head.commit), github.repository, pull_head.number);
         let pull = &github.pull(pull_head.number).await?;
@@ -124,41 +135,72 @@ impl Evaluator<'_> {
             waiter,
             notes,
         };
-        let Some(sides) = ci::gather(&query).await? else {
-            let note =
-                "Nothing was checked: the docs build was skipped on purpose, on every commit of this pull request.";
-            return Ok(match self.gate.on_skipped {
-                Policy::Pass => unchecked(Verdict::Pass, note),
-                Policy::Fail => {
-                    unchecked(Verdict::Fail, &format!("{note} With `on-skipped: fail`, that fails the check."))
-                }
-            });
+        let builds = match ci::gather(&query).await {
+            Err(Stop::SkippedUnchecked(note)) => return self.fail_by_links_or_stop(&query, note).await,
+            builds => builds?,
         };
-        let repository = Some(RepositoryUrls::new(&github.repository_url, &[&pull.base.name]));
-        let mut evidence = Evidence {
-            mode: Mode::BothBuilds,
-            base: sides.base,
-            head: sides.head,
-            base_site: sides.base_site,
-            head_site: sides.head_site,
-            patch: Some(patch.clone()),
-            to_test_merge: sides.to_test_merge,
-            base_is_stand_in: sides.base_is_stand_in,
-            hosting: Hosting { repository, site_url: sides.hosted.base, ..Hosting::default() },
-            config,
-            fail_on: self.gate.fail_on,
-        };
-        let report = sources::compare(github, head, &mut evidence, sides.hosted.preview.as_ref()).await?;
-        match sides.dropped_commit {
+        let (mode, dropped_commit) = (builds.mode, builds.dropped_commit.clone());
+        let report = self.compare(&query, builds).await?;
+        if mode == Mode::SkippedBuild {
+            facts.was_never_built = true;
+            return Ok(self.after_skipped_build(report));
+        }
+        match dropped_commit {
             None => Ok(report),
             Some(_) if report.verdict == Verdict::Pass => Ok(Report { partial: true, ..report }),
-            // The force-push may have repaired what that build shows, or not.
-            Some(commit) => Err(Stop::Inconclusive(format!(
-                "The last docs build of this pull request did not pass, and a force-push has dropped its commit {}. \
-                 Push a commit whose docs build is not skipped.",
-                short(&commit)
-            ))),
+            // The force-push may have fixed what that build shows, or not.
+            Some(commit) => {
+                let note = format!(
+                    "The last docs build of this pull request did not pass, and a force-push has dropped its commit \
+                     {}. Push a commit whose docs build is not skipped.",
+                    short(&commit)
+                );
+                self.fail_by_links_or_stop(&query, note).await
+            }
         }
+    }
+
+    async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::Result<Report> {
+        let repository = Some(RepositoryUrls::new(&self.github.repository_url, &[&query.base.name]));
+        let mut evidence = Evidence {
+            mode: builds.mode,
+            base: builds.base,
+            head: builds.head,
+            base_site: builds.base_site,
+            head_site: builds.head_site,
+            patch: Some(query.patch.clone()),
+            to_test_merge: builds.to_test_merge,
+            base_is_stand_in: builds.base_is_stand_in,
+            baseline_remedy: builds.baseline_remedy,
+            hosting: Hosting { repository, site_url: builds.hosted.base, ..Hosting::default() },
+            config: query.config.clone(),
+            fail_on: self.gate.fail_on,
+        };
+        sources::compare(self.github, query.head, &mut evidence, builds.hosted.preview.as_ref()).await
+    }
+
+    /// For a skipped build that cannot pass, for the reason in `note`. A link that needs no build can still fail it.
+    async fn fail_by_links_or_stop(&self, query: &BuildQuery<'_>, note: String) -> ci::Result<Report> {
+        match self.compare(query, GatheredBuilds { mode: Mode::SkippedBuild, ..GatheredBuilds::default() }).await {
+            Ok(mut report) if report.verdict == Verdict::Fail => {
+                report.notes.insert(0, note);
+                Ok(Report { partial: true, ..report })
+            }
+            _ => Err(Stop::Inconclusive(note)),
+        }
+    }
+
+    /// Applies `on-skipped` to the report on the links that need no build.
+    fn after_skipped_build(&self, mut report: Report) -> Report {
+        let mut note = "The docs build was skipped on purpose, on every commit of this pull request, so the \
+                        references that need a build were not checked."
+            .to_owned();
+        if self.gate.on_skipped == Policy::Fail {
+            note += " With `on-skipped: fail`, that fails the check.";
+            report.verdict = Verdict::Fail;
+        }
+        report.notes.push(note);
+        Report { partial: true, ..report }
     }
 
     /// The labels are read last, since one may have been added or removed during the wait.
@@ -190,6 +232,7 @@ impl Outcome {
             report: &self.report,
             context: &self.context,
             passes: self.exit == Exit::Pass,
+            was_never_built: self.was_never_built,
         }
     }
 }
@@ -197,9 +240,4 @@ impl Outcome {
 /// An open pull request's `base.sha` can be stale. A merged one's branch holds the head already.
 fn base_revision<'a>(pull_head: &'a PullHead, pull: &'a Pull) -> &'a str {
     pull_head.queue_base.as_ref().unwrap_or(if pull.is_open() { &pull.base.name } else { &pull.base.sha })
-}
-
-/// A verdict on builds that were not made, which declares nothing repaired.
-fn unchecked(verdict: Verdict, note: &str) -> Report {
-    Report { partial: true, ..Report::without_findings(verdict, note) }
 }

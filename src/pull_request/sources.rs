@@ -1,34 +1,41 @@
-//! The head's sources, fetched only where they may change the report. A runner's workspace holds some other commit.
+//! Fetches the head's sources, where they may change the report. A runner's workspace holds some other commit.
 //!
-//! They come as one archive. What that leaves out, or everything if it is too large, is fetched file by file as needed.
+//! The sources come as one archive. GitHub leaves out of it what `.gitattributes` marks `export-ignore`, and the archive
+//! may be too large to download. The files that it does not supply are fetched one by one, as far as they are needed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
-use crate::analysis::pipeline::{self, Comparison, Evidence};
+use crate::analysis::pipeline::{self, Comparison, Evidence, Mode, needs};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{count, paths, quote, regex};
 use crate::ci::{self, Result, Stop};
 use crate::github::GitHub;
 
-/// Of the files that a verdict needs. Each costs a request, and a workflow's token has 1,000 an hour.
-const MOST_NEEDED_FILES: usize = 300;
-/// Of the files around those, which may hold the tool's configuration or the target that was meant.
-const MOST_NEARBY_FILES: usize = 40;
+/// Each file that a verdict needs costs a request, and a workflow's token has 1,000 requests an hour.
+const MAX_NEEDED_FILES: usize = 300;
+/// The files around the needed ones may hold the tool's configuration, or the target that the author meant.
+const MAX_NEARBY_FILES: usize = 40;
 const DOWNLOADS_AT_ONCE: usize = 4;
 
-struct Sources<'a> {
+/// The files of one commit, as far as they have been fetched.
+struct RemoteSources<'a> {
     github: &'a GitHub,
     commit: &'a str,
     snapshot: Snapshot,
-    /// The files that the snapshot knows by name only, since they have not been fetched.
+    /// The text files that the snapshot knows by name only, since they have not been fetched.
     unfetched: BTreeSet<String>,
-    /// Those that were fetched one by one.
-    fetched: Vec<String>,
+    /// The files without which the report cannot pass.
+    needed: BTreeSet<String>,
+    /// How many more needed files may be fetched.
+    needed_left: usize,
+    /// How many more nearby files may be fetched.
+    nearby_left: usize,
     /// Why there is no archive.
     archive_problem: Option<String>,
 }
@@ -44,18 +51,20 @@ pub(super) async fn compare(
     if !needs_sources {
         return Ok(report);
     }
-    tracing::info!("reading the sources, to place and explain what differs");
+    tracing::info!("reading the sources of the pull request");
     let problem = match compare_with_sources(github, head, evidence, preview).await {
         Ok(report) => return Ok(report),
         Err(error) => described(&error),
     };
-    if report.verdict == Verdict::Pass {
+    if report.verdict == Verdict::Pass || evidence.mode == Mode::NoBuild {
         return Err(Stop::Inconclusive(format!(
             "The sources are needed to tell whether this change breaks anything, and could not be read: {problem}. \
              Run the check again."
         )));
     }
-    report.notes.push(format!("The sources could not be read, so lines may be off and fixes missing: {problem}."));
+    report.notes.push(format!(
+        "The sources could not be read, so line numbers may be wrong and fixes may be missing: {problem}."
+    ));
     Ok(report)
 }
 
@@ -65,10 +74,8 @@ async fn compare_with_sources(
     evidence: &mut Evidence,
     preview: Option<&SiteUrl>,
 ) -> anyhow::Result<Report> {
-    let mut sources = Sources::fetch(github, head).await?;
-    let changed = evidence.patch.iter().flat_map(|patch| patch.files()).filter_map(|file| file.new_path.clone());
-    let mut needed: Vec<_> = changed.filter(|path| evidence.config.docs_read(path) && may_be_text(path)).collect();
-    sources.fetch_files(&needed, MOST_NEEDED_FILES).await?;
+    let mut sources = RemoteSources::fetch(github, head).await?;
+    sources.fetch_for_change(evidence).await?;
     let answers = match preview {
         Some(site) => ci::preview::ask(&github.net, site, &pipeline::questions(evidence, &sources.snapshot)).await,
         None => Default::default(),
@@ -76,38 +83,17 @@ async fn compare_with_sources(
     evidence.hosting.preview = answers.addresses;
     let mut report = pipeline::compare(evidence, Some(&sources.snapshot)).report;
 
-    let already_fetched = sources.fetched.len();
-    let reported = report.new.iter().chain(&report.uncertain).map(|finding| &finding.path);
-    needed.extend(reported.chain(report.fixed.iter().map(|finding| &finding.path)).flatten().cloned());
-    sources.fetch_files(&needed, MOST_NEEDED_FILES.saturating_sub(already_fetched)).await?;
-    sources.fetch_files(&sources.nearby(), MOST_NEARBY_FILES).await?;
-    if sources.fetched.len() > already_fetched {
+    let unfetched_before = sources.unfetched.len();
+    sources.fetch_for_findings(&report).await?;
+    if sources.unfetched.len() < unfetched_before {
         report = pipeline::compare(evidence, Some(&sources.snapshot)).report;
     }
-
-    report.notes.extend(answers.note);
-
-    let unread = sources.unfetched.iter().filter(|path| may_be_text(path)).count();
-    let lacks_needed = needed.iter().any(|path| sources.unfetched.contains(path));
-    // After a cached build, any page that was not read may still use what the change removed.
-    let lacks_pages = report.partial && sources.archive_problem.is_some() && unread > 0;
-    if report.verdict == Verdict::Pass && (lacks_needed || lacks_pages) {
-        report.verdict = Verdict::Inconclusive;
-        let note = "This change needs more source files than can be fetched one by one. List only what the docs build \
-                    reads under `paths`, build without a cache, or split the change.";
-        report.notes.insert(0, note.to_owned());
-    }
-    if let Some(problem) = sources.archive_problem.filter(|_| unread > 0) {
-        report.notes.push(format!(
-            "The sources were fetched file by file, so links that no log reports were not checked in {}. \
-             Their archive could not be read: {problem}.",
-            count(unread, "other file")
-        ));
-    }
+    report.notes.extend(answers.notes);
+    sources.account_for_unread(&mut report);
     Ok(report)
 }
 
-impl<'a> Sources<'a> {
+impl<'a> RemoteSources<'a> {
     async fn fetch(github: &'a GitHub, commit: &'a str) -> anyhow::Result<Self> {
         let names = github.tree(commit).await?;
         let (mut snapshot, archive_problem) = match github.snapshot(commit).await {
@@ -118,39 +104,119 @@ impl<'a> Sources<'a> {
             }
         };
         let archived: HashSet<_> = snapshot.paths().collect();
-        let unfetched: BTreeSet<_> = names.into_keys().filter(|path| !archived.contains(path.as_str())).collect();
-        unfetched.iter().for_each(|path| snapshot.add_name(path.clone()));
-        Ok(Self { github, commit, snapshot, unfetched, fetched: Vec::new(), archive_problem })
+        let mut unfetched: BTreeSet<_> = names.into_keys().filter(|path| !archived.contains(path.as_str())).collect();
+        for path in &unfetched {
+            snapshot.add_name(path.clone());
+        }
+        unfetched.retain(|path| may_be_text(path));
+        let (needed, needed_left, nearby_left) = (BTreeSet::new(), MAX_NEEDED_FILES, MAX_NEARBY_FILES);
+        Ok(Self { github, commit, snapshot, unfetched, needed, needed_left, nearby_left, archive_problem })
     }
 
-    /// Fetches the first `most` of those that are still lacking.
-    async fn fetch_files(&mut self, paths: &[String], most: usize) -> anyhow::Result<()> {
-        let wanted: Vec<_> = paths.iter().filter_map(|path| self.unfetched.take(path)).take(most).collect();
-        let files = stream::iter(&wanted).map(|path| self.github.file(path, self.commit)).buffered(DOWNLOADS_AT_ONCE);
-        for (path, bytes) in wanted.iter().zip(files.try_collect::<Vec<_>>().await?) {
-            let bytes = bytes.ok_or_else(|| anyhow::anyhow!("GitHub lists {path}, and does not serve it"))?;
-            self.snapshot.add(path.clone(), bytes.len() as u64, bytes.as_slice())?;
+    /// Fetches the changed files, the pages that their new links name, and the files that may link to what is removed.
+    async fn fetch_for_change(&mut self, evidence: &Evidence) -> anyhow::Result<()> {
+        if self.unfetched.is_empty() {
+            return Ok(());
         }
-        self.fetched.extend(wanted);
+        let changed = needs::changed_files(evidence);
+        self.fetch_needed(&changed).await?;
+        self.fetch_needed(&needs::linked_pages(evidence, &self.snapshot)).await?;
+        // Pages hold most links. A group that is too large cannot pass anyway, so no requests are spent on it.
+        let (pages, other_files): (Vec<_>, Vec<_>) =
+            needs::linking_files(evidence, &self.snapshot).into_iter().partition(|path| is_page(path));
+        for group in [pages, other_files] {
+            if group.iter().filter(|path| self.unfetched.contains(*path)).count() <= self.needed_left {
+                self.fetch_needed(&group).await?;
+            }
+            self.needed.extend(group);
+        }
+        self.fetch_nearby(&changed).await
+    }
+
+    /// Fetches the files that the logs name, which give each finding its true line.
+    async fn fetch_for_findings(&mut self, report: &Report) -> anyhow::Result<()> {
+        let in_head = report.new.iter().chain(&report.uncertain).map(|finding| &finding.path);
+        let in_base = report.fixed.iter().map(|finding| &finding.path);
+        let reported: Vec<_> = in_head.chain(in_base).flatten().cloned().collect();
+        self.fetch_needed(&reported).await?;
+        self.fetch_nearby(&reported).await
+    }
+
+    async fn fetch_needed(&mut self, paths: &[String]) -> anyhow::Result<()> {
+        self.needed.extend(paths.iter().cloned());
+        self.needed_left -= self.fetch_files(paths, self.needed_left).await?;
         Ok(())
     }
 
-    /// The files in the folders of those that were fetched singly, and in the folders above. The shallowest come first.
-    fn nearby(&self) -> Vec<String> {
-        let folders: HashSet<_> = self.fetched.iter().flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
-        let is_near = |path: &&String| may_be_text(path) && folders.contains(Path::new(paths::folder(path)));
+    async fn fetch_nearby(&mut self, paths: &[String]) -> anyhow::Result<()> {
+        self.nearby_left -= self.fetch_files(&self.nearby(paths), self.nearby_left).await?;
+        Ok(())
+    }
+
+    /// Fetches those of `paths` that are still unfetched, up to `limit`. Returns how many it fetched.
+    async fn fetch_files(&mut self, paths: &[String], limit: usize) -> anyhow::Result<usize> {
+        let wanted: Vec<_> = paths.iter().filter_map(|path| self.unfetched.take(path)).take(limit).collect();
+        let files = stream::iter(&wanted).map(|path| self.github.file(path, self.commit)).buffered(DOWNLOADS_AT_ONCE);
+        for (path, bytes) in wanted.iter().zip(files.try_collect::<Vec<_>>().await?) {
+            let bytes = bytes.ok_or_else(|| anyhow::anyhow!("GitHub lists {path}, but does not serve it"))?;
+            self.snapshot.add(path.clone(), bytes.len() as u64, bytes.as_slice())?;
+        }
+        Ok(wanted.len())
+    }
+
+    /// The unfetched files in the folders of `files` and in the folders above. Those named like settings come first.
+    fn nearby(&self, files: &[String]) -> Vec<String> {
+        let folders: HashSet<_> = files.iter().flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
+        let is_settings = |path: &str| regex!(r"(?i)conf[^/]*$|\.(?:toml|ya?ml|json)$").is_match(path);
+        let is_near = |path: &&String| {
+            // Some tools keep their settings in a folder of its own, beside the pages.
+            let levels = if paths::file_name(path).starts_with("config.") { 2 } else { 1 };
+            Path::new(path).ancestors().skip(1).take(levels).any(|folder| folders.contains(folder))
+        };
         let mut nearby: Vec<_> = self.unfetched.iter().filter(is_near).cloned().collect();
-        nearby.sort_by_key(|path| path.matches('/').count());
+        nearby.sort_by_key(|path| (!is_settings(path), path.matches('/').count()));
         nearby
+    }
+
+    /// Takes back a pass that rests on files which were not read, and says in any report what was left out.
+    fn account_for_unread(&self, report: &mut Report) {
+        // After a cached build, any page that was not read may still use what the change removed.
+        let may_need_any = report.partial && self.archive_problem.is_some();
+        let mut unread = self.unfetched.iter().filter(|path| may_need_any || self.needed.contains(*path));
+        let Some(first) = unread.next() else { return };
+        let (cause, remedy) = match &self.archive_problem {
+            Some(problem) => (
+                format!("The repository's archive could not be read: {problem}"),
+                "Run the check again if that fault was temporary. Otherwise run `xref-guard check` or \
+                 `xref-guard diff` in a checkout, which reads every file.",
+            ),
+            None => (
+                "GitHub's archive of the repository leaves out what `.gitattributes` marks `export-ignore`".to_owned(),
+                "Take the mark off those files, or run `xref-guard check` or `xref-guard diff` in a checkout.",
+            ),
+        };
+        let note = format!(
+            "{} that this change may affect could not be checked, such as {}. {cause}. More files are needed than \
+             can be fetched one by one. {remedy}",
+            count(1 + unread.count(), "file"),
+            quote(first)
+        );
+        if report.verdict == Verdict::Pass {
+            report.verdict = Verdict::Inconclusive;
+            report.notes.insert(0, note);
+        } else {
+            report.partial = true;
+            report.notes.push(note);
+        }
     }
 }
 
-/// As it can stand in a note. An error of the network has its quotations marked already.
+/// The error as it can stand in a note. An error of the network has its quotations marked already.
 fn described(error: &anyhow::Error) -> String {
     if error.is::<crate::net::Error>() { error.to_string() } else { quote(&format!("{error:#}")) }
 }
 
-/// Spares the requests for pictures, fonts and data.
+/// Saves the requests for pictures, fonts and data.
 fn may_be_text(path: &str) -> bool {
     !regex!(r"(?i)\.(?:png|jpe?g|gif|webp|svg|ico|pdf|woff2?|ttf|mp4|zip|gz|jar|csv|lock)$").is_match(path)
 }

@@ -182,3 +182,18 @@ fn the_documented_configuration_is_valid() {
     let log = with_stdin("scan head.log --config - --format json", yaml.as_bytes());
     assert!(json(&log)["notes"].to_string().contains("vendor-*"));
 }
+
+#[test]
+fn only_the_absence_of_logs_selects_the_check_without_a_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let patch = "diff --git a/README.md b/README.md\n--- a/README.md\n+++ b/README.md\n@@ -1 +1,2 @@\n # Kiln\n+[Go](gone.md)\n";
+    fs_err::create_dir(folder.path().join("tree")).unwrap();
+    for (name, text) in [("tree/README.md", "# Kiln\n[Go](gone.md)\n"), ("change.patch", patch), ("empty.log", "")] {
+        fs_err::write(folder.path().join(name), text).unwrap();
+    }
+    let here = |arguments: &str| run(folder.path(), arguments);
+    assert_eq!(json(&here("diff --patch change.patch --repo tree --format json"))["new"][0]["target"], "gone.md");
+    assert_eq!(json(&here("scan --repo tree --format json"))["findings"][0]["target"], "gone.md");
+    assert_eq!(here("diff --base empty.log --head empty.log --patch change.patch --repo tree").status.code(), Some(3));
+    assert!(refusal(&here("diff --repo tree")).contains("both --patch and --repo"));
+}

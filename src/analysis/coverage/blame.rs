@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::Coverage;
 use super::inventory::{self, Outage};
+use super::no_baseline::MAY_BE_OLD;
 use crate::analysis::explain::Explainer;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::normalize::Entry;
 use crate::analysis::repo::Tree;
-use crate::analysis::repo::patch::Patch;
+use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::text::{quote, words};
 
 /// Both sides, and how far each covers the other.
@@ -23,6 +24,7 @@ pub(crate) struct Blame<'a> {
     pub(crate) of_base: &'a Coverage<'a>,
     pub(crate) of_head: &'a Coverage<'a>,
     pub(crate) base_is_stand_in: bool,
+    pub(crate) lacks_baseline: bool,
     pub(crate) memory: Memory<'a>,
 }
 
@@ -37,6 +39,8 @@ pub(crate) struct Memory<'a> {
     added_uses: HashMap<(&'a str, &'a str), bool>,
     /// The words on changed lines and in the names of changed files, in lower case.
     changed_words: OnceCell<HashSet<String>>,
+    /// The lines that the change removes, without their indentation.
+    removed_lines: OnceCell<HashSet<&'a str>>,
 }
 
 /// Why a warning that only the base has does not count as fixed.
@@ -56,6 +60,9 @@ impl<'a> Blame<'a> {
         let outage = outage(&mut self.memory.head_outages, self.of_head, placed.entry, self.patch);
         if let Some(clause) = outage.filter(|_| !is_typo && !self.explainer.is_in_project(placed)) {
             return Some(format!("The head build {clause}, where this target may be."));
+        }
+        if self.lacks_baseline && (!is_written || self.is_moved_by_change(placed)) {
+            return Some(MAY_BE_OLD.to_owned());
         }
         if is_written {
             return None;
@@ -113,6 +120,16 @@ impl<'a> Blame<'a> {
         let find_out = || inventory::is_mapping_edited(run, counterparts, patch);
         let is_mapping_edited = *self.memory.edited_mappings.entry(entry.reporter.id).or_insert_with(find_out);
         !is_named && !is_mapping_edited && !self.explainer.is_in_project(placed) && !self.explainer.is_defined(placed)
+    }
+
+    /// Whether the change removes the reference's whole line from some other file, as it does to move a section.
+    fn is_moved_by_change(&self, placed: &Placed<'a, Head>) -> bool {
+        let row = || self.head.change(placed.path?)?.head_row(placed.line?);
+        let removed_lines = self.memory.removed_lines.get_or_init(|| {
+            let rows = self.patch.into_iter().flat_map(Patch::files).flat_map(|change| &change.rows);
+            rows.filter(|row| row.edit == Edit::Removed).map(|row| row.text.trim()).collect()
+        });
+        placed.spot.is_some() && row().is_some_and(|row| removed_lines.contains(row.text.trim()))
     }
 
     /// Rewrapping or indenting a line does not make the references on it the change's own. Where a file's diff is not

@@ -6,11 +6,14 @@ mod checked;
 mod gap;
 pub(crate) mod health;
 mod inventory;
+pub(crate) mod no_baseline;
 pub(crate) mod notes;
 pub(crate) mod proof;
+pub(crate) mod prose;
 mod switches;
 #[cfg(test)]
 mod tests;
+pub(crate) mod unbuilt;
 
 pub(crate) use self::checked::Checked;
 pub(crate) use self::gap::Coverage;

@@ -73,7 +73,9 @@ impl Proof<'_> {
         let (reread, mut known) = (read_by(self.head), read_by(self.base));
         known.extend(reread.iter().cloned());
         // A file that no log names may be an included text. Had one changed, some page would have been read again.
-        let may_be_page = |path: &str| reread.is_empty() && self.is_beside_a_page(path, run);
+        // Without a baseline, no log names the pages that the head skipped.
+        let may_lack_pages = reread.is_empty() || self.base.builds.is_empty();
+        let may_be_page = |path: &str| may_lack_pages && self.is_beside_a_page(path, run);
         let was_skipped = |path: &&str| match page_of(path, &known) {
             Some(page) => !reread.contains(page) && self.is_in_docs_folder(path, page, &known),
             None => may_be_page(path),

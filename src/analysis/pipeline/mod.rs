@@ -5,6 +5,9 @@ mod ignoring;
 mod links;
 mod mismatch;
 #[cfg(test)]
+mod missing_builds;
+pub(crate) mod needs;
+#[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod repair_and_break;
@@ -20,7 +23,9 @@ use self::unknown::Readings;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::compare::Difference;
 use crate::analysis::coverage::health::{self, Role};
+use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
+use crate::analysis::coverage::unbuilt::UnbuiltDocs;
 use crate::analysis::coverage::{Checked, Coverage, notes};
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::Hosting;
@@ -36,11 +41,11 @@ use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::site::Site;
 use crate::analysis::tool::Tool;
 
-const NOTHING_TO_CHECK: &str = "Nothing was checked: there is no log, and `links: false` leaves the site aside.";
+const NOTHING_TO_CHECK: &str = "Nothing was checked: there is no build log, and `links: false` turns off every other check. \
+    Give a log, or take `links: false` out of the configuration.";
 
 /// What stands behind a comparison. The caller states it, so that a lost or empty log never selects a weaker check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(dead_code, reason = "the services do not choose a mode yet")]
 pub(crate) enum Mode {
     /// Both sides were built, and have logs, sites or both.
     #[default]
@@ -67,6 +72,8 @@ pub(crate) struct Evidence {
     pub(crate) to_test_merge: Option<Patch>,
     /// The base's builds are of an earlier commit than the true baseline, and the commits between touch the docs.
     pub(crate) base_is_stand_in: bool,
+    /// Where there is no baseline, a sentence on how to get one.
+    pub(crate) baseline_remedy: String,
     pub(crate) hosting: Hosting,
     pub(crate) config: Config,
     pub(crate) fail_on: FailOn,
@@ -120,8 +127,10 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
 
     let proof = Proof { base: base_checked, head: head_checked, patch, explainer: context.explainer };
     let stop = proof.unexplained_stop(|run, last| context.is_new_stop(&sorted, run, last));
-    let needs_sources =
-        sorted.needs_sources || links::need_sources(evidence) || proof.removal_not_rechecked().is_some();
+    let needs_sources = sorted.needs_sources
+        || evidence.mode == Mode::NoBuild
+        || links::need_sources(evidence)
+        || proof.removal_not_rechecked().is_some();
     let is_partial = head_checked.is_partial() || sorted.not_rechecked.keys().any(|reason| reason.is_temporary);
     let notes = (mismatch::notes(sources, evidence).into_iter())
         .chain(notes::not_fixed(&sorted.not_rechecked))
@@ -142,13 +151,41 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     };
     let site_doubt = links::add_to(&mut report, &context, sources).err();
     report.notes.extend(ignores.unused());
-    decide(&mut report, stop, || proof.doubt().or(site_doubt));
+    let mode_doubt = apply_mode(&mut report, &context, sources);
+    decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt));
     Comparison { report, needs_sources }
+}
+
+/// Adds what a missing build means for the report. Returns the reason why it cannot pass, if there is one.
+fn apply_mode(report: &mut Report, context: &Context<'_>, sources: Option<&Snapshot>) -> Option<String> {
+    let Evidence { mode, patch, config, baseline_remedy: remedy, .. } = context.evidence;
+    let (base, head) = (context.base.tree, context.head.tree);
+    match mode {
+        Mode::BothBuilds | Mode::SkippedBuild => None,
+        Mode::NoBaseline => {
+            let doubt = ChangeWithoutBaseline { base, head, config, remedy }.settle(report);
+            if doubt.is_none() && context.evidence.head_site.is_some() {
+                return Some(format!("The base has no built site to compare the head's with. {remedy}"));
+            }
+            doubt
+        }
+        Mode::NoBuild => {
+            let (Some(sources), Some(patch)) = (sources, patch) else {
+                return Some("Docs with no build are checked from the checkout and the patch. Give both.".to_owned());
+            };
+            let unbuilt = UnbuiltDocs::find(sources, head);
+            let doubt = unbuilt.iter().find_map(|docs| docs.doubt(patch));
+            if doubt.is_none() || report.counted().next().is_some() {
+                report.notes.extend(unbuilt.iter().map(UnbuiltDocs::note));
+            }
+            doubt
+        }
+    }
 }
 
 /// What rules out any comparison, such as a build that died.
 fn fault(Evidence { mode, base, head, base_site, head_site, config, .. }: &Evidence) -> Option<String> {
-    let checks_sites = config.links && base_site.is_some() && head_site.is_some();
+    let checks_sites = config.links && head_site.is_some() && (base_site.is_some() || *mode == Mode::NoBaseline);
     if head.is_empty() && !config.links && *mode != Mode::SkippedBuild {
         return Some(NOTHING_TO_CHECK.to_owned());
     }
@@ -200,7 +237,12 @@ pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sourc
         .or(site_fault)
         .or_else(|| (builds.is_empty() && !config.links).then(|| NOTHING_TO_CHECK.to_owned()));
     let is_conclusive = fault.is_none();
+    let unbuilt = match sources {
+        Some(sources) if builds.is_empty() && site.is_none() => UnbuiltDocs::find(sources, &tree),
+        _ => Vec::new(),
+    };
     let notes = (fault.into_iter())
+        .chain(unbuilt.iter().map(UnbuiltDocs::note))
         .chain(mismatch::wrong_folder(sources, builds, None))
         .chain(notes::unreachable_inventories(builds))
         .chain(notes::blind_spots(&Checked::by(&side)))

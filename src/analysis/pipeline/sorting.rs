@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::findings::Draft;
-use super::{Context, unknown};
+use super::{Context, Mode, unknown};
 use crate::analysis::compare::{self, Pairing};
 use crate::analysis::coverage::blame::{Blame, Memory, NotRechecked};
 use crate::analysis::locate::{self, Placed};
@@ -38,8 +38,8 @@ pub(super) fn sort<'a>(context: &Context<'a>) -> Sorted<'a> {
         ..Sorted::default()
     };
     let (patch, base_is_stand_in) = (evidence.patch.as_ref(), evidence.base_is_stand_in);
-    let mut blame =
-        Blame { base, head, patch, explainer, of_base, of_head, base_is_stand_in, memory: Memory::default() };
+    let (lacks_baseline, memory) = (evidence.mode == Mode::NoBaseline, Memory::default());
+    let mut blame = Blame { base, head, patch, explainer, of_base, of_head, base_is_stand_in, lacks_baseline, memory };
     for placed in only_head.into_iter().filter(|placed| !ignores.hides(placed.entry, placed.path)) {
         let (cause, suggestion) = (explainer.cause(&placed), explainer.suggestion(&placed));
         let reason = if cause.is_some() { None } else { blame.other_explanation(&placed, suggestion.is_some()) };

@@ -20,9 +20,10 @@ use crate::analysis::text::quote;
 use crate::github::{Pull, WorkflowRun};
 
 /// The events whose runs can have built a pull request's commit, best first.
-const HEAD_EVENTS: [&str; 5] = ["pull_request", "merge_group", "push", "workflow_dispatch", "pull_request_target"];
+const HEAD_EVENTS: &[&str] = &["pull_request", "merge_group", "push", "workflow_dispatch", "pull_request_target"];
 /// The same for a commit of the base branch. The last is for a pull request that is stacked on another.
-const BASE_EVENTS: [&str; 5] = ["push", "merge_group", "schedule", "workflow_dispatch", "pull_request"];
+const BASE_EVENTS: &[&str] =
+    &["push", "merge_group", "schedule", "workflow_dispatch", "release", "repository_dispatch", "pull_request"];
 
 pub(super) struct Actions<'a> {
     query: &'a BuildQuery<'a>,
@@ -132,9 +133,11 @@ impl<'a> Actions<'a> {
     async fn of_base_run(&self, mut run: WorkflowRun, group: &BuildGroup<'_>) -> Result<BaseLogs> {
         loop {
             let list = self.job_list(&run).await?;
-            let found = match self.artifact {
-                Some(name) => self.base_artifact(&list, name, group).await?,
-                None => self.base_jobs(&list, group).await?,
+            let found = match (self.lack_of_site(&run, group).await?, self.artifact) {
+                (Some(why), _) if list.is_settled => Some(Err(why)),
+                (Some(_), _) => None,
+                (None, Some(name)) => self.base_artifact(&list, name, group).await?,
+                (None, None) => self.base_jobs(&list, group).await?,
             };
             if let Some(base) = found {
                 return Ok(base);
@@ -143,6 +146,20 @@ impl<'a> Actions<'a> {
             self.query.waiter.pause(&Awaited::running(what)).await?;
             run = self.query.github.run(run.id).await?;
         }
+    }
+
+    /// Why a run of the base cannot supply the site that the head's is compared with. A site often expires long
+    /// before its log does, and a later run of the same commit may have a fresh one.
+    async fn lack_of_site(&self, run: &WorkflowRun, group: &BuildGroup<'_>) -> Result<Option<Unusable>> {
+        let Some(name) = self.query.options.site.artifact_of_base() else { return Ok(None) };
+        if group.head.is_empty() || !self.query.config.links {
+            return Ok(None);
+        }
+        Ok(match self.query.github.artifact(run.id, name).await? {
+            None => Some(Unusable::SiteMissing),
+            Some(artifact) if artifact.expired => Some(Unusable::SiteExpired),
+            Some(_) => None,
+        })
     }
 
     fn page_of(&self, run: &WorkflowRun) -> String {
@@ -215,13 +232,14 @@ impl Provider for Actions<'_> {
     fn baseline_remedy(&self) -> String {
         let (file, branch) = (quote(self.file), quote(&self.query.base.name));
         format!(
-            "Have {file} build the docs on each `push` to {branch}, then update this pull request from that branch."
+            "To get a baseline, run {file} on {branch}: push to that branch, or start the workflow by hand if it has a \
+             `workflow_dispatch` trigger."
         )
     }
 }
 
 /// Keeps the runs of the given events, in their order.
-fn ranked(mut runs: Vec<WorkflowRun>, events: [&str; 5]) -> Vec<WorkflowRun> {
+fn ranked(mut runs: Vec<WorkflowRun>, events: &[&str]) -> Vec<WorkflowRun> {
     runs.retain(|run| events.contains(&run.event.as_str()));
     runs.sort_by_key(|run| events.iter().position(|event| *event == run.event));
     runs

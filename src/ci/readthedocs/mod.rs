@@ -199,8 +199,8 @@ impl Provider for ReadTheDocs<'_> {
 
     fn baseline_remedy(&self) -> String {
         format!(
-            "On Read the Docs, activate and build the version for {} (it can be hidden), then update this pull \
-             request from that branch.",
+            "To get a baseline, build the version for {} on Read the Docs. The version must be active, and can be \
+             hidden.",
             quote(&self.query.base.name)
         )
     }

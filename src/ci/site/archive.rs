@@ -1,49 +1,90 @@
-//! A built site in an artifact: the files of a zip, or the one tar file that GitHub Pages takes.
+//! A built site in an artifact: the files of a zip, or one tar file, compressed or not, as GitHub Pages takes.
 
 use std::io::{self, Cursor, Read};
 
+use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
 use crate::analysis::model::limits;
 use crate::analysis::site::{Site, SiteFile};
-use crate::analysis::text::paths;
+use crate::analysis::text::{paths, regex};
 
-/// Nothing is written to disk. An error is of the kind `FileTooLarge` for a limit; any other means damage.
+const ZIP_START: &[u8] = b"PK";
+const GZIP_START: &[u8] = b"\x1f\x8b";
+
+/// Nothing is written to disk. An error is of the kind `FileTooLarge` for a limit, and any other means damage.
 pub(super) fn read(bytes: &[u8]) -> io::Result<Site> {
-    if !bytes.starts_with(b"PK") {
-        return read_tar(bytes);
+    if bytes.starts_with(GZIP_START) {
+        return read_tar(&tar_root(MultiGzDecoder::new(bytes))?, MultiGzDecoder::new(bytes));
+    }
+    if !bytes.starts_with(ZIP_START) {
+        return read_tar(&tar_root(bytes)?, bytes);
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
-    let (mut site, is_single) = (Site::default(), archive.len() == 1);
+    let only_name = if archive.len() == 1 { name_of(archive.by_index(0)?.name_raw()) } else { String::new() };
+    if regex!(r"\.(?:tar\.gz|tgz)$").is_match(&only_name) {
+        let root = tar_root(MultiGzDecoder::new(archive.by_index(0)?))?;
+        return read_tar(&root, MultiGzDecoder::new(archive.by_index(0)?));
+    }
+    if paths::extension(&only_name) == Some("tar") {
+        let root = tar_root(archive.by_index(0)?)?;
+        return read_tar(&root, archive.by_index(0)?);
+    }
+    read_zip(archive)
+}
+
+fn read_zip(mut archive: ZipArchive<Cursor<&[u8]>>) -> io::Result<Site> {
+    let (mut site, mut has_hidden_file) = (Site::default(), false);
     for index in 0..archive.len() {
         let entry = archive.by_index(index)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        if is_single && name.ends_with(".tar") {
-            return read_tar(entry);
-        } else if !entry.is_dir() {
-            add(&mut site, &name, entry.is_file().then_some(entry))?;
+        let name = name_of(entry.name_raw());
+        has_hidden_file |= name.split('/').any(|part| part.starts_with('.'));
+        if !entry.is_dir() {
+            add(&mut site, name, entry.is_file().then_some(entry))?;
         }
     }
+    // `upload-artifact` drops every name that starts with a dot, unless `include-hidden-files` is set.
+    site.lacks_hidden_files = !has_hidden_file;
     Ok(site)
 }
 
-fn read_tar(tar: impl Read) -> io::Result<Site> {
+/// The site's folder in a tar file, with a final slash. It is `public/` after `tar -cf site.tar public`, whose first
+/// entry is the folder that holds all the others. It is empty where the site's files are at the top.
+fn tar_root(tar: impl Read) -> io::Result<String> {
+    let mut archive = tar::Archive::new(tar.take(limits::UNPACKED_ARTIFACT.bytes));
+    // Whatever is wrong with an entry is reported when the site is read.
+    let mut entries = archive.entries()?.map_while(Result::ok);
+    let Some(first) = entries.next().filter(|first| first.header().entry_type().is_dir()) else {
+        return Ok(String::new());
+    };
+    let root = format!("{}/", name_of(&first.path_bytes()));
+    let holds_all = entries.all(|entry| name_of(&entry.path_bytes()).starts_with(&root));
+    Ok(if holds_all { root } else { String::new() })
+}
+
+fn read_tar(root: &str, tar: impl Read) -> io::Result<Site> {
     let (mut site, mut limited) = (Site::default(), tar.take(limits::UNPACKED_ARTIFACT.bytes + 1));
     let outcome = tar::Archive::new(&mut limited).entries().and_then(|mut entries| {
         entries.try_for_each(|entry| {
             let entry = entry?;
-            let (name, kind) = (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type());
-            if kind.is_dir() { Ok(()) } else { add(&mut site, &name, kind.is_file().then_some(entry)) }
+            let (name, kind) = (name_of(&entry.path_bytes()), entry.header().entry_type());
+            if kind.is_dir() {
+                return Ok(());
+            }
+            add(&mut site, name.strip_prefix(root).unwrap_or(&name).to_owned(), kind.is_file().then_some(entry))
         })
     });
-    // A tar that the limit cut short looks damaged, or even whole.
+    // A tar file that the limit has cut short looks damaged, or even whole, so the limit is checked first.
     limits::UNPACKED_ARTIFACT.check(limits::UNPACKED_ARTIFACT.bytes + 1 - limited.limit())?;
     outcome.map(|()| site)
 }
 
-/// An entry without content is a link. One whose name leads outside the site is no part of it.
-fn add(site: &mut Site, name: &str, content: Option<impl Read>) -> io::Result<()> {
-    let path = paths::normalise(name);
+fn name_of(raw: &[u8]) -> String {
+    paths::normalise(&String::from_utf8_lossy(raw))
+}
+
+/// An entry without content is a link. An entry whose name leads outside the site is no part of it.
+fn add(site: &mut Site, path: String, content: Option<impl Read>) -> io::Result<()> {
     if paths::is_absolute(&path) || path.starts_with("../") {
         return Ok(());
     }
@@ -100,5 +141,32 @@ mod tests {
         for archive in [zipped(&[("artifact.tar", &tar)]), tar] {
             assert_eq!([has(&archive, ""), has(&archive, "latest/a.html")], [Existence::Yes, Existence::Unknown]);
         }
+    }
+
+    #[test]
+    fn a_compressed_tar_is_opened_from_the_folder_that_was_packed() {
+        for (folder, page) in [("./", "./guide/index.html"), ("build/html/", "build/html/guide/index.html")] {
+            let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+            let mut header = tar::Header::new_gnu();
+            header.set_size(0);
+            header.set_entry_type(tar::EntryType::Directory);
+            tar.append_data(&mut header, folder, io::empty()).unwrap();
+            header.set_size(8);
+            header.set_entry_type(tar::EntryType::Regular);
+            tar.append_data(&mut header, page, &b"<p id=a>"[..]).unwrap();
+            let packed = tar.into_inner().unwrap().finish().unwrap();
+            assert!(read(&packed[..packed.len() / 2]).is_err());
+            for archive in [zipped(&[("site.tar.gz", &packed)]), packed] {
+                assert_eq!(has(&archive, "guide/"), Existence::Yes);
+                assert_eq!(has(&archive, ".well-known/a.txt"), Existence::No(Missing::Page));
+            }
+        }
+    }
+
+    #[test]
+    fn an_upload_without_any_hidden_file_cannot_show_that_one_is_missing() {
+        let (page, hidden) = (("index.html", &b"<p id=a>"[..]), (".nojekyll", &b""[..]));
+        assert_eq!(has(&zipped(&[page]), ".well-known/a.txt"), Existence::Unknown);
+        assert_eq!(has(&zipped(&[page, hidden]), ".well-known/a.txt"), Existence::No(Missing::Page));
     }
 }

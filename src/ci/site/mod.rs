@@ -17,7 +17,7 @@ use crate::local;
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Where the built sites are")]
 pub(crate) struct SiteOptions {
-    /// The name of an artifact that holds the built site, as files or as the tar file for GitHub Pages
+    /// The name of an artifact that holds the built site, as files or as one tar file, compressed or not
     #[arg(long, value_name = "NAME")]
     pub(crate) site_artifact: Option<String>,
     /// A folder that holds the head's site
@@ -40,9 +40,18 @@ impl SiteOptions {
         self.site_artifact.is_some() && !self.has_both_folders()
     }
 
+    pub(super) fn names_a_site(&self) -> bool {
+        self.site_artifact.is_some() || self.head_site.is_some() || self.base_site.is_some()
+    }
+
+    /// The artifact that the base's run must hold, unless a folder has the base's site.
+    pub(super) fn artifact_of_base(&self) -> Option<&str> {
+        if self.base_site.is_some() { None } else { self.site_artifact.as_deref() }
+    }
+
     /// `has_runs`: whether the base's logs, and the head's, come from runs of GitHub Actions.
     pub(super) fn validate(&self, has_runs: [bool; 2]) -> anyhow::Result<()> {
-        let is_wanted = self.site_artifact.is_some() || self.head_site.is_some() || self.base_site.is_some();
+        let is_wanted = self.names_a_site();
         for ((side, folder), has_run) in
             [("base", &self.base_site), ("head", &self.head_site)].into_iter().zip(has_runs)
         {

@@ -61,7 +61,18 @@ struct PushEvent {
     repository: Option<Repository>,
 }
 
-pub(super) fn name() -> String {
+#[derive(Deserialize)]
+struct DispatchEvent {
+    r#ref: String,
+    repository: Option<Repository>,
+}
+
+/// Whether the run builds a branch, which later serves as a baseline. The action must not fail such a run.
+pub(super) fn is_of_branch() -> bool {
+    matches!(name().as_str(), "push" | "workflow_dispatch")
+}
+
+fn name() -> String {
     variable("GITHUB_EVENT_NAME").unwrap_or_default()
 }
 
@@ -87,9 +98,10 @@ pub(super) async fn read(github: &GitHub, inputs: &mut Inputs) -> Result<(Task, 
         }
         "status" => of_status(github, inputs, &payload()?).await?,
         "push" => of_push(payload()?),
+        "workflow_dispatch" => of_dispatch(payload()?)?,
         other => bail!(
             "the event {} has nothing to check; run this step only on pull_request, pull_request_target, \
-             merge_group, workflow_run, status or push",
+             merge_group, workflow_run, status, push or workflow_dispatch",
             quote(other)
         ),
     };
@@ -125,6 +137,13 @@ fn of_push(push: PushEvent) -> Task {
         Some(name) => Task::Summarize(Branch { name: name.to_owned(), sha: push.after, repo: push.repository }),
         None => Task::Nothing("the push added no commit to a branch"),
     }
+}
+
+/// A run that is started by hand renews the branch's baseline, as a push does.
+fn of_dispatch(DispatchEvent { r#ref, repository }: DispatchEvent) -> Result<Task> {
+    let Some(name) = r#ref.strip_prefix("refs/heads/") else { return Ok(Task::Nothing("the run is not of a branch")) };
+    let sha = variable("GITHUB_SHA").context("`GITHUB_SHA` is not set")?;
+    Ok(Task::Summarize(Branch { name: name.to_owned(), sha, repo: repository }))
 }
 
 async fn of_run(github: &GitHub, inputs: &mut Inputs, run: &WorkflowRun) -> Result<Task> {

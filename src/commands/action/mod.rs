@@ -23,7 +23,7 @@ pub(crate) fn run() -> Result<Exit> {
     // As an annotation, an error shows on the run's page and not only deep in its log.
     net::until_interrupted(act(&repository)).or_else(|error| {
         let (level, exit) = match error.downcast_ref::<Error>() {
-            _ if event::name() == "push" => ("warning", Exit::Pass),
+            _ if event::is_of_branch() => ("warning", Exit::Pass),
             Some(error) if error.is_transient() => ("error", Exit::Inconclusive),
             _ => ("error", Exit::Error),
         };

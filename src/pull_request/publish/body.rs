@@ -24,8 +24,10 @@ pub(super) fn body(publication: &Publication, earlier: Option<&str>) -> (String,
         let text = markdown::within(report, context, bytes);
         format!("{text}\n<!-- findings: {} -->", keys.join(" "))
     };
-    let is_unchecked = report.verdict == Verdict::Inconclusive || report.partial;
-    let kept = earlier.filter(|_| is_unchecked).map(|earlier| not_repeated(earlier, &keys)).unwrap_or_default();
+    let kept = match earlier {
+        Some(earlier) if !publication.rechecks_earlier_findings() => not_repeated(earlier, &keys),
+        _ => Vec::new(),
+    };
     if kept.is_empty() {
         return (section(REPORT_BYTES), !keys.is_empty());
     }

@@ -14,7 +14,7 @@ mod wanted;
 use std::time::Duration;
 
 pub(crate) use self::check::CheckKind;
-use crate::analysis::model::finding::Report;
+use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::report::RenderContext;
 
 /// At a write whose answer gets lost.
@@ -33,4 +33,13 @@ pub(crate) struct Publication<'a> {
     pub(crate) context: &'a RenderContext,
     /// After `fail-on`, `on-inconclusive`, `on-skipped` and the waiver.
     pub(crate) passes: bool,
+    /// No commit of the pull request has a docs build, so earlier runs checked no more than this one did.
+    pub(crate) was_never_built: bool,
+}
+
+impl Publication<'_> {
+    /// Whether an earlier finding that the report lacks is really gone.
+    fn rechecks_earlier_findings(&self) -> bool {
+        self.report.verdict != Verdict::Inconclusive && (!self.report.partial || self.was_never_built)
+    }
 }

@@ -65,7 +65,7 @@ impl Planner<'_> {
     }
 
     fn comments<'a>(&self, all_wanted: &[Wanted], threads: &'a [Thread], plan: &mut Plan<'a>) {
-        let Publication { report, context, .. } = self.publication;
+        let context = self.publication.context;
         let marked = threads.iter().filter_map(|thread| Some((thread, self.markers.read(&thread.comment.body)?)));
         let mut room = MOST_COMMENTS.saturating_sub(marked.clone().count());
         let own = marked.filter_map(|(thread, marked)| {
@@ -93,7 +93,7 @@ impl Planner<'_> {
 
         for own in &unmatched {
             match own.state {
-                State::Open if report.partial => {}
+                State::Open if !self.publication.rechecks_earlier_findings() => {}
                 State::Open => {
                     let has_moved = without_open_thread.iter().any(|wanted| wanted.continues(own.key, own.text));
                     let close = if has_moved { comment::moved } else { comment::repaired };

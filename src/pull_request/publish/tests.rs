@@ -20,7 +20,14 @@ fn patch() -> Patch {
 
 fn planned<'a>(posted: &'a Conversation, report: &Report) -> Plan<'a> {
     plan(
-        &Publication { name: "docs", number: 7, report, context: &samples::context(), passes: false },
+        &Publication {
+            name: "docs",
+            number: 7,
+            report,
+            context: &samples::context(),
+            passes: false,
+            was_never_built: false,
+        },
         &patch(),
         posted,
     )

@@ -5,6 +5,7 @@ mod changes;
 mod events;
 mod given;
 mod inputs;
+mod missing_builds;
 mod pr;
 mod push;
 mod readthedocs;

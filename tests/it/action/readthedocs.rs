@@ -188,8 +188,8 @@ fn a_stacked_pull_request_stands_on_the_builds_of_the_one_below() {
 #[test]
 fn without_a_baseline_the_pull_request_that_installs_the_check_is_told_what_will_happen() {
     let world = World::new();
-    world.build(&world.push(GUIDE, "Text."));
-    world.act(&[]).exits(3).notes("activate and build the version for `main`");
+    world.build(&world.push("docs/conf.py", "language = 'en'"));
+    world.act(&[]).exits(3).notes("build the version for `main`");
     world.build(&world.push(".github/workflows/xref.yml", "on: pull_request"));
     world.act(&[]).exits(3).notes("once it is merged");
 }

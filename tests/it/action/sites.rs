@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::mock::{OWN_JOB, README, World, zipped};
+use crate::mock::{OWN_JOB, README, Service, World, refusal, zipped};
 
 const INPUTS: &[(&str, &str)] = &[("workflow", "docs.yml"), ("site-artifact", "site")];
 const SOUND: &str = "<p id=start><a href=#start>Start</a>";
@@ -31,11 +31,33 @@ fn a_site_in_an_artifact_decides_only_if_its_job_succeeded() {
 }
 
 #[test]
-fn a_base_without_its_site_is_no_pass() {
+fn a_base_without_its_site_is_no_baseline() {
     let world = World::new();
     build(&world, &world.main(), "success", None);
-    build(&world, &world.push(README, "One."), "success", Some(SOUND));
-    world.act(INPUTS).exits(3).notes("is missing from its run");
+    build(&world, &world.push("layouts/page.html", "<p>"), "success", Some(BROKEN));
+    world.act(INPUTS).exits(3).notes("did not upload the site");
+}
+
+#[test]
+fn a_later_run_of_the_base_commit_supplies_the_site_that_the_first_lacks() {
+    let world = World::new();
+    build(&world, &world.main(), "success", None);
+    build(&world, &world.main(), "success", Some(SOUND));
+    world.state().actions.runs[1].event = "workflow_dispatch";
+    build(&world, &world.push(README, "One."), "success", Some(BROKEN));
+    world.act(INPUTS).flags(&["#start"]);
+}
+
+#[test]
+fn a_refusal_from_the_storage_is_tried_again_and_is_no_fault_of_the_token() {
+    for (refusals, status) in [(1, 0), (usize::MAX, 3)] {
+        let world = World::new();
+        build(&world, &world.main(), "success", Some(SOUND));
+        build(&world, &world.push(README, "One."), "success", Some(SOUND));
+        let mut answers = std::iter::repeat_n(refusal(403, ""), refusals);
+        world.hook(move |_, seen| if seen.service == Service::Storage { answers.next() } else { None });
+        assert!(!world.act(INPUTS).exits(status).summary.contains("token"));
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::json;
 use wiremock::ResponseTemplate;
 
-use crate::mock::{GUIDE, INSTALL, Step, World, refusal, see};
+use crate::mock::{GUIDE, INSTALL, README, Step, World, refusal, see};
 
 fn without_archive() -> World {
     let world = World::new();
@@ -26,7 +26,7 @@ fn has_the_fix(step: &Step) {
 #[test]
 fn without_the_archive_only_the_files_that_matter_are_fetched() {
     let step = rename_the_label(&without_archive());
-    has_the_fix(step.notes("were not checked in 1 other file"));
+    has_the_fix(&step);
     assert!(!step.requests.iter().any(|seen| seen.path().contains("vendor")));
 }
 
@@ -74,4 +74,46 @@ fn a_pass_does_not_stand_on_a_part_of_the_changed_files() {
         .push_files(|files| files.extend((0..400).map(|n| (format!("docs/{n}.rst"), format!("{n}\n")))));
     world.build(&world.push_edit(GUIDE, |text| text.replace("long-gone", "first-steps")));
     world.act(&[]).exits(3).notes("than can be fetched one by one");
+}
+
+/// The pull request renames a heading of the README that `.github/CONTRIBUTING.md` links to.
+fn rename_a_linked_heading(world: &World) {
+    world.commit(README, "## Running the tests");
+    world.build(&world.commit(".github/CONTRIBUTING.md", "[Test it](../README.md#running-the-tests)."));
+    world.build(&world.push_edit(README, |text| text.replace("Running the tests", "Testing")));
+}
+
+#[test]
+fn a_link_in_a_file_that_no_archive_supplies_is_found() {
+    let with_a_part = World::new();
+    with_a_part.state().export_ignored = vec![".github/CONTRIBUTING.md"];
+    for world in [with_a_part, without_archive()] {
+        rename_a_linked_heading(&world);
+        world.act(&[]).flags(&["../README.md#running-the-tests"]);
+    }
+}
+
+#[test]
+fn a_new_link_is_checked_against_a_page_that_the_archive_leaves_out() {
+    let world = World::new();
+    world.state().export_ignored = vec![".github/SUPPORT.md"];
+    world.commit(README, "Widgets.");
+    world.build(&world.commit(".github/SUPPORT.md", "## Asking"));
+    world.build(&world.push(README, "[Ask](.github/SUPPORT.md#asking) or [pay](.github/SUPPORT.md#paying)."));
+    world.act(&[]).flags(&[".github/SUPPORT.md#paying"]);
+}
+
+#[test]
+fn only_a_removal_needs_every_file_that_may_link_to_it() {
+    let world = without_archive();
+    for number in 0..301 {
+        world.commit(&format!("notes/{number}.md"), "Text.");
+    }
+    world.build(&world.commit(README, "## Old heading"));
+    world.build(&world.push(README, "Read [the guide](docs/guide.rst)."));
+    world.act(&[]).exits(0);
+    world.build(&world.push_edit(README, |text| text.replace("Old heading", "New heading")));
+    let step = world.act(&[]);
+    step.exits(3).notes("could not be checked").notes("archive could not be read");
+    assert!(!step.requests.iter().any(|seen| seen.path().contains("/notes/")));
 }

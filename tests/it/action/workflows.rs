@@ -137,8 +137,8 @@ fn a_forks_run_on_a_branch_of_the_same_name_is_no_baseline() {
     let world = World::new();
     let base = run(&world, &world.main(), BUILT);
     world.state().actions.runs[base].from_fork = true;
-    run(&world, &world.push(GUIDE, "Text."), BUILT);
-    world.act(&[WORKFLOW]).exits(3).notes("on each `push` to `main`");
+    run(&world, &world.push("docs/conf.py", "language = 'en'"), BUILT);
+    world.act(&[WORKFLOW]).exits(3).notes("run `docs.yml` on `main`");
 }
 
 #[test]

@@ -68,6 +68,12 @@ impl World {
         Event::other("push", json!({ "ref": "refs/heads/main", "after": self.main(), "repository": { "id": 1 } }))
     }
 
+    /// A run of the base branch that is started by hand.
+    pub(crate) fn workflow_dispatch(&self) -> Event {
+        let payload = json!({ "ref": "refs/heads/main", "repository": { "id": 1 } });
+        Event { sha: self.main(), ..Event::other("workflow_dispatch", payload) }
+    }
+
     /// Puts the pull request in the queue. Gives the queue's commit and branch too.
     pub(crate) fn merge_group(&self) -> (Event, String, String) {
         let mut state = self.state();

@@ -26,6 +26,8 @@ pub(crate) struct Site {
     files: HashMap<String, Option<Box<Page>>>,
     /// Symbolic links, which are not followed. Nothing is known of what they lead to.
     unread: HashSet<String>,
+    /// The site came by a way that drops every name which starts with a dot, so nothing is known of those.
+    pub(crate) lacks_hidden_files: bool,
     inventory: Vec<InventoryEntry>,
     /// The text of `_redirects`.
     redirects: String,
@@ -117,8 +119,11 @@ impl Site {
         address.files().iter().find_map(|path| Some(&**self.files.get_key_value(path)?.0))
     }
 
-    /// Whether the address is that of a symbolic link, or below one.
+    /// Whether the address is that of a symbolic link, or below one, or of a hidden file that may have been dropped.
     pub(super) fn is_unread(&self, address: &Address) -> bool {
+        if self.lacks_hidden_files && address.page.split('/').any(|name| name.starts_with('.')) {
+            return true;
+        }
         let is_link = |path: &str| self.unread.contains(path);
         let is_behind_link =
             |file: &String| file.match_indices('/').any(|(end, _)| is_link(&file[..end])) || is_link(file);
