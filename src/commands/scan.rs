@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::print;
+use crate::analysis::edit::Edits;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::pipeline;
-use crate::analysis::report::patch::Fixes;
 use crate::analysis::report::{self, ScanFormat};
 use crate::local::{files, site};
 
@@ -52,7 +52,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
     let scan = pipeline::scan(build.as_slice(), site.as_ref(), &config, sources.as_ref());
     print(&report::render_scan(&scan, arguments.format))?;
-    if arguments.format == ScanFormat::Patch && Fixes::new(&scan.findings).count() == 0 {
+    if arguments.format == ScanFormat::Patch && Edits::of_findings(&scan.findings).count() == 0 {
         let hint = if sources.is_none() { "; fixes take --repo" } else { "" };
         tracing::info!("no fix is known, so the patch is empty{hint}");
     }

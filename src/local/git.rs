@@ -72,13 +72,6 @@ impl Checkout {
         self.line(&["rev-parse", "--verify", "--end-of-options", &format!("{reference}^{{commit}}")]).ok()
     }
 
-    /// Edits the working tree only.
-    pub(crate) fn apply(&self, patch: &str) -> Result<()> {
-        let file = tempfile::NamedTempFile::new()?;
-        fs_err::write(&file, patch)?;
-        self.output(&["apply", "--whitespace=nowarn", &file.path().to_string_lossy()]).map(drop)
-    }
-
     pub(super) fn line(&self, arguments: &[&str]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.output(arguments)?).trim_end_matches(['\r', '\n']).to_owned())
     }

@@ -4,5 +4,6 @@ pub(crate) mod build;
 pub(crate) mod copy;
 pub(crate) mod files;
 pub(crate) mod git;
+pub(crate) mod rewrite;
 pub(crate) mod site;
 pub(crate) mod store;

@@ -26,6 +26,7 @@ const ANALYSIS: &[&str] = &[
     "compare",
     "coverage",
     "pipeline",
+    "edit",
     "report",
 ];
 

@@ -11,6 +11,7 @@ mod doxygen;
 mod front_matter;
 mod java;
 mod latex;
+pub(crate) mod layout;
 mod markdown;
 mod notebook;
 mod noun;

@@ -108,6 +108,25 @@ pub(crate) struct Excerpt {
     /// Up to three lines on either side, each with its ending: the context that a patch needs.
     pub(crate) before: Vec<String>,
     pub(crate) after: Vec<String>,
+    pub(crate) layout: Layout,
+}
+
+/// What an edit that changes the width of a line has to respect. Columns count from 0, as a terminal shows the line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Free,
+    /// The next line underlines this one, and must be at least as long.
+    Title {
+        has_overline: bool,
+    },
+    /// The columns in which a cell may end with `|`. None are known where only a part of the table is at hand.
+    GridTable {
+        edges: Vec<usize>,
+    },
+    /// The columns that the text of each cell must stay within.
+    SimpleTable {
+        columns: Vec<Range<usize>>,
+    },
 }
 
 /// The definition that the change removed or renamed.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::SourceFile;
-use crate::analysis::model::finding::Excerpt;
+use crate::analysis::language::layout::is_adornment_of;
+use crate::analysis::model::finding::{Excerpt, Layout};
+use crate::analysis::text::paths;
 
 /// A longer line is generated text, which nobody reads or mends by hand.
 const LONGEST_LINE: usize = 4000;
@@ -26,12 +28,30 @@ impl SourceFile<'_> {
         };
         let mut before: Vec<_> = (1..=CONTEXT_LINES).map_while(|step| neighbour(number.checked_sub(step)?)).collect();
         before.reverse();
+        let after: Vec<_> = (1..=CONTEXT_LINES).map_while(|step| neighbour(number.checked_add(step)?)).collect();
+        let layout = match self.table_around(span.start) {
+            Some(table) => table.layout.clone(),
+            None => self.title_layout(text, before.last(), after.first()),
+        };
         Some(Excerpt {
             text: text.to_owned(),
             span: (span.start - line.start).min(text.len())..(span.end - line.start).min(text.len()),
             ending,
             before,
-            after: (1..=CONTEXT_LINES).map_while(|step| neighbour(number.checked_add(step)?)).collect(),
+            after,
+            layout,
         })
+    }
+
+    fn title_layout(&self, line: &str, above: Option<&String>, below: Option<&String>) -> Layout {
+        // In Markdown, an underline of any length will do.
+        let is_markdown = matches!(paths::extension(self.path), Some("md" | "mdx" | "markdown" | "qmd"));
+        match below {
+            Some(below) if !is_markdown && is_adornment_of(line.trim_start_matches('\u{feff}'), below) => {
+                let is_overline = |above: &String| above.trim_start_matches('\u{feff}').trim() == below.trim();
+                Layout::Title { has_overline: above.is_some_and(is_overline) }
+            }
+            _ => Layout::Free,
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use crate::analysis::language::layout::{self, Table};
 use crate::analysis::language::{Definition, Language, Mention, Noun, offset_in};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
@@ -21,11 +22,12 @@ pub(crate) struct SourceFile<'a> {
     mentions_by_key: OnceLock<HashMap<String, Vec<(Name, Mention)>>>,
     definitions: OnceLock<Vec<Definition>>,
     definitions_by_key: OnceLock<HashMap<String, Vec<(Name, usize)>>>,
+    tables: OnceLock<Vec<Table>>,
     words: OnceLock<HashMap<String, Vec<usize>>>,
 }
 
 impl<'a> SourceFile<'a> {
-    pub(super) fn whole(path: &'a str, text: Cow<'a, str>) -> Self {
+    pub(crate) fn whole(path: &'a str, text: Cow<'a, str>) -> Self {
         Self {
             path,
             text,
@@ -36,6 +38,7 @@ impl<'a> SourceFile<'a> {
             mentions_by_key: OnceLock::new(),
             definitions: OnceLock::new(),
             definitions_by_key: OnceLock::new(),
+            tables: OnceLock::new(),
             words: OnceLock::new(),
         }
     }
@@ -92,6 +95,13 @@ impl<'a> SourceFile<'a> {
     /// The bytes of the line that holds an offset, with its ending.
     pub(crate) fn line_around(&self, offset: usize) -> Range<usize> {
         self.line_at_position(self.position_of(offset)).unwrap_or(offset..offset)
+    }
+
+    /// The table with aligned columns that holds an offset.
+    pub(super) fn table_around(&self, offset: usize) -> Option<&Table> {
+        let may_lack_borders = self.is_fragment() && self.path.ends_with(".rst");
+        let tables = self.tables.get_or_init(|| layout::tables(&self.text, may_lack_borders));
+        tables.get(tables.partition_point(|table| table.span.end <= offset)).filter(|it| it.span.contains(&offset))
     }
 
     /// The start of the next blank line.

@@ -46,11 +46,6 @@ impl RenderContext {
         let (repository, commit) = (self.repository_url.as_ref()?, V::commit(self)?);
         // Without `plain`, GitHub renders a page of documentation and ignores the line.
         let line = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
-        is_in_repository(path).then(|| format!("{repository}/blob/{commit}/{}{line}", escape::url_path(path)))
+        paths::is_in_repository(path).then(|| format!("{repository}/blob/{commit}/{}{line}", escape::url_path(path)))
     }
-}
-
-/// Tools also name installed packages, and things that are no file, such as `<unknown>`.
-pub(super) fn is_in_repository(path: &str) -> bool {
-    !paths::is_absolute(path) && !path.starts_with('<') && path.split('/').all(|part| !matches!(part, "" | ".."))
 }

@@ -1,9 +1,10 @@
 //! A report as a flat list of messages with a level and a place, which is what annotations, SARIF and rdjson hold.
 
-use super::context::is_in_repository;
 use super::wording::{self, Quote};
+use crate::analysis::edit;
 use crate::analysis::model::finding::{Finding, Report};
 use crate::analysis::model::lines::{Head, Line};
+use crate::analysis::text::paths::is_in_repository;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Level {
@@ -63,8 +64,10 @@ impl Diagnostic<'_> {
         Some((excerpt.text.get(..excerpt.span.start)?, excerpt.text.get(excerpt.span.clone())?))
     }
 
-    /// What to put in place of the target as it is written.
-    pub(super) fn replacement(&self) -> Option<&str> {
-        self.written().and(self.finding?.suggestion.as_ref()?.replacement.as_deref())
+    /// The text of the line before a fix, the text that the fix replaces, and what to put in its place.
+    pub(super) fn fix(&self) -> Option<((&str, &str), String)> {
+        let (line, splice) =
+            (&self.line.and(self.finding?.excerpt.as_ref())?.text, edit::single_splice(self.finding?)?);
+        Some(((line.get(..splice.span.start)?, line.get(splice.span)?), splice.text))
     }
 }

@@ -1,95 +1,42 @@
-//! The suggested fixes: as corrected lines, and as a patch for `git apply`.
+//! The suggested fixes as a patch for `git apply`.
 
-use std::collections::BTreeMap;
-
-use super::context::is_in_repository;
 use super::{escape, wording};
-use crate::analysis::model::finding::{Excerpt, Finding, Report};
-use crate::analysis::model::lines::Head;
-
-/// Every fix of some findings, by file and line.
-pub(crate) struct Fixes<'a>(BTreeMap<&'a str, BTreeMap<u32, LineFix<'a>>>);
-
-pub(crate) struct LineFix<'a> {
-    pub(crate) excerpt: &'a Excerpt,
-    /// The end and the new text of each span, by its start.
-    replacements: BTreeMap<usize, (usize, &'a str)>,
-}
+use crate::analysis::edit::{Edits, FileEdits, KnownLine};
+use crate::analysis::model::finding::Report;
 
 /// Empty where there is nothing to fix. `git apply` skips the comment that stands for an inconclusive verdict.
 pub(super) fn report(report: &Report) -> String {
     let comment = wording::inconclusive(report).map(|reason| format!("# {}\n", escape::terminal(&reason)));
-    comment.unwrap_or_default() + &Fixes::new(&report.new).patch()
+    comment.unwrap_or_default() + &render(&Edits::of_report(report))
 }
 
-impl<'a> Fixes<'a> {
-    pub(crate) fn new(findings: &'a [Finding<Head>]) -> Self {
-        let mut files: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-        for finding in findings {
-            if let (Some(path), Some(line), Some(excerpt)) = (finding.path.as_deref(), finding.line, &finding.excerpt)
-                && let Some(text) = finding.suggestion.as_ref().and_then(|suggestion| suggestion.replacement.as_deref())
-                && is_in_repository(path)
-                && excerpt.text.get(excerpt.span.clone()).is_some_and(|written| written != text)
-                && !text.contains(['\r', '\n'])
-            {
-                let untouched = LineFix { excerpt, replacements: BTreeMap::new() };
-                let fix = files.entry(path).or_default().entry(line.get()).or_insert(untouched);
-                fix.replacements.entry(excerpt.span.start).or_insert((excerpt.span.end, text));
-            }
-        }
-        Self(files)
-    }
-
-    pub(crate) fn on_line(&self, path: &str, line: u32) -> Option<&LineFix<'a>> {
-        self.0.get(path)?.get(&line)
-    }
-
-    /// How many references the patch corrects.
-    pub(crate) fn count(&self) -> usize {
-        self.0.values().flat_map(BTreeMap::values).map(|fix| fix.replacements.len()).sum()
-    }
-
-    pub(crate) fn patch(&self) -> String {
-        self.0.iter().map(|(path, fixes)| file_patch(path, fixes)).collect()
-    }
+pub(crate) fn render(edits: &Edits) -> String {
+    edits.files().map(|(path, edits)| file_patch(path, edits)).collect()
 }
 
-impl LineFix<'_> {
-    /// The line with all its fixes, without its ending. Of two that overlap, the first applies.
-    pub(crate) fn corrected(&self) -> String {
-        let (mut corrected, mut done) = (String::new(), 0);
-        for (&start, &(end, text)) in &self.replacements {
-            if let Some(between) = self.excerpt.text.get(done..start) {
-                corrected.extend([between, text]);
-                done = end;
-            }
-        }
-        corrected + self.excerpt.text.get(done..).unwrap_or_default()
+fn file_patch(path: &str, edits: &FileEdits) -> String {
+    let lines: Vec<_> = edits.known_lines().into_iter().collect();
+    // The patch is UTF-8 and cannot quote other bytes, and one hunk that does not fit makes git refuse all of them.
+    if lines.iter().any(|(_, line)| line.old.contains(char::REPLACEMENT_CHARACTER)) {
+        return format!("# {} is not UTF-8; `xref-guard check --fix` can edit it.\n", git_name("a", path));
     }
-}
-
-fn file_patch(path: &str, fixes: &BTreeMap<u32, LineFix>) -> String {
-    // Each numbered line of the file that the patch shows, as its rows. Fixes replace their neighbours' context.
-    let mut rows = BTreeMap::new();
-    for (&line, LineFix { excerpt, .. }) in fixes {
-        let before = (1..line).rev().zip(excerpt.before.iter().rev());
-        let after = (line..=u32::MAX).skip(1).zip(&excerpt.after);
-        rows.extend(before.chain(after).map(|(number, text)| (number, row(' ', text))));
-    }
-    for (&line, fix) in fixes {
-        let Excerpt { text, ending, .. } = fix.excerpt;
-        rows.insert(line, row('-', &format!("{text}{ending}")) + &row('+', &(fix.corrected() + ending)));
-    }
-    let rows: Vec<_> = rows.into_iter().collect();
-
     let (old, new) = (git_name("a", path), git_name("b", path));
     let mut patch = format!("diff --git {old} {new}\n--- {old}\n+++ {new}\n");
-    for hunk in rows.chunk_by(|(line, _), (next, _)| next - line == 1) {
-        let (start, length) = (hunk.first().map_or(1, |(line, _)| *line), hunk.len());
-        patch += &format!("@@ -{start},{length} +{start},{length} @@\n");
-        patch.extend(hunk.iter().map(|(_, rows)| rows.as_str()));
+    let mut added_lines = 0;
+    for hunk in lines.chunk_by(|(number, _), (next, _)| next - number == 1) {
+        let start = hunk.first().map_or(1, |(number, _)| *number as usize);
+        let new_length: usize =
+            hunk.iter().map(|(_, line)| line.edited().map_or(1, |new| new.lines().count().max(1))).sum();
+        patch += &format!("@@ -{start},{} +{},{new_length} @@\n", hunk.len(), start + added_lines);
+        patch.extend(hunk.iter().map(|(_, line)| rows(line)));
+        added_lines += new_length - hunk.len();
     }
     patch
+}
+
+fn rows(line: &KnownLine) -> String {
+    let Some(new) = line.edited() else { return row(' ', &line.old) };
+    row('-', &line.old) + &new.split_inclusive('\n').map(|line| row('+', line)).collect::<String>()
 }
 
 fn row(sign: char, line: &str) -> String {
@@ -139,6 +86,11 @@ mod tests {
         for (path, source) in files {
             assert_eq!(std::fs::read_to_string(folder.path().join(path)).unwrap(), source.replace("old", "brand-new"));
         }
+    }
+
+    #[test]
+    fn a_file_in_another_encoding_is_named_and_left_out() {
+        assert!(patch("a.rst", "caf\u{fffd}\nold\n").starts_with("# a/a.rst is not UTF-8;"));
     }
 
     #[test]

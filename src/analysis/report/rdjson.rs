@@ -23,18 +23,17 @@ fn entry(diagnostic: &Diagnostic) -> Value {
     // The format requires a location, so the repository's root stands in.
     entry["location"] = json!({ "path": diagnostic.path.unwrap_or(".") });
     if let Some(line) = diagnostic.line {
-        let range = range(diagnostic, line);
-        if let Some(text) = diagnostic.replacement() {
-            entry["suggestions"] = json!([{ "range": range, "text": text }]);
+        if let Some((replaced, text)) = diagnostic.fix() {
+            entry["suggestions"] = json!([{ "range": range(line, Some(replaced)), "text": text }]);
         }
-        entry["location"]["range"] = range;
+        entry["location"]["range"] = range(line, diagnostic.written());
     }
     entry
 }
 
 /// Columns count bytes, from 1, and the end is exclusive.
-fn range(diagnostic: &Diagnostic, line: u32) -> Value {
-    let Some((before, target)) = diagnostic.written() else { return json!({ "start": { "line": line } }) };
+fn range(line: u32, written: Option<(&str, &str)>) -> Value {
+    let Some((before, target)) = written else { return json!({ "start": { "line": line } }) };
     let start = before.len() + 1;
     json!({ "start": { "line": line, "column": start }, "end": { "line": line, "column": start + target.len() } })
 }

@@ -1,8 +1,9 @@
 //! Reports for the tests of the formats and of the review.
 
 use super::RenderContext;
-use crate::analysis::model::finding::{Cause, Excerpt, Finding, Report, Suggestion, Verdict};
+use crate::analysis::model::finding::{Cause, Finding, Report, Suggestion, Verdict};
 use crate::analysis::model::lines::{Head, Line};
+use crate::analysis::repo::SourceFile;
 
 pub(crate) fn context() -> RenderContext {
     RenderContext {
@@ -48,21 +49,12 @@ pub(crate) fn orphaned(target: &str, path: &str, line: u32) -> Finding<Head> {
 
 /// A finding, with its fix, for each `wrong` in a file.
 pub(crate) fn misspelt(path: &str, source: &str, wrong: &str, right: &str) -> Vec<Finding<Head>> {
-    let lines: Vec<_> = source.split_inclusive('\n').map(str::to_owned).collect();
+    let file = SourceFile::whole(path, source.into());
     let mut findings = Vec::new();
-    for (index, line) in lines.iter().enumerate() {
-        let ending = ["\r\n", "\n", ""].into_iter().find(|ending| line.ends_with(ending)).unwrap();
-        for (start, _) in line.match_indices(wrong) {
-            let excerpt = Excerpt {
-                text: line.strip_suffix(ending).unwrap().into(),
-                span: start..start + wrong.len(),
-                ending,
-                before: lines[index.saturating_sub(3)..index].to_vec(),
-                after: lines.iter().skip(index + 1).take(3).cloned().collect(),
-            };
-            let suggestion = Some(Suggestion { target: right.into(), replacement: Some(right.into()) });
-            findings.push(Finding { excerpt: Some(excerpt), suggestion, ..broken(wrong, path, index as u32 + 1) });
-        }
+    for (start, _) in source.match_indices(wrong) {
+        let excerpt = file.excerpt(&(start..start + wrong.len()));
+        let suggestion = Some(Suggestion { target: right.into(), replacement: Some(right.into()) });
+        findings.push(Finding { excerpt, suggestion, ..broken(wrong, path, file.line_of(start)) });
     }
     findings
 }

@@ -58,27 +58,26 @@ fn result(diagnostic: &Diagnostic) -> Value {
     };
     // Code scanning refuses a result without a location, so the repository's root stands in.
     let artifact = json!({ "uri": escape::url_path(diagnostic.path.unwrap_or(".")), "uriBaseId": "%SRCROOT%" });
-    let region = region(diagnostic);
+    let line = diagnostic.line.unwrap_or(1);
     let fingerprint = diagnostic.finding.map_or(diagnostic.rule, |finding| &finding.fingerprint);
     let mut result = json!({
         "ruleId": diagnostic.rule,
         "level": level,
         "message": message(&diagnostic.message),
-        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region } }],
+        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region(line, diagnostic.written()) } }],
         "partialFingerprints": { "xrefGuard/v1": fingerprint },
         "baselineState": "new",
     });
-    if let Some(text) = diagnostic.replacement() {
-        let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": text } });
+    if let Some((replaced, text)) = diagnostic.fix() {
+        let replacement = json!({ "deletedRegion": region(line, Some(replaced)), "insertedContent": { "text": text } });
         result["fixes"] =
             json!([{ "artifactChanges": [{ "artifactLocation": artifact, "replacements": [replacement] }] }]);
     }
     result
 }
 
-fn region(diagnostic: &Diagnostic) -> Value {
-    let line = diagnostic.line.unwrap_or(1);
-    let Some((before, target)) = diagnostic.written() else { return json!({ "startLine": line }) };
+fn region(line: u32, written: Option<(&str, &str)>) -> Value {
+    let Some((before, target)) = written else { return json!({ "startLine": line }) };
     let start = before.trim_start_matches('\u{feff}').encode_utf16().count() + 1;
     json!({ "startLine": line, "startColumn": start, "endColumn": start + target.encode_utf16().count() })
 }

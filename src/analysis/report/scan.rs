@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::patch::Fixes;
 use super::text::{joined, lines, notes};
 use super::{RenderContext, escape, json, markdown, wording};
+use crate::analysis::edit::Edits;
 use crate::analysis::model::finding::{Excerpt, Finding, Scan};
 use crate::analysis::model::lines::Head;
 use crate::analysis::text::{count, quote};
@@ -88,7 +88,7 @@ fn text(scan: &Scan) -> String {
         blocks.extend([leaders("target", &groups.by_target), leaders("file", &groups.by_file)]);
         blocks.extend(groups.by_target.iter().map(places));
     }
-    let fixable = Fixes::new(&scan.findings).count();
+    let fixable = Edits::of_findings(&scan.findings).count();
     let help =
         (fixable > 0).then(|| format!("help: `--format patch` prints fixes for {}", count(fixable, "reference")));
     let others = count(scan.findings.len() - groups.total, "other warning");
@@ -139,7 +139,8 @@ fn from_near_target(Excerpt { text, span, .. }: &Excerpt) -> String {
 /// `git apply` skips the comment that says why the list is incomplete.
 fn patch(scan: &Scan) -> String {
     let reason = scan.notes.first().filter(|_| !scan.is_conclusive);
-    lines(reason.iter().map(|reason| format!("# {reason}"))) + &Fixes::new(&scan.findings).patch()
+    lines(reason.iter().map(|reason| format!("# {reason}")))
+        + &super::patch::render(&Edits::of_findings(&scan.findings))
 }
 
 #[cfg(test)]

@@ -21,6 +21,11 @@ pub(crate) fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
 }
 
+/// Tools also name installed packages, and things that are no file, such as `<unknown>`.
+pub(crate) fn is_in_repository(path: &str) -> bool {
+    !is_absolute(path) && !path.starts_with('<') && path.split('/').all(|part| !matches!(part, "" | ".."))
+}
+
 /// Whether `tail` is `path`, or its last components.
 pub(crate) fn ends_with(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|front| front.is_empty() || front.ends_with('/'))

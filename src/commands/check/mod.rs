@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use self::sides::{Sides, WorkingTree};
 use super::print_report;
+use crate::analysis::edit::Edits;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{FailOn, Report, Verdict};
 use crate::analysis::pipeline::{self, Evidence};
-use crate::analysis::report::patch::Fixes;
 use crate::analysis::report::{Format, RenderContext};
 use crate::analysis::text::{count, paths};
 use crate::analysis::tool::setup::project::Project;
@@ -73,16 +73,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
         let checkout = Checkout::around(Path::new(".")).context("`check` needs a git checkout")?;
         let mut report = check(&checkout, arguments, arguments.rebuild).await?;
         for _ in 0..if arguments.fix { MOST_ROUNDS_OF_FIXES } else { 0 } {
-            let fixes = Fixes::new(&report.new);
+            let fixes = Edits::of_report(&report);
             if fixes.count() == 0 {
                 break;
             }
-            checkout.apply(&fixes.patch()).context("the fixes were not applied; `--format patch` prints them")?;
+            for (path, edits) in fixes.files() {
+                crate::local::rewrite::rewrite(&checkout.top, path, |content| edits.apply(content))
+                    .with_context(|| format!("`{path}` was not fixed"))?;
+            }
             tracing::info!("fixed {}; `git diff` shows how. Checking again", count(fixes.count(), "reference"));
             report = check(&checkout, arguments, false).await?;
         }
         print_report(&report, arguments.format, &RenderContext::default())?;
-        match Fixes::new(&report.new).count() {
+        match Edits::of_report(&report).count() {
             0 if arguments.fix && report.verdict == Verdict::Fail => tracing::info!("no fix is known for what is left"),
             0 => {}
             fixable => tracing::info!("`--fix` corrects {}", count(fixable, "reference")),

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::analysis::edit::Edits;
 use crate::analysis::model::finding::{Cause, Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::patch::{Patch, Row};
 use crate::analysis::report::RenderContext;
 use crate::analysis::report::markdown::comment;
-use crate::analysis::report::patch::Fixes;
 use crate::analysis::text::digest;
 use crate::github::{DiffSide, Position};
 
@@ -41,7 +41,7 @@ pub(super) fn comments<'a>(report: &'a Report, patch: &'a Patch) -> Vec<Wanted<'
     }
     let causes = by_cause.into_iter().map(|(cause, broken)| on_cause(cause, broken, patch));
 
-    let fixes = Fixes::new(&report.new);
+    let fixes = Edits::of_findings(&report.new);
     let new = report.new.iter().filter_map(|finding| {
         let corrected = corrected_line(finding, patch, &fixes);
         let wanted = on_finding(finding, Topic::Finding(finding, corrected), patch)?;
@@ -102,10 +102,10 @@ fn row<'a>(finding: &Finding<Head>, patch: &'a Patch) -> Option<&'a Row> {
 }
 
 /// With the fixes of its neighbours on the line too, since applying one suggestion outdates the others.
-fn corrected_line(finding: &Finding<Head>, patch: &Patch, fixes: &Fixes) -> Option<String> {
-    finding.suggestion.as_ref()?.replacement.as_ref()?;
-    let row = row(finding, patch)?;
-    let fix = fixes.on_line(finding.path.as_deref()?, row.new)?;
-    let is_the_same_line = fix.excerpt.text.trim_matches('\u{feff}') == row.text.trim_matches(['\u{feff}', '\r']);
-    is_the_same_line.then(|| fix.corrected())
+fn corrected_line(finding: &Finding<Head>, patch: &Patch, fixes: &Edits) -> Option<String> {
+    let (row, checked) = (row(finding, patch)?, &finding.excerpt.as_ref()?.text);
+    if checked.trim_matches('\u{feff}') != row.text.trim_matches(['\u{feff}', '\r']) {
+        return None;
+    }
+    fixes.corrected_line(finding)
 }

@@ -11,8 +11,8 @@ use std::iter;
 
 use self::list::{Lists, SHORT_LIST};
 use super::escape::{self, code, link};
-use super::patch::Fixes;
 use super::{RenderContext, wording};
+use crate::analysis::edit::Edits;
 use crate::analysis::model::finding::{BuildLink, Finding, Report, Side, Verdict};
 use crate::analysis::model::lines::Head;
 use crate::analysis::text::{count, regex};
@@ -106,7 +106,7 @@ fn what_to_do(report: &Report, context: &RenderContext) -> Option<String> {
         let branch = context.base_branch.as_ref().filter(|branch| regex!(r"^[\w./-]+$").is_match(branch));
         let check =
             branch.map_or("xref-guard check".to_owned(), |it| format!("xref-guard check --against origin/{it}"));
-        let (fixable, all) = (Fixes::new(&report.new).count(), report.counted().count());
+        let (fixable, all) = (Edits::of_findings(&report.new).count(), report.counted().count());
         let which = match fixable {
             1 if all == 1 => "it".to_owned(),
             _ if fixable == all => "them all".to_owned(),
@@ -128,12 +128,12 @@ fn what_to_do(report: &Report, context: &RenderContext) -> Option<String> {
 
 /// GitHub allows no suggestion outside the diff, which is where a renamed definition does its harm.
 fn patch(findings: &[Finding<Head>], bytes: usize) -> Option<String> {
-    let fixes = Fixes::new(findings);
+    let fixes = Edits::of_findings(findings);
     if fixes.count() == 0 {
         return None;
     }
     let references = count(fixes.count(), "reference");
-    Some(match escape::fenced("diff", &fixes.patch()).filter(|block| block.len() <= bytes) {
+    Some(match escape::fenced("diff", &super::patch::render(&fixes)).filter(|block| block.len() <= bytes) {
         Some(block) => {
             let how = "Save this as `fix.patch` and run `git apply fix.patch` at the top of the repository.";
             folded(&format!("<b>Patch</b> that corrects {references}"), &format!("{how}\n\n{block}"), false)

@@ -1,0 +1,96 @@
+//! The one way from findings to edits of files. `--fix`, the patch, the fixes in SARIF and rdjson and the one-click
+//! suggestion all come from here, so each of them leaves the markup sound.
+
+mod file;
+mod line;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub(crate) use self::file::{FileEdits, KnownLine};
+pub(crate) use self::line::Splice;
+use crate::analysis::model::finding::{Excerpt, Finding, Report};
+use crate::analysis::model::lines::Head;
+use crate::analysis::text::paths;
+
+/// Edits of the head's files, by path.
+#[derive(Default)]
+pub(crate) struct Edits<'a>(BTreeMap<&'a str, FileEdits<'a>>);
+
+/// New text for the span of an excerpt. An empty span makes it an insertion, and the text may hold whole lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Replacement<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) line: u32,
+    pub(crate) excerpt: &'a Excerpt,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Edits<'a> {
+    /// All that `--fix` applies and the patch holds. An edit that belongs to no finding is to be added here.
+    pub(crate) fn of_report(report: &'a Report) -> Self {
+        Self::of_findings(&report.new)
+    }
+
+    pub(crate) fn of_findings(findings: &'a [Finding<Head>]) -> Self {
+        let mut edits = Self::default();
+        findings.iter().filter_map(Replacement::of_finding).for_each(|replacement| edits.add(replacement));
+        edits
+    }
+
+    /// Leaves out a replacement that overlaps an earlier one, or for which the markup has no room.
+    pub(crate) fn add(&mut self, replacement: Replacement<'a>) {
+        if paths::is_in_repository(replacement.path) {
+            self.0.entry(replacement.path).or_default().add(replacement);
+        }
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&'a str, &FileEdits<'a>)> {
+        self.0.iter().map(|(path, edits)| (*path, edits)).filter(|(_, edits)| edits.count() > 0)
+    }
+
+    /// How many replacements there are.
+    pub(crate) fn count(&self) -> usize {
+        self.0.values().map(FileEdits::count).sum()
+    }
+
+    /// A finding's line with all the fixes on it, without its ending. `None` unless that line alone fixes the finding.
+    pub(crate) fn corrected_line(&self, finding: &Finding<Head>) -> Option<String> {
+        let replacement = Replacement::of_finding(finding)?;
+        let line = self.0.get(replacement.path)?.line(replacement.line)?;
+        if !line.holds(&replacement) || !line.stands_alone() {
+            return None;
+        }
+        Some(line::spliced(&replacement.excerpt.text, &line.splices()?))
+    }
+}
+
+/// The fix of one finding as a single splice of its line, for formats that cannot express more.
+pub(crate) fn single_splice(finding: &Finding<Head>) -> Option<Splice> {
+    let (replacement, edits) = (Replacement::of_finding(finding)?, Edits::of_findings(std::slice::from_ref(finding)));
+    let (before, after) = (&replacement.excerpt.text, edits.corrected_line(finding)?);
+    let splices = edits.0.get(replacement.path)?.line(replacement.line)?.splices()?;
+    let span = splices.first()?.span.start..splices.last()?.span.end;
+    let text = after.get(span.start..)?.strip_suffix(before.get(span.end..)?)?.to_owned();
+    Some(Splice { span, text })
+}
+
+impl<'a> Replacement<'a> {
+    fn of_finding(finding: &'a Finding<Head>) -> Option<Self> {
+        let replacement = Self {
+            path: finding.path.as_deref()?,
+            line: finding.line?.get(),
+            excerpt: finding.excerpt.as_ref()?,
+            text: finding.suggestion.as_ref()?.replacement.as_deref()?,
+        };
+        // The name of a target comes from a log or a site, and must not add lines to a file.
+        let is_one_line = !replacement.text.contains(['\r', '\n']);
+        (is_one_line && replacement.written()? != replacement.text).then_some(replacement)
+    }
+
+    /// The text that is replaced.
+    pub(crate) fn written(&self) -> Option<&'a str> {
+        self.excerpt.text.get(self.excerpt.span.clone())
+    }
+}
