@@ -7,3 +7,4 @@ pub(crate) mod git;
 pub(crate) mod rewrite;
 pub(crate) mod site;
 pub(crate) mod store;
+pub(crate) mod tracked;

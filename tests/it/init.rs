@@ -25,10 +25,11 @@ fn init(top: &Path, options: &[&str]) -> Output {
 
 #[test]
 fn writes_the_workflow_once_and_names_the_missing_setting() {
-    let top = repository(&[(".readthedocs.yaml", "sphinx:\n  builder: html"), ("docs/conf.py", "project = 'Kiln'")]);
+    let conf = "project = 'Kiln'\nsuppress_warnings = ['toc']";
+    let top = repository(&[(".readthedocs.yaml", "sphinx:\n  builder: html"), ("docs/conf.py", conf)]);
     let first = init(top.path(), &["--action", "kiln/gate@v0"]);
     assert_eq!(first.status.code(), Some(0));
-    assert!(String::from_utf8_lossy(&first.stdout).contains("Set `nitpicky = True` in docs/conf.py"));
+    assert!(String::from_utf8_lossy(&first.stdout).contains("out of `suppress_warnings` in docs/conf.py"));
     let workflow = fs::read_to_string(top.path().join(WORKFLOW)).unwrap();
     assert!(workflow.contains("- uses: kiln/gate@v0"));
 
@@ -67,6 +68,23 @@ fn a_new_build_runs_on_the_default_branch() {
     let top = repository(&[("Doxyfile", ""), (".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/2.0\n")]);
     assert!(init(top.path(), &[]).status.success());
     assert!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap().contains("branches:\n      - '2.0'\n"));
+}
+
+#[test]
+fn a_tracked_file_counts_although_it_is_ignored() {
+    let hosting = (".readthedocs.yaml", "sphinx:\n  builder: html");
+    let top = repository(&[(".gitignore", ".*"), hosting, ("docs/conf.py", "project = 'Kiln'")]);
+    for arguments in [&["init", "-q"][..], &["add", "--force", "."]] {
+        assert!(Command::new("git").args(arguments).current_dir(top.path()).status().unwrap().success());
+    }
+    assert!(String::from_utf8_lossy(&init(top.path(), &[]).stdout).contains("Read the Docs builds"));
+}
+
+#[test]
+fn the_user_can_say_that_nothing_is_built() {
+    let top = repository(&[("docs/Makefile", "lint:\n\tvale .\n"), ("docs/kiln.md", "# Kiln\n")]);
+    assert!(init(top.path(), &["--no-build"]).status.success());
+    assert!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap().contains("source: none"));
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! The jobs of a repository's workflows that build the docs, to be read as they are or else copied.
 
-use regex::Captures;
 use serde_json::{Map, Value, json};
 
-use super::candidate::{Candidate, LogSource};
-use super::job::{Job, is_own_checkout, local_path};
+use super::candidate::{BuildSource, Candidate, Doubt, names};
+use super::expression::{varies_by_commit, with_values};
+use super::job::{Job, is_own_checkout, local_path, names_fixed_ref};
 use super::transplant;
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::regex;
 use crate::analysis::tool::setup::project::{File, Project};
-use crate::analysis::tool::setup::values::{entries, items, map_text, merged, strings, text};
+use crate::analysis::tool::setup::values::{entries, items, merged, strings, text};
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, is_about_docs};
 
 struct Workflow<'a> {
@@ -21,16 +21,15 @@ struct DocsJob {
     job: Job,
     /// Matches the name that GitHub shows.
     glob: String,
-    /// It skips some pull requests or pushes, or builds another commit. Its log would pass what it did not check.
+    /// Whether the job skips some pull requests or pushes, or builds another commit.
     misses_commits: bool,
-    doubt: Option<String>,
 }
 
 pub(super) fn is_workflow(file: File) -> bool {
     regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(file.path)
 }
 
-/// Those that can be read come before the copies, and among each those that are named for the docs.
+/// The jobs that are named for the docs come first.
 pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for file in project.files().filter(|file| is_workflow(*file)) {
@@ -38,20 +37,30 @@ pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec
         let jobs = workflow.docs_jobs(project);
         for job in &jobs {
             found.extend(workflow.to_read(job, &jobs));
-            found.extend(job.to_copy(project));
+            found.extend(transplant::candidates(project, &job.job));
         }
     }
-    found.sort_by_key(|it| (matches!(it.source, LogSource::OwnJob(_)), !is_about_docs(&it.description)));
+    let is_for_docs = |candidate: &Candidate| is_about_docs(&candidate.origin);
+    found.sort_by_key(|candidate| !is_for_docs(candidate));
     found
 }
 
 impl Workflow<'_> {
     fn docs_jobs(&self, project: &Project) -> Vec<DocsJob> {
         let mut found = Vec::new();
+        // Only the workflow that calls this one knows its inputs.
+        if self.runs_on("workflow_call")
+            && !self.runs_on("push")
+            && !self.runs_on("pull_request")
+            && self.is_called(project)
+        {
+            return found;
+        }
         for (key, job) in entries(&self.yaml["jobs"]) {
             let origin = format!("the job `{key}` in {}", self.file.path);
             let (glob, is_conditional) = (shown_name(key, job), is_conditional(&self.yaml, job));
-            let job = &with_values(job, "matrix", &chosen_entry(&job["strategy"]["matrix"]));
+            let job = with_values(job, "matrix", &chosen_entry(&job["strategy"]["matrix"]));
+            let job = &with_values(&job, "inputs", &self.inputs_on_push());
             let called =
                 job["uses"].as_str().and_then(local_path).and_then(|path| project.file("", path)).map(File::data);
             let Some(called) = called else {
@@ -69,38 +78,64 @@ impl Workflow<'_> {
                 found.push(DocsJob::new(project, &origin, &called, &inner, glob, is_conditional));
             }
         }
-        found.retain(|found| found.job.steps.iter().any(|step| !step.tools.is_empty()));
+        found.retain(|found| found.job.builds_docs());
         found
     }
 
-    /// `None` where its log would not do.
+    fn is_called(&self, project: &Project) -> bool {
+        project.files().any(|other| is_workflow(other) && other.text.contains(&format!("/{}", self.file.path)))
+    }
+
+    /// The inputs of a run by hand are empty on a push. A workflow that only runs by hand gets their defaults.
+    fn inputs_on_push(&self) -> Map<String, Value> {
+        let inputs =
+            ["workflow_dispatch", "workflow_call"].iter().flat_map(|event| entries(&self.yaml["on"][event]["inputs"]));
+        let value = |input: &Value| if self.runs_on("push") { Value::Null } else { input["default"].clone() };
+        inputs.map(|(name, input)| (name.clone(), value(input))).collect()
+    }
+
+    /// `None` where the job gives neither a log nor a site for every pull request.
     fn to_read(&self, job: &DocsJob, all: &[DocsJob]) -> Option<Candidate> {
-        if !self.runs_on_pull_requests() || job.tools_in_log().is_empty() {
+        let (own, site_artifact) = (job.readable_tools(), job.site_artifact());
+        if !self.runs_on_pull_requests() || own.is_empty() && site_artifact.is_none() {
             return None;
         }
         // Without `job`, the action reads every job and keeps those that show a docs tool.
-        let own = job.tools_in_log();
-        let adds_a_tool = |other: &&DocsJob| other.tools_in_log().iter().any(|tool| !own.contains(tool));
-        let others: Vec<_> = all.iter().filter(|other| other.doubt.is_none()).filter(adds_a_tool).collect();
+        let adds_a_tool = |other: &&DocsJob| {
+            other.readable_tools().iter().any(|tool| tool.role != Role::Generator && !own.contains(tool))
+        };
+        let others: Vec<_> =
+            all.iter().filter(|other| !own.is_empty() && other.job.doubts.is_empty()).filter(adds_a_tool).collect();
         let (path, read) = (self.file.path, [job].into_iter().chain(others.iter().copied()));
-        let source = LogSource::OtherWorkflow {
+        let tools: Vec<_> =
+            setup::all().filter(|tool| read.clone().any(|it| it.readable_tools().contains(tool))).collect();
+        let what = if tools.is_empty() { "site".to_owned() } else { format!("{} docs", names(&tools)) };
+        let origin = if others.is_empty() { job.job.origin.clone() } else { format!("the docs jobs in {path}") };
+        let source = BuildSource::OtherWorkflow {
             file_name: self.file.name().to_owned(),
             job: others.is_empty().then(|| job.glob.clone()),
+            site_artifact,
         };
-        let what = if others.is_empty() { job.job.origin.clone() } else { format!("the docs jobs in {path}") };
-        let commands = read.clone().map(|it| it.job.commands()).collect();
-        let tools: Vec<_> =
-            setup::all().filter(|tool| read.clone().any(|it| it.tools_in_log().contains(tool))).collect();
-        let names = tools.iter().map(|tool| tool.name).collect::<Vec<_>>().join(" and ");
-        let mut candidate = Candidate::new(source, format!("the {names} log of {what}"), commands);
-        candidate.tools = tools;
-        candidate.doubt.clone_from(&job.doubt);
+        let commands = read.map(|it| it.job.commands()).collect();
+        let mut candidate = Candidate {
+            tools,
+            published: job.job.upload.as_ref().map(|upload| upload.folder.clone()),
+            doubts: job.job.doubts.iter().map(|text| Doubt::new(0, text)).collect(),
+            origin: job.job.origin.clone(),
+            ..Candidate::new(source, format!("the {what} from {origin}"), commands)
+        };
         if !self.runs_for_default_branch("push") {
             candidate.edits.push(format!("Make {path} run on `push` to the base branch. That build is the baseline."));
         }
         if self.has_path_filter() {
             candidate.edits.push(format!(
                 "Repeat the path filter of {path} as `paths` in {CONFIG_PATH}, so that a pull request with no build passes."
+            ));
+        }
+        if !self.runs_on("workflow_dispatch") {
+            candidate.next_steps.push(format!(
+                "Add `workflow_dispatch:` to the triggers of {path}. GitHub deletes old logs, and you can then build a \
+                 new baseline by hand."
             ));
         }
         if !self.runs_on("merge_group") {
@@ -143,40 +178,40 @@ impl DocsJob {
         }
         // Of another repository's workflow, only the name is in sight.
         whole.entry("steps").or_insert_with(|| json!([{"uses": job["uses"]}]));
-        let mut job = Job::new(project, origin.to_owned(), whole.into());
-        let doubt = job.assume_tool(project);
-        let is_fixed = job.switches_branch() || job.steps.iter().any(|step| checks_out_fixed_commit(&step.yaml));
-        let misses_commits = is_conditional || is_fixed;
-        Self { job, glob, misses_commits, doubt }
+        let publishes_later = regex!(r"(?i)pages|netlify|deploy").is_match(&workflow["jobs"].to_string());
+        let is_for_site = is_about_docs(origin) || publishes_later;
+        let mut job = Job::new(project, origin.to_owned(), whole.into(), is_for_site);
+        job.assume_tool(project);
+        let checkout = job.steps.iter().find(|step| is_own_checkout(&step.yaml));
+        let builds_other_commit = checkout.is_some_and(|step| names_fixed_ref(&step.yaml))
+            || job.step_with_other_commit(project, job.steps.len()).is_some();
+        Self { job, glob, misses_commits: is_conditional || builds_other_commit }
     }
 
-    /// A copy is chosen only where the job's own log would not do, so it says why.
-    fn to_copy(&self, project: &Project) -> Option<Candidate> {
-        let mut copy = transplant::candidate(project, &self.job, None, self.doubt.clone())?;
-        if copy.tools.iter().all(|tool| tool.role != Role::Generator) {
-            copy.description += ", which may miss a pull request or its base";
+    /// The tools that the action can judge on every pull request and push. For a generator it needs the site.
+    fn readable_tools(&self) -> Vec<&'static Setup> {
+        if self.misses_commits {
+            return Vec::new();
         }
-        Some(copy)
+        let has_site = self.site_artifact().is_some();
+        let steps = self.job.steps.iter().filter(|step| !varies_by_commit(&step.yaml["if"]));
+        steps.flat_map(|step| &step.tools).filter(|tool| has_site || tool.role != Role::Generator).copied().collect()
     }
 
-    /// The tools that log broken references on every pull request and push.
-    fn tools_in_log(&self) -> Vec<&'static Setup> {
-        let steps = self.job.steps.iter().filter(|step| !self.misses_commits && !varies_by_commit(&step.yaml["if"]));
-        steps.flat_map(|step| &step.tools).filter(|tool| tool.role != Role::Generator).copied().collect()
+    /// The artifact in which the job leaves its site on every pull request and push.
+    fn site_artifact(&self) -> Option<String> {
+        let upload = self.job.upload.as_ref()?;
+        let mut steps = self.job.steps.iter().take(upload.step + 1);
+        // A cache's condition only skips an installation, so the site is the same either way.
+        let varies = |condition: &Value| varies_by_commit(condition) && !text(condition).contains("cache-hit");
+        // Only a job of the new workflow can be given the variables that a tool needs.
+        if self.misses_commits
+            || steps.any(|step| varies(&step.yaml["if"]) || step.tools.iter().any(|tool| !tool.variables.is_empty()))
+        {
+            return None;
+        }
+        upload.artifact.clone()
     }
-}
-
-/// Whether a condition asks about the event, or about what an earlier job or step found, such as the changed paths.
-fn varies_by_commit(condition: &Value) -> bool {
-    regex!(r"github\.(ref|event_name|head_ref|actor|event\.(pull_request|label))|\.outputs\b|^false$")
-        .is_match(&text(condition))
-}
-
-fn checks_out_fixed_commit(step: &Value) -> bool {
-    let options = &step["with"];
-    let is_literal = options["ref"].as_str().is_some_and(|name| !name.contains("${{"));
-    // With a `path`, it is a second checkout, as of the published pages.
-    is_own_checkout(step) && is_literal && options.get("path").is_none()
 }
 
 /// GitHub also skips a job when it skips one that the job needs.
@@ -210,16 +245,4 @@ fn chosen_entry(matrix: &Value) -> Map<String, Value> {
     let extra = items(&matrix["include"]).min_by_key(rank).filter(|it| chosen.is_empty() || is_about_docs(&text(it)));
     chosen.extend(merged(extra));
     chosen
-}
-
-/// Replaces each `${{ CONTEXT.name }}` whose value is known.
-fn with_values(yaml: &Value, context: &str, values: &Map<String, Value>) -> Value {
-    // ${{ matrix.os }}, ${{ matrix.config.os }}, ${{ matrix.tox || 'py' }}
-    let expression = regex!(r"\$\{\{\s*(?<context>\w+)\.(?<name>[\w-]+)(?:\.(?<field>[\w-]+))?\s*(?:\|\|.*?)?\}\}");
-    let value = |found: &Captures| {
-        let value = values.get(group(found, "name")).filter(|_| group(found, "context") == context);
-        let value = value.map(|value| value.get(group(found, "field")).unwrap_or(value));
-        value.map_or_else(|| found[0].to_owned(), text)
-    };
-    map_text(yaml, &|text| expression.replace_all(text, value).into_owned())
 }

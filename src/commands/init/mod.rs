@@ -2,10 +2,16 @@
 
 mod actions;
 mod candidate;
+mod choose;
+mod circleci;
+mod expression;
+mod guess;
+mod hosts;
 mod job;
 mod plan;
-mod services;
+mod publishing;
 mod transplant;
+mod upload;
 mod workflow;
 
 use std::io::{self, Write};
@@ -13,13 +19,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use self::plan::PlanOptions;
+use self::workflow::WORKFLOW_PATH;
 use super::print;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::project::Project;
-use crate::local::files;
-
-const WORKFLOW_PATH: &str = ".github/workflows/xref-guard.yml";
+use crate::local::tracked;
 
 #[derive(clap::Args)]
 #[command(
@@ -32,12 +38,21 @@ pub(crate) struct Arguments {
     /// The action, as the workflow names it after `uses:`
     #[arg(long, value_name = "OWNER/REPO@REF", default_value_t = default_action(), value_parser = checked_action)]
     action: String,
+    /// Write a workflow that checks only the source files, for docs that are not built
+    #[arg(long)]
+    no_build: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit> {
     let top = &arguments.repo;
     ensure!(top.is_dir(), "`{}` is not a folder; give --repo the top of the repository", top.display());
-    let plan = plan::make(&Project::new(&files::snapshot(top)?), default_branch(top).as_deref(), &arguments.action)?;
+    let default_branch = default_branch(top);
+    let options = PlanOptions {
+        default_branch: default_branch.as_deref(),
+        action: &arguments.action,
+        no_build: arguments.no_build,
+    };
+    let plan = plan::make(&Project::new(&tracked::snapshot(top)?), &options)?;
     if let Some(workflow) = &plan.workflow {
         create(&top.join(WORKFLOW_PATH), workflow)?;
     }

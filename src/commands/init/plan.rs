@@ -1,21 +1,30 @@
-//! Chooses the workflow for a project, and what to tell its maintainer.
+//! The workflow for a project, and what to tell its maintainer.
 
 use anyhow::{Context, Result};
-use serde_json::json;
 
-use super::actions::{self, is_workflow};
-use super::candidate::{Candidate, LogSource, OwnJob};
-use super::job::run;
-use super::workflow::{self, MARK, checkout};
-use super::{WORKFLOW_PATH, services};
+use super::actions::is_workflow;
+use super::candidate::{BuildSource, Candidate, names};
+use super::workflow::{self, MARK, WORKFLOW_PATH};
+use super::{choose, guess};
 use crate::analysis::model::config::Config;
 use crate::analysis::text::{regex, some_of};
-use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::project::{File, Project};
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, docs_projects};
 
+/// The most docs projects that a message names.
+const MAX_NAMED_PROJECTS: usize = 3;
+
+pub(super) struct PlanOptions<'a> {
+    /// Without it the workflow names the usual default branches.
+    pub(super) default_branch: Option<&'a str>,
+    /// The action, as the workflow names it after `uses:`.
+    pub(super) action: &'a str,
+    /// Whether the user says that the docs have no build.
+    pub(super) no_build: bool,
+}
+
 pub(super) struct Plan {
-    /// None if a workflow already runs the action.
+    /// `None` if a workflow already runs the action.
     pub(super) workflow: Option<String>,
     summary: String,
     /// Settings that hide broken references.
@@ -23,58 +32,82 @@ pub(super) struct Plan {
     next_steps: Vec<String>,
 }
 
-pub(super) fn make(project: &Project, default_branch: Option<&str>, action: &str) -> Result<Plan> {
+pub(super) fn make(project: &Project, options: &PlanOptions) -> Result<Plan> {
     let config = project.file("", CONFIG_PATH).map(|file| Config::parse(file.text.as_bytes())).transpose();
     let config = config.with_context(|| format!("cannot use the configuration `{CONFIG_PATH}`"))?.unwrap_or_default();
-    let configured = setup::configured(project);
-    let build = choose(project, &configured, default_branch);
+    let build = if options.no_build {
+        Some(guess::no_build("on GitHub"))
+    } else {
+        choose::best(project, options.default_branch)
+    };
     let advice = build.as_ref().map(|build| advice(project, build, &config)).unwrap_or_default();
-    if let Some(file) = project.files().find(|file| runs_action(*file, action)) {
-        let summary = format!("Wrote nothing: {} already runs xref-guard.", file.path);
+    if let Some(file) = project.files().find(|file| runs_action(*file, options.action)) {
+        let summary = format!("Wrote nothing, because {} already runs xref-guard.", file.path);
         return Ok(Plan { workflow: None, summary, advice, next_steps: Vec::new() });
     }
     let build = build.context(
-        "found no docs here: no job that builds them, and no conf.py, mkdocs.yml, book.toml, Doxyfile or the like; \
-         run `init` at the top of the repository, or copy a workflow from docs/workflows.md",
+        "found no docs here: no Markdown or reST file, no docs tool's configuration, and no job that builds a site; \
+         run `xref-guard init` at the top of the repository",
     )?;
-    let branches = default_branch.map_or(vec!["main", "master"], |branch| vec![branch]);
+    let branches = options.default_branch.map_or(vec!["main", "master"], |branch| vec![branch]);
 
-    let mut summary = format!("Wrote {WORKFLOW_PATH}. It checks {}.", build.description);
-    let unchecked = unchecked_docs(project, &configured, &build);
+    let mut summary = format!("Wrote {WORKFLOW_PATH}.\nThe workflow checks {}.", build.description);
+    let unchecked = unchecked_docs(project, &build);
     if !unchecked.is_empty() {
-        let named = some_of(unchecked.into_iter().map(String::from), 1);
-        summary += &format!("\nIt was not seen to build {named}, whose pages may go unchecked.");
+        let named = some_of(unchecked.into_iter().map(String::from), MAX_NAMED_PROJECTS);
+        summary += &format!("\nThe repository has other docs that this workflow does not seem to build: {named}.");
     }
-    let mut next_steps = Vec::from_iter(build.doubt.iter().map(|doubt| format!("At the line marked {MARK}, {doubt}.")));
-    if action.starts_with("OWNER/") {
-        next_steps.push("Replace OWNER in the workflow with the account that hosts xref-guard.".to_owned());
-    }
-    next_steps.extend(build.edits.iter().chain(&build.next_steps).cloned());
-    next_steps.extend(unchecked_site(project, &build));
-    if matches!(build.source, LogSource::OwnJob(_)) {
-        next_steps.push(format!(
-            "Expect `inconclusive` on the pull request that adds the workflow. The first push to {} builds the baseline.",
-            branches.join(" or ")
-        ));
-    }
-    next_steps.push("Merge the workflow, then make the check `xref-guard` required on the base branch.".to_owned());
-    let workflow = workflow::render(&build, &branches, action, config.waiver_label.is_some());
+    let next_steps = next_steps(project, &build, &branches, options.action);
+    let workflow = workflow::render(&build, &branches, options.action, config.waiver_label.is_some());
     Ok(Plan { workflow: Some(workflow), summary, advice, next_steps })
 }
 
 impl Plan {
     pub(super) fn describe(&self) -> String {
         let mut lines = vec![self.summary.clone()];
-        for (heading, items) in
-            [("So that broken references reach the log:", &self.advice), ("Next:", &self.next_steps)]
-        {
+        let sections = [
+            ("Some settings hide broken links from the build's log:", &self.advice),
+            ("Next steps:", &self.next_steps),
+        ];
+        for (heading, items) in sections {
             if !items.is_empty() {
                 lines.extend([String::new(), heading.to_owned()]);
                 lines.extend(items.iter().map(|item| format!("  - {item}")));
             }
         }
-        lines.join("\n") + "\n"
+        // The names of jobs and folders come from the repository, and must not steer the terminal.
+        lines.join("\n").replace(|character: char| character.is_control() && character != '\n', " ") + "\n"
     }
+}
+
+fn next_steps(project: &Project, build: &Candidate, branches: &[&str], action: &str) -> Vec<String> {
+    let mut steps: Vec<_> = build
+        .doubts
+        .iter()
+        .map(|doubt| format!("At the comment {MARK} in the workflow: {}", doubt.full_text()))
+        .collect();
+    if action.starts_with("OWNER/") {
+        steps.push("Replace OWNER in the workflow with the account that hosts xref-guard.".to_owned());
+    }
+    steps.extend(build.edits.iter().chain(&build.next_steps).cloned());
+    if choose::misses_site(project, build) {
+        steps.push(format!(
+            "The {} log leaves out some broken links, which only the built site shows. To check those too, upload the \
+             site with actions/upload-artifact in the job that builds it, and give the artifact's name as `site-artifact`.",
+            names(&build.tools)
+        ));
+    }
+    if matches!(build.source, BuildSource::OwnJob(_)) {
+        steps.push(format!(
+            "Open a pull request with the workflow. Its check may be `inconclusive`, because {} has no build to compare \
+             with until the workflow is merged.",
+            branches.join(" or ")
+        ));
+    }
+    steps.push(
+        "Merge the workflow. Then make the check `xref-guard` required in the repository's branch rules.".to_owned(),
+    );
+    steps
 }
 
 fn runs_action(file: File, action: &str) -> bool {
@@ -83,83 +116,18 @@ fn runs_action(file: File, action: &str) -> bool {
     is_workflow(file) && used.any(|found| found[1].ends_with("/xref-guard") || Some(&found[1]) == repository)
 }
 
-/// The configurations of the manuals that a build leaves out. A manual may well hold what an API tool makes.
-fn unchecked_docs<'a>(project: &Project<'a>, configured: &[(&Setup, File)], build: &Candidate) -> Vec<&'a str> {
-    let used: Vec<_> = build.tools.iter().flat_map(|tool| tool.configs_used(project, &build.commands)).collect();
-    let mut unchecked = Vec::new();
-    for (tool, _) in configured.iter().filter(|(tool, _)| tool.role != Role::Api) {
-        // One tool's files in one folder are variants of the same docs.
-        let is_variant = |a: &File, b: &File| build.tools.contains(tool) && a.folder() == b.folder();
-        let is_used = |config: &File| used.iter().any(|it| it.path == config.path || is_variant(it, config));
-        unchecked.extend(tool.configs(project).iter().filter(|config| !is_used(config)).map(|config| config.path));
+/// The configurations of the manuals that a build leaves out. API docs are not named, since a manual often holds them.
+fn unchecked_docs<'a>(project: &Project<'a>, build: &Candidate) -> Vec<&'a str> {
+    let mut manuals = docs_projects::configurations(project);
+    manuals.retain(|(tool, _)| tool.role != Role::Api);
+    if build.tools.is_empty() && manuals.first().is_some_and(|(_, config)| choose::may_build_manual(build, *config)) {
+        manuals.remove(0);
     }
-    unchecked
-}
-
-/// What to do where the workflow reads only the log of a tool whose site shows more.
-fn unchecked_site(project: &Project, build: &Candidate) -> Option<String> {
-    if matches!(build.source, LogSource::OwnJob(OwnJob { site: Some(_), .. })) {
-        return None;
-    }
-    let site_of = |tool: &Setup| tool.recipe(project, tool.config(project, &build.commands)?)?.site;
-    let mut manuals = build.tools.iter().filter(|tool| tool.role == Role::Manual);
-    let (name, site) = manuals.find_map(|tool| Some((tool.name, site_of(tool)?)))?;
-    Some(format!(
-        "{name} does not log every broken link. To check them all, upload the built site ({site}) as an artifact, \
-         and name that in `site-artifact`."
-    ))
-}
-
-/// The manual comes before API pages alone. Then a sure build comes before a doubtful one, the main docs before lesser
-/// ones, and what works as it is before what must be edited. Among equals the first wins.
-fn choose(project: &Project, configured: &[(&'static Setup, File)], default_branch: Option<&str>) -> Option<Candidate> {
-    let mut found = Vec::from_iter(services::readthedocs(project));
-    let (to_read, to_copy): (Vec<_>, Vec<_>) = actions::candidates(project, default_branch)
-        .into_iter()
-        .partition(|it| !matches!(it.source, LogSource::OwnJob(_)));
-    found.extend([to_read, services::hosts(project), to_copy, services::circleci(project)].into_iter().flatten());
-    found.extend(configured.first().and_then(|(tool, config)| usual(project, tool, *config)));
-
-    let has_manual = configured.first().is_some_and(|(tool, _)| tool.role != Role::Api);
-    let lacks_manual = |it: &Candidate| !it.tools.is_empty() && it.tools.iter().all(|tool| tool.role == Role::Api);
-    let is_lesser = |it: &Candidate| {
-        it.tools.iter().any(|tool| tool.role != Role::Api && tool.misses_main_docs(project, &it.commands))
+    let is_built = |tool: &Setup, config: File| {
+        let used = tool.configs_used(project, &build.commands);
+        build.tools.contains(&tool) && used.iter().any(|used| used.root() == config.root())
     };
-    found
-        .into_iter()
-        .min_by_key(|it| (has_manual && lacks_manual(it), it.doubt.is_some(), is_lesser(it), !it.edits.is_empty()))
-}
-
-/// The project's own task for the docs if it has one, and else the tool's usual command. No service is seen to run
-/// either, so there is always a doubt.
-fn usual(project: &Project, tool: &'static Setup, config: File) -> Option<Candidate> {
-    let recipe = tool.recipe(project, config)?;
-    let follow = |command: &str| Follower::new(project).follow(command, "");
-    let task = docs_projects::own_tasks(project, tool, config).into_iter().min_by_key(|task| !task.installs);
-    let task = task.map(|task| if task.installs { format!("pipx run {}", task.command) } else { task.command });
-    let task = task.as_deref();
-    let build = task.or(recipe.build.as_deref());
-    // Tox and nox install for themselves.
-    let install = if task.is_some_and(|task| task.starts_with("pipx")) { &[][..] } else { &recipe.install };
-
-    let mut steps = vec![checkout(project)];
-    steps.extend(install.iter().map(|command| run(command)));
-    let (marked, doubt) = match build {
-        None => (steps.len(), "write the command that builds the docs; until then the job fails"),
-        Some(_) if !install.is_empty() && !recipe.is_install_known => {
-            (1, "write what installs all that the docs need; the project does not list it")
-        }
-        Some(_) => {
-            (steps.len(), "make sure that this is how the docs are built, and add any step that must come first")
-        }
-    };
-    let build = build.unwrap_or("exit 1");
-    steps.push(run(build));
-    let commands = if task.is_some() { follow(build) } else { build.to_owned() };
-    let job = OwnJob { settings: json!({"runs-on": "ubuntu-latest"}), steps, marked, site: recipe.site.clone() };
-    let description = format!("its own {} build ({}), since no job could be read or copied", tool.name, config.path);
-    let candidate = Candidate::new(LogSource::OwnJob(job), description, commands);
-    Some(Candidate { tools: vec![tool], doubt: Some(doubt.to_owned()), ..candidate })
+    manuals.into_iter().filter(|(tool, config)| !is_built(tool, *config)).map(|(_, config)| config.path).collect()
 }
 
 fn advice(project: &Project, build: &Candidate, config: &Config) -> Vec<String> {
@@ -167,10 +135,11 @@ fn advice(project: &Project, build: &Candidate, config: &Config) -> Vec<String> 
     let mut advice: Vec<_> = tools.iter().flat_map(|tool| tool.advice(project, &build.commands)).collect();
     // With `quiet-build`, a job that ran no tool at all would pass. So the tool must be seen to run.
     let is_silent = |tool: &&Setup| tool.is_run_by(&build.commands) && tool.is_silent(project, &build.commands);
-    if !config.quiet_build && !tools.is_empty() && tools.iter().all(is_silent) {
+    let has_artifact = build.hands_over_site() && !matches!(build.source, BuildSource::ReadTheDocs);
+    if !config.quiet_build && !has_artifact && !tools.is_empty() && tools.iter().all(is_silent) {
         advice.push(format!(
-            "Set `quiet-build: true` in {CONFIG_PATH}. As this build is set up, it logs nothing when it is clean, \
-             which is inconclusive."
+            "Set `quiet-build: true` in {CONFIG_PATH}. This build prints nothing when all links work, and without \
+             that setting an empty log is `inconclusive`."
         ));
     }
     advice

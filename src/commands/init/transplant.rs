@@ -2,183 +2,353 @@
 
 use serde_json::Value;
 
-use super::candidate::{Candidate, LogSource, OwnJob};
-use super::job::{Job, Step, is_own_checkout, run};
+use super::candidate::{BuildSource, Candidate, Doubt, OwnJob, names};
+use super::expression::holds_on_push;
+use super::job::{Job, Step, is_checkout, is_own_checkout, run};
+use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
+use super::workflow::reads_pages_settings;
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::setup::docs_projects::is_publishing;
 use crate::analysis::tool::setup::project::Project;
-use crate::analysis::tool::setup::values::{map_text, merged, text};
-use crate::analysis::tool::setup::{Recipe, Role, Setup};
+use crate::analysis::tool::setup::values::{merged, text};
+use crate::analysis::tool::setup::{self, Recipe, Role, Setup};
 
-const LEFT_OUT: &str = "add what this needs from an earlier step, which was left out since it uses a secret";
-const LACKS_VALUE: &str = "this step needs a value that only its own workflow has; supply that";
-const OTHER_FOLDER: &str = "set `path` to the folder that holds the site; this job may put it elsewhere";
+const LEFT_OUT: &str =
+    "A step that uses a secret was left out here. If the build needs that step, add it without the secret.";
+const LACKS_VALUE: &str = "This step uses a value that only the original workflow has. Replace that value.";
+const MAY_PUBLISH: &str = "This step may also publish the docs. Make sure that it only builds them.";
+pub(super) const OTHER_COMMIT: &str = "The next step builds another commit, so it would not check the pull request. \
+                            Make it build the files that are checked out.";
+const OTHER_JOB: &str = "The original job downloads files that another job made. Add the steps that make those files.";
+const OTHER_REPOSITORY: &str = "The original job checks out only other repositories. Make it build this repository.";
+pub(super) const UNKNOWN_SITE: &str =
+    "`init` could not tell where the build writes the site. Set `path` to that folder.";
 
-/// `site` is the folder that the job's service publishes, where it says so.
-pub(super) fn candidate(
-    project: &Project,
-    job: &Job,
+/// The ways to copy a job. The first goes up to the job's upload, since the steps after the docs tool may put the site
+/// together. The second ends with the docs tool, which helps where those steps cannot be copied.
+pub(super) fn candidates(project: &Project, job: &Job) -> Vec<Candidate> {
+    if job.yaml.get("uses").is_some() {
+        return Vec::new();
+    }
+    let builder = builder(project, job);
+    let mut found = Vec::new();
+    if let Some(upload) = &job.upload {
+        let mut copy = JobCopy::new(project, job, builder, upload.step);
+        copy.site = Some(upload.folder.clone());
+        found.push(Candidate { published: Some(upload.folder.clone()), ..copy.into_candidate() });
+    }
+    if let Some(builder) = builder {
+        found.push(JobCopy::new(project, job, Some(builder), builder.step).into_candidate());
+    }
+    found
+}
+
+/// The step that runs the job's main docs tool.
+#[derive(Clone, Copy)]
+struct Builder {
+    step: usize,
+    tool: &'static Setup,
+}
+
+fn builder(project: &Project, job: &Job) -> Option<Builder> {
+    let end = job.upload.as_ref().map_or(job.steps.len(), |upload| upload.step + 1);
+    let steps = || job.steps.iter().enumerate().take(end);
+    let tool = *steps().flat_map(|(_, step)| &step.tools).min_by_key(|tool| tool.role == Role::Api)?;
+    let only_builds = |step: &Step| {
+        !publishing::is_publishing_action(&step.yaml)
+            && publishing::cut_script(project, &job.yaml, &step.yaml).is_none()
+    };
+    let runs_on_push = |step: &Step| holds_on_push(&step.yaml["if"]) != Some(false);
+    let builders = steps().filter(|(_, step)| step.tools.contains(&tool));
+    let (step, _) = builders.max_by_key(|(_, step)| (only_builds(step), runs_on_push(step)))?;
+    Some(Builder { step, tool })
+}
+
+/// The copy of a job, as it grows step by step.
+struct JobCopy<'a> {
+    project: &'a Project<'a>,
+    job: &'a Job,
+    builder: Option<Builder>,
+    /// The position of the last step that is copied.
+    last: usize,
+    steps: Vec<Value>,
+    doubts: Vec<Doubt>,
     site: Option<String>,
-    doubt: Option<String>,
-) -> Option<Candidate> {
-    let tools = job.steps.iter().flat_map(|step| &step.tools);
-    let tool = *tools.min_by_key(|tool| tool.role == Role::Api).filter(|_| job.yaml.get("uses").is_none())?;
-    let builders = || job.steps.iter().enumerate().filter(|(_, step)| step.tools.contains(&tool));
-    let (position, builder) = builders().rfind(|(_, step)| !publishes(&step.yaml)).or_else(|| builders().next())?;
-    let recipe = tool.config(project, &builder.commands).and_then(|config| tool.recipe(project, config));
+}
 
-    // The steps after a generator's may put its site together.
-    let mut later = job.steps.iter().enumerate().skip(position).filter(|_| tool.role == Role::Generator);
-    let upload = later.find_map(|(position, step)| Some((position, published_folder(&step.yaml)?)));
-    let (before, after) = job.steps.split_at(position);
-    let after = after.iter().take(upload.as_ref().map_or(0, |(end, _)| end - position)).skip(1);
-
-    // What another job makes cannot be copied along, and the build of a fixed branch would pass every pull request.
-    if job.switches_branch() || before.iter().any(|step| text(&step.yaml["uses"]).contains("download-artifact")) {
-        return None;
+impl<'a> JobCopy<'a> {
+    fn new(project: &'a Project<'a>, job: &'a Job, builder: Option<Builder>, last: usize) -> Self {
+        let mut copy = Self { project, job, builder, last, steps: Vec::new(), doubts: Vec::new(), site: None };
+        let checkouts: Vec<_> = copy.originals().filter(|step| is_checkout(&step.yaml)).collect();
+        if !checkouts.is_empty() && !checkouts.iter().any(|step| is_own_checkout(&step.yaml)) {
+            copy.stop(OTHER_REPOSITORY);
+        }
+        let with_other_commit = job.step_with_other_commit(project, last);
+        for (position, step) in copy.originals().enumerate() {
+            if with_other_commit == Some(position) {
+                copy.stop(OTHER_COMMIT);
+            }
+            match builder {
+                Some(builder) if builder.step == position => copy.add_build(step, builder.tool),
+                _ => copy.add_other(position, step),
+            }
+        }
+        copy
     }
-    let mut steps: Vec<_> = before.iter().filter_map(|step| harmless(job, step, builder)).collect();
-    let (build, build_doubt) = without_publishing(project, job, builder, tool, recipe.as_ref())?;
-    let at_build = steps.len();
-    steps.push(build);
-    steps.extend(after.filter_map(|step| harmless(job, step, builder)));
-    let steps = without_lost_outputs(steps);
-    let settings = settings(&job.yaml);
 
-    let published = site.or(upload.map(|(_, folder)| folder));
-    let is_generator = tool.role == Role::Generator;
-    let is_site_unsure = is_generator && published.is_none() && may_put_site_elsewhere(job, builder, tool);
-    let site = if is_generator { Some(published.or(recipe.and_then(|it| it.site))?) } else { None };
-    let lacks_script = before.iter().any(|step| !publishes(&step.yaml) && script_needs_secret(job, step));
-    let is_lacking = needs_its_workflow(&settings) || script_needs_secret(job, builder);
-    let lacking = steps.iter().position(needs_its_workflow).or(is_lacking.then_some(at_build));
-    let doubts = [
-        (doubt.or(build_doubt), at_build),
-        (lacks_script.then(|| LEFT_OUT.to_owned()), at_build),
-        (lacking.map(|_| LACKS_VALUE.to_owned()), lacking.unwrap_or_default()),
-        (is_site_unsure.then(|| OTHER_FOLDER.to_owned()), steps.len()),
-    ];
-    let (doubt, marked) = doubts.into_iter().find(|(doubt, _)| doubt.is_some()).unwrap_or_default();
-    let source = LogSource::OwnJob(OwnJob { settings, steps, marked, site });
-    let description = format!("its own {} build, copied from {}", tool.name, job.origin);
-    let copied = job.steps.iter().take(position + 1);
-    let candidate = Candidate::new(source, description, copied.clone().map(|step| step.commands.as_str()).collect());
-    Some(Candidate { tools: copied.flat_map(|step| step.tools.clone()).collect(), doubt, ..candidate })
-}
-
-/// The step that builds, as it can run on every pull request, and what is in doubt about it.
-fn without_publishing(
-    project: &Project,
-    job: &Job,
-    builder: &Step,
-    tool: &Setup,
-    recipe: Option<&Recipe>,
-) -> Option<(Value, Option<String>)> {
-    let mut step = without_secrets(&builder.yaml);
-    step.as_object_mut()?.retain(|key, _| !["if", "continue-on-error"].contains(&key.as_str()));
-    if !publishes(&step) {
-        let pushes = regex!(r"\bgit push\b|gh-deploy|ghp-import").is_match(&builder.commands);
-        return Some((
-            step,
-            pushes.then(|| "make sure that this only builds the docs; it may also publish them".into()),
-        ));
+    fn originals(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
+        self.job.steps.iter().take(self.last + 1)
     }
-    let guess =
-        format!("write the command that builds the docs without publishing them; this is {}'s usual one", tool.name);
-    let script = text(&step["run"]);
-    // The script up to the command that publishes, and what that command starts with, as in `uv run`.
-    let end = regex!(r"(?m)(^|&&\s*)(?<runner>\w+ run( --[\w-]+( [a-z]{1,4}\b)?)* )?[^\n&]*").captures_iter(&script);
-    let Some(last) = end.into_iter().find(|command| is_publishing(&command[0])) else {
-        let recipe = recipe?;
-        return Some((run(&[recipe.install.join("\n"), recipe.build.clone()?].join("\n")), Some(guess)));
-    };
-    let kept = script.get(..last.get(0)?.start())?.trim_end();
-    let is_whole = !last[0].starts_with([' ', '\t']);
-    step["run"] = kept.into();
-    if is_whole && Step::new(project, &job.yaml, &step).tools.contains(&tool) {
-        return Some((step, None));
+
+    /// Notes a doubt about the step that is added next.
+    fn doubt(&mut self, text: impl Into<String>) {
+        self.doubts.push(Doubt::new(self.steps.len(), text));
     }
-    // A recipe's command starts at the top.
-    let kept = kept.lines().filter(|line| is_whole && !line.starts_with("cd ")).flat_map(|line| [line, "\n"]);
-    let runner = last.name("runner").map_or("", |runner| runner.as_str());
-    step["run"] = format!("{}{runner}{}", kept.collect::<String>(), recipe?.build.as_ref()?).into();
-    step.as_object_mut()?.retain(|key, _| !["name", "working-directory"].contains(&key.as_str()));
-    if job.yaml["defaults"]["run"].get("working-directory").is_some() {
-        step["working-directory"] = ".".into();
+
+    fn stop(&mut self, text: &str) {
+        if self.doubts.iter().all(|doubt| doubt.text != text) {
+            self.doubts.push(Doubt::stopping(self.steps.len(), text));
+        }
     }
-    Some((step, (!is_whole || !tool.is_run_by(&last[0])).then_some(guess)))
-}
 
-fn publishes(step: &Value) -> bool {
-    let action =
-        regex!(r"^[^.$][^@]*(deploy|publish|release|upload|gh-pages|github-pages|configure-pages|login|token)");
-    is_publishing(&text(&step["run"])) || action.is_match(&text(&step["uses"]))
-}
-
-fn may_put_site_elsewhere(job: &Job, builder: &Step, tool: &Setup) -> bool {
-    let option = regex!(r"\s(-d|-o|--dest(-dir|ination)|--out(put|put-dir|Dir))[ =]");
-    tool.calls(&job.commands()).all(|command| option.is_match(command))
-        || regex!(r"(?m)(^|&&|;)\s*mv\s").is_match(&text(&builder.yaml["run"]))
-        || job.steps.iter().any(|step| is_own_checkout(&step.yaml) && step.yaml["with"].get("path").is_some())
-}
-
-/// The folder that a step hands to GitHub Pages.
-fn published_folder(step: &Value) -> Option<String> {
-    let action = text(&step["uses"]);
-    let folder = ["path", "publish_dir", "folder", "FOLDER"].iter().find_map(|key| step["with"][key].as_str());
-    let folder = folder.or(action.contains("upload-pages-artifact").then_some("_site"));
-    folder.filter(|_| action.contains("pages")).map(paths::normalise)
-}
-
-/// `None` for a step that the build of a pull request must do without.
-fn harmless(job: &Job, step: &Step, builder: &Step) -> Option<Value> {
-    if script_needs_secret(job, step) {
-        return None;
+    fn push(&mut self, step: Value) {
+        let mut outputs = regex!(r"\bsteps\.(?<id>[\w-]+)\.")
+            .captures_iter(&step.to_string())
+            .map(|it| it["id"].to_owned())
+            .collect::<Vec<_>>();
+        outputs.retain(|id| self.steps.iter().all(|earlier| earlier["id"] != *id));
+        if !outputs.is_empty() || needs_its_workflow(&step) || script_needs_secret(&self.job.yaml, &step) {
+            self.doubt(LACKS_VALUE);
+        }
+        self.steps.push(step);
     }
-    let mut step = step.yaml.clone();
-    // The build loses its condition, and so must the steps that prepare it under the same one.
-    if step["if"] == builder.yaml["if"] {
-        step.as_object_mut()?.remove("if");
+
+    fn add_build(&mut self, original: &Step, tool: &Setup) {
+        for text in &self.job.doubts {
+            self.doubt(text);
+        }
+        let mut step = without_secrets(&original.yaml);
+        remove(&mut step, &["if", "continue-on-error"]);
+        if let Some(build) = tool.as_build_only(&step) {
+            self.site = Some(build.site);
+            return self.push(build.step);
+        }
+        if let Some(cut) = publishing::cut_script(self.project, &self.job.yaml, &step) {
+            step = self.without_publishing(step, cut, original, tool);
+        } else if publishing::is_publishing_action(&step) {
+            step = self.usual_build(original, tool);
+        } else if may_publish(&original.commands) {
+            self.doubt(MAY_PUBLISH);
+        }
+        self.site = self.site_of(&step, tool);
+        self.push(step);
     }
-    if is_own_checkout(&step) {
-        // With a `ref`, every pull request would get a build of that branch.
-        let options = step.get_mut("with").and_then(Value::as_object_mut);
-        options.into_iter().for_each(|with| with.retain(|key, value| key != "ref" && !has_secret(value)));
+
+    fn recipe(&self, original: &Step, tool: &Setup) -> Option<Recipe> {
+        tool.recipe(self.project, tool.config(self.project, &original.commands)?)
     }
-    Some(without_secrets(&step)).filter(|step| !publishes(step) && !has_secret(step))
-}
 
-/// Whether a step's script holds a secret, or reads a variable that does.
-fn script_needs_secret(job: &Job, step: &Step) -> bool {
-    let (script, variables) = (text(&step.yaml["run"]), merged([&job.yaml["env"], &step.yaml["env"]]));
-    let mut read = regex!(r"(?:\$\{?|\benv\.)(?<name>\w+)").captures_iter(&script);
-    has_secret(&step.yaml["run"]) || read.any(|found| variables.get(&found["name"]).is_some_and(has_secret))
-}
-
-fn has_secret(yaml: &Value) -> bool {
-    regex!(r"\bsecrets\.").is_match(&yaml.to_string().replace("secrets.GITHUB_TOKEN", ""))
-}
-
-/// Takes the secrets out of `env`.
-fn without_secrets(yaml: &Value) -> Value {
-    let mut yaml = yaml.clone();
-    if let Some(variables) = yaml.get_mut("env").and_then(Value::as_object_mut) {
-        variables.retain(|_, value| !has_secret(value));
+    /// The script up to the command that publishes. If that command was also the build, the usual one takes its place.
+    fn without_publishing(&mut self, mut step: Value, cut: CutScript, original: &Step, tool: &Setup) -> Value {
+        let front = cut.front.clone().unwrap_or_default();
+        step["run"] = front.as_str().into();
+        if Step::new(self.project, &self.job.yaml, &step).tools.contains(&tool) {
+            return step;
+        }
+        let Some(build) = self.recipe(original, tool).and_then(|recipe| recipe.build) else {
+            return self.usual_build(original, tool);
+        };
+        if cut.front.is_none() || !tool.is_run_by(&cut.command) {
+            self.doubt(usual_command_doubt(tool));
+        }
+        // The usual command starts at the top of the repository.
+        let front = front.replace("cd ", "pushd ");
+        let back = if front.contains("pushd ") || step.get("working-directory").is_some() {
+            "cd \"$GITHUB_WORKSPACE\"\n"
+        } else {
+            ""
+        };
+        if front.is_empty() {
+            remove(&mut step, &["working-directory"]);
+            step["run"] = format!("{}{build}", cut.runner).into();
+        } else {
+            step["run"] = format!("{front}\n{back}{}{build}", cut.runner).into();
+        }
+        remove(&mut step, &["name"]);
+        self.at_top(step)
     }
-    yaml
+
+    /// The step that stands in for an action that both builds and publishes.
+    fn usual_build(&mut self, original: &Step, tool: &Setup) -> Value {
+        self.doubt(usual_command_doubt(tool));
+        let recipe = self.recipe(original, tool);
+        let script = recipe.and_then(|recipe| Some([recipe.install, vec![recipe.build?]].concat().join("\n")));
+        self.at_top(run(script.as_deref().unwrap_or("exit 1")))
+    }
+
+    fn at_top(&self, mut step: Value) -> Value {
+        if self.job.yaml["defaults"]["run"].get("working-directory").is_some() {
+            step["working-directory"] = ".".into();
+        }
+        step
+    }
+
+    /// Where a step leaves the tool's site. That is unknown if the step moves files, or the checkout is in a folder.
+    fn site_of(&self, step: &Value, tool: &Setup) -> Option<String> {
+        let moves_files = regex!(r"(?m)(^|&&|;)\s*mv\s").is_match(&text(&step["run"]));
+        let is_in_folder =
+            self.steps.iter().find(|it| is_own_checkout(it)).is_some_and(|it| it["with"].get("path").is_some());
+        if moves_files || is_in_folder {
+            return None;
+        }
+        let commands = Step::new(self.project, &self.job.yaml, step).commands;
+        tool.site(self.project, tool.config(self.project, &commands)?, &commands)
+    }
+
+    fn add_other(&mut self, position: usize, original: &Step) {
+        let Some(mut step) = self.on_every_event(original) else { return };
+        let is_upload = self.job.upload.as_ref().is_some_and(|upload| upload.step == position);
+        let action = text(&step["uses"]);
+        if action.contains("download-artifact") {
+            return self.stop(OTHER_JOB);
+        }
+        if is_checkout(&step) {
+            self.adapt_checkout(&mut step);
+        } else if reads_pages_settings(&step) {
+            // The step gives the site its base path. With these two inputs it would also change the repository's settings.
+            if let Some(inputs) = step.get_mut("with") {
+                remove(inputs, &["enablement", "token"]);
+            }
+        } else if publishing::is_publishing_action(&step)
+            || is_upload && !action.is_empty()
+            || self.restores_site(&step)
+        {
+            return;
+        } else if let Some(cut) = publishing::cut_script(self.project, &self.job.yaml, &step) {
+            // Where no docs tool is in sight, the commands before the one that publishes may be the build.
+            let front = cut.front.unwrap_or_default();
+            if self.builder.is_some() || !is_upload {
+                return;
+            }
+            if !publishes_only(&cut.command, &original.commands) {
+                self.doubt("The original job builds and publishes with one command. Add a step here that only builds.");
+            }
+            if front.is_empty() {
+                return;
+            }
+            step["run"] = front.into();
+        } else if may_publish(&original.commands) {
+            self.doubt(MAY_PUBLISH);
+        }
+        if script_needs_secret(&self.job.yaml, &step) {
+            return self.doubt(LEFT_OUT);
+        }
+        let step = without_secrets(&step);
+        if !has_secret(&step) {
+            self.push(step);
+        }
+    }
+
+    /// The step without a condition on the event. It is `None` for a step that a push to the default branch skips.
+    fn on_every_event(&self, original: &Step) -> Option<Value> {
+        let mut step = original.yaml.clone();
+        let condition = &original.yaml["if"];
+        // The build and the upload lose their conditions, and so must the steps that prepare them under the same ones.
+        let deciding = [self.builder.map(|builder| builder.step), Some(self.last)].into_iter().flatten();
+        let is_shared =
+            deciding.filter_map(|position| self.job.steps.get(position)).any(|it| it.yaml["if"] == *condition);
+        let condition = self.without_lost_outputs(&text(condition));
+        match holds_on_push(&condition.as_str().into()) {
+            Some(false) if !is_shared => return None,
+            None if !is_shared && !condition.is_empty() => *step.get_mut("if")? = condition.into(),
+            _ => remove(&mut step, &["if"]),
+        }
+        Some(step)
+    }
+
+    /// In a condition, the output of a step that was left out is empty, as it is for GitHub.
+    fn without_lost_outputs(&self, condition: &str) -> String {
+        let kept = |found: &regex::Captures| {
+            let is_kept = self.steps.iter().any(|step| step["id"] == found["id"]);
+            if is_kept { found[0].to_owned() } else { "''".to_owned() }
+        };
+        regex!(r"\bsteps\.(?<id>[\w-]+)\.[\w.-]+").replace_all(condition, kept).into_owned()
+    }
+
+    /// With a `ref`, every pull request would get a build of that branch. A further checkout keeps its `ref`.
+    fn adapt_checkout(&self, step: &mut Value) {
+        let is_further = self.steps.iter().any(is_own_checkout);
+        let is_main = is_own_checkout(step) && !is_further;
+        if let Some(inputs) = step.get_mut("with").and_then(Value::as_object_mut) {
+            let names_commit = |key: &str| ["ref", "repository"].contains(&key);
+            inputs.retain(|key, value| !(is_main && names_commit(key) || key == "token" || has_secret(value)));
+        }
+    }
+
+    /// Whether a step restores an earlier build's site from a cache. Its old pages would hide a page that has moved.
+    fn restores_site(&self, step: &Value) -> bool {
+        let Some(upload) = &self.job.upload else { return false };
+        let holds_site =
+            |path: &str| format!("{}/", upload.folder).starts_with(&format!("{}/", paths::normalise(path.trim())));
+        text(&step["uses"]).starts_with("actions/cache") && text(&step["with"]["path"]).lines().any(holds_site)
+    }
+
+    fn into_candidate(mut self) -> Candidate {
+        let settings = settings(&self.job.yaml);
+        if needs_its_workflow(&settings) {
+            let text = "The job's settings above use a value that only the original workflow has. Replace that value.";
+            self.doubts.push(Doubt::new(0, text));
+        }
+        if self.builder.is_none() {
+            let last_step = self.steps.len().saturating_sub(1);
+            self.doubts.extend(self.job.doubts.iter().map(|text| Doubt::new(last_step, text)));
+        }
+        if self.site.as_deref().is_some_and(|site| needs_its_workflow(&site.into())) {
+            self.doubt(LACKS_VALUE);
+        }
+        if self.site.is_none() && self.builder.is_some_and(|builder| builder.tool.role == Role::Generator) {
+            self.doubt(UNKNOWN_SITE);
+            self.site = Some("path/to/site".to_owned());
+        }
+        let is_run = |tool: &&Setup| self.originals().any(|step| step.tools.contains(tool));
+        let tools: Vec<_> = setup::all().filter(is_run).collect();
+        let what = if tools.is_empty() { "site".to_owned() } else { format!("{} docs", names(&tools)) };
+        let description = format!("the {what}, which it builds with steps copied from {}", self.job.origin);
+        let commands = self.originals().map(|step| step.commands.as_str()).collect();
+        let source = BuildSource::OwnJob(OwnJob { settings, steps: self.steps, site: self.site });
+        Candidate {
+            tools,
+            doubts: self.doubts,
+            origin: self.job.origin.clone(),
+            ..Candidate::new(source, description, commands)
+        }
+    }
 }
 
-/// An output of a step that was left out, such as the address of the published site, becomes empty.
-fn without_lost_outputs(steps: Vec<Value>) -> Vec<Value> {
-    let output = regex!(r"\$\{\{\s*steps\.(?<id>[\w-]+)\.outputs\.[\w-]+\s*\}\}");
-    let kept = |found: &regex::Captures| {
-        if steps.iter().any(|step| step["id"] == found["id"]) { found[0].to_owned() } else { String::new() }
-    };
-    steps.iter().map(|step| map_text(step, &|text| output.replace_all(text, kept).into_owned())).collect()
+/// Whether a command publishes by itself, rather than through a task that may also build.
+fn publishes_only(command: &str, followed: &str) -> bool {
+    super::upload::published_folder(&Value::Null, command).is_some() || !followed.contains("build")
+}
+
+fn may_publish(commands: &str) -> bool {
+    regex!(r"\bgit push\b|gh-deploy|ghp-import|\bgh-pages -|\bmike deploy\b").is_match(commands)
+}
+
+fn usual_command_doubt(tool: &Setup) -> String {
+    format!(
+        "The original step also publishes the docs, so this is {}'s usual command instead. Make sure that it builds all the docs.",
+        tool.name
+    )
+}
+
+fn remove(mapping: &mut Value, keys: &[&str]) {
+    if let Some(entries) = mapping.as_object_mut() {
+        entries.retain(|key, _| !keys.contains(&key.as_str()));
+    }
 }
 
 fn needs_its_workflow(yaml: &Value) -> bool {
-    has_secret(yaml) || regex!(r"\b(matrix|needs|inputs)\.\w").is_match(&yaml.to_string())
+    let context = regex!(r#"(\$\{\{[^}]*|"if":"[^"]*)\b(matrix|needs|inputs|workflow_run|release|client_payload)\.\w"#);
+    has_secret(yaml) || context.is_match(&yaml.to_string())
 }
 
 fn settings(job: &Value) -> Value {
@@ -186,8 +356,8 @@ fn settings(job: &Value) -> Value {
     let mut settings = merged([&job]);
     settings.retain(|key, _| ["container", "defaults", "env", "services"].contains(&key.as_str()));
     // A project's own runners are not for a stranger's pull request.
-    let runner =
-        job["runs-on"].as_str().filter(|name| regex!(r"^(ubuntu|macos|windows)-(latest|[0-9.]+)$").is_match(name));
+    let hosted = regex!(r"^(ubuntu-(latest|2[2-9]\.04)|(macos|windows)-(latest|[0-9]+))$");
+    let runner = job["runs-on"].as_str().filter(|name| hosted.is_match(name));
     settings.insert("runs-on".to_owned(), runner.unwrap_or("ubuntu-latest").into());
     settings.into()
 }

@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::candidate::{Candidate, LogSource, OwnJob};
-use crate::analysis::tool::setup::Setup;
+use super::candidate::{BuildSource, Candidate, Doubt, OwnJob};
 use crate::analysis::tool::setup::project::Project;
-use crate::analysis::tool::setup::values::{entries, merged};
+use crate::analysis::tool::setup::values::{entries, merged, text};
 
-/// Starts the comment above the one line that `init` is not sure of.
+pub(super) const WORKFLOW_PATH: &str = ".github/workflows/xref-guard.yml";
+
+/// Starts the comment above each line that `init` is not sure of.
 pub(super) const MARK: &str = "FILL IN";
 
 /// Each action is pinned to the commit of a version.
@@ -18,18 +19,21 @@ const UPLOAD: (&str, &str) = ("actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76
 
 const SITE_ARTIFACT: &str = "docs-site";
 
-const NEWEST_JOB_WINS: &str = "    # Two runs that race would post two reviews.
-    concurrency:
-      group: xref-guard-${{ github.event.pull_request.number || github.ref }}
-      cancel-in-progress: true
-";
-const RUNS_QUEUE: &str = "\
-# Labels start several runs of one commit. They take turns, since a cancelled one could block the merge.
+const CONCURRENCY: &str = "\
+# Runs of one commit take turns, so that they post one review. None is cancelled, since that could block the merge.
 concurrency:
   group: xref-guard-${{ github.ref }}-${{ github.event.pull_request.head.sha || github.sha }}
 ";
 
-/// With the history, from which builds take versions and dates.
+/// GitHub counts a job as passed if any run of the commit passes or skips it. So a run by hand has another job name.
+const AFTER_OWN_JOB: &str = "    # A run by hand only builds a baseline, so it must not count as the required check.
+    name: ${{ github.event_name == 'workflow_dispatch' && 'baseline' || 'xref-guard' }}
+    needs: docs
+    # Without always(), a failed build would skip this job, and GitHub counts a skipped job as passed.
+    if: always() && github.event_name != 'workflow_dispatch'
+";
+
+/// The checkout has the whole history, from which builds take versions and dates.
 pub(super) fn checkout(project: &Project) -> Value {
     let submodules = project.file("", ".gitmodules").map(|_| "recursive");
     json!({"uses": CHECKOUT.0, "with": {"fetch-depth": 0, "persist-credentials": false, "submodules": submodules}})
@@ -41,75 +45,110 @@ pub(super) fn set_up(language: &str, version: &str) -> Value {
     json!({"uses": action, "with": {format!("{language}-version"): version}})
 }
 
+/// Without a `version` from elsewhere, Node has the one that the project pins for a folder.
+pub(super) fn set_up_node(project: &Project, folder: &str, version: Option<String>) -> Value {
+    let pin = project.nearest(folder, ".nvmrc").or_else(|| project.nearest(folder, ".node-version"));
+    match (version, pin) {
+        (None, Some(pin)) => json!({"uses": NODE.0, "with": {"node-version-file": pin.path}}),
+        (version, _) => set_up("node", version.as_deref().unwrap_or("lts/*")),
+    }
+}
+
+/// Whether a step asks GitHub Pages for the site's address.
+pub(super) fn reads_pages_settings(step: &Value) -> bool {
+    text(&step["uses"]).starts_with("actions/configure-pages@")
+}
+
 pub(super) fn render(build: &Candidate, branches: &[&str], action: &str, has_waiver: bool) -> String {
-    let mark = build.doubt.as_ref().map(|doubt| format!("# {MARK}: {}.\n", doubt.replace(char::is_control, " ")));
-    let mark = mark.unwrap_or_default();
     let mut triggers = "  pull_request:\n".to_owned();
     if has_waiver {
         triggers += "    types: [opened, synchronize, reopened, labeled, unlabeled]\n";
     }
     triggers += "  merge_group:\n";
-    let (mut docs_job, mut conditions, mut log_scope) = (String::new(), "", "actions");
-    let inputs = match &build.source {
-        LogSource::ReadTheDocs => {
-            log_scope = "statuses";
-            String::new()
+    let (mut docs_job, mut conditions) = (String::new(), "");
+    let (inputs, permission) = match &build.source {
+        BuildSource::None => (mapping(&json!({"source": "none"})), ""),
+        BuildSource::ReadTheDocs => (String::new(), "      statuses: read\n"),
+        BuildSource::OtherWorkflow { file_name, job, site_artifact } => {
+            let marks: String = build.doubts.iter().map(mark).collect();
+            let rest = mapping(&json!({"job": job, "site-artifact": site_artifact}));
+            (mapping(&json!({"workflow": file_name})) + &marks + &rest, "      actions: read\n")
         }
-        LogSource::OtherWorkflow { file_name, job } => {
-            mapping(&json!({"workflow": file_name})) + &mark + &mapping(&json!({"job": job}))
-        }
-        LogSource::OwnJob(job) => {
+        BuildSource::OwnJob(job) => {
             triggers += "  # The build of the base branch is the baseline.\n  push:\n    branches:\n";
             triggers += &indented(6, &serde_yaml::to_string(branches).unwrap_or_default());
-            docs_job = own_job(job, &build.tools, &mark);
-            conditions = "    needs: docs
-    # Without always(), a failed build would skip this job, and GitHub counts a skipped job as passed.
-    if: always()
-";
-            mapping(&json!({"job": "docs", "site-artifact": job.site.as_ref().map(|_| SITE_ARTIFACT)}))
+            triggers += "  # Run the workflow by hand on the base branch when GitHub has deleted the last baseline.\n";
+            triggers += "  workflow_dispatch:\n";
+            docs_job = own_job(job, build);
+            conditions = AFTER_OWN_JOB;
+            let inputs = json!({"job": "docs", "site-artifact": job.site.as_ref().map(|_| SITE_ARTIFACT)});
+            (mapping(&inputs), "      actions: read\n")
         }
     };
     let inputs = if inputs.is_empty() { inputs } else { format!("        with:\n{}", indented(10, &inputs)) };
-    let (workflow_turns, job_turns) = if has_waiver { (RUNS_QUEUE, "") } else { ("", NEWEST_JOB_WINS) };
     format!(
         "name: xref-guard
 on:
 {triggers}permissions: {{}}
-{workflow_turns}jobs:
+{CONCURRENCY}jobs:
 {docs_job}  # Make this job a required status check.
   xref-guard:
 {conditions}    runs-on: ubuntu-latest
-{job_turns}    permissions:
+    permissions:
       checks: write
       contents: read
       pull-requests: write
-      {log_scope}: read
-    steps:
+{permission}    steps:
       - uses: {action} # zizmor: ignore[unpinned-uses]
 {inputs}"
     )
 }
 
-fn own_job(job: &OwnJob, tools: &[&Setup], mark: &str) -> String {
+/// A comment with one sentence a line.
+fn mark(doubt: &Doubt) -> String {
+    let text = doubt
+        .full_text()
+        .replace(|character: char| character.is_control() || "\u{2028}\u{2029}".contains(character), " ");
+    format!("# {MARK}: {}\n", text.replace(". ", ".\n# "))
+}
+
+fn own_job(job: &OwnJob, build: &Candidate) -> String {
     let mut settings = job.settings.clone();
-    let own: Value = tools.iter().flat_map(|tool| tool.variables).copied().collect();
-    settings["env"] = merged([&own, &job.settings["env"]]).into();
-    let upload = job.site.as_ref().map(
-        |site| json!({"uses": UPLOAD.0, "with": {"name": SITE_ARTIFACT, "path": site, "if-no-files-found": "error"}}),
-    );
+    let variables: Value = build.tools.iter().flat_map(|tool| tool.variables).copied().collect();
+    settings["env"] = merged([&variables, &job.settings["env"]]).into();
+
+    let list_item = |step: &Value| indented(2, &mapping(step)).replacen("  ", "- ", 1);
+    let upload = job.site.as_deref().map(upload_step);
     let mut steps = String::new();
-    for (position, step) in job.steps.iter().chain(&upload).enumerate() {
-        steps += if position == job.marked { mark } else { "" };
-        steps += &indented(2, &mapping(step)).replacen("  ", "- ", 1);
+    for position in 0..=job.steps.len() {
+        for doubt in build.doubts.iter().filter(|doubt| doubt.step == position) {
+            steps += &mark(doubt);
+            if doubt.stops_job {
+                steps += "- run: exit 1\n";
+            }
+        }
+        steps.extend(job.steps.get(position).or(upload.as_ref()).map(list_item));
     }
     for (action, version) in [CHECKOUT, NODE, PYTHON, UPLOAD] {
         steps = steps.replace(&format!("{action}\n"), &format!("{action} # {version}\n"));
     }
+    let pages = if job.steps.iter().any(reads_pages_settings) { "      pages: read\n" } else { "" };
     let (settings, steps) = (indented(4, &mapping(&settings)), indented(6, &steps));
-    format!("  docs:\n{settings}    permissions:\n      contents: read\n    steps:\n{steps}\n")
+    format!("  docs:\n{settings}    permissions:\n      contents: read\n{pages}    steps:\n{steps}\n")
 }
 
-/// As YAML, in the order that people write a step in, and without what is empty.
+/// A strict build fails after it has written its site, so the site is uploaded after a failure too.
+fn upload_step(site: &str) -> Value {
+    // The top of the checkout holds `.git`, which is no part of a site and may hold a token.
+    let path = if site == "." { ".\n!.git\n" } else { site };
+    json!({
+        "if": "${{ !cancelled() }}",
+        "uses": UPLOAD.0,
+        "with": {"name": SITE_ARTIFACT, "path": path, "include-hidden-files": true, "if-no-files-found": "error"},
+    })
+}
+
+/// Writes a mapping as YAML. The keys have the order that is usual in a step, and empty values are left out.
 fn mapping(value: &Value) -> String {
     let first = ["runs-on", "name", "id", "if", "uses", "run"];
     let mut entries: Vec<_> = entries(value).map(|(key, value)| (key, without_nulls(value))).collect();

@@ -10,6 +10,13 @@ pub(super) static SETUPS: &[Setup] = &[
     Setup {
         is_config: |_, file| regex!(r"antora-playbook\.ya?ml$").is_match(file.name()),
         recipe: Some(antora),
+        // Antora does not check the `#fragment` of a reference to another page.
+        log_misses_links: |_| true,
+        builds_other_commits: |settings| {
+            // Only a content source with a local `url`, such as `.`, is read from the checkout.
+            let urls: Vec<_> = settings.names(regex!(r#"(?m)^\s*- url:\s*["']?(?<name>\S+)"#)).collect();
+            !urls.is_empty() && urls.iter().all(|url| url.contains(':'))
+        },
         advice: antora_advice,
         is_silent: |_| true,
         ..Setup::new("Antora", Role::Manual, || regex!(r"(^|[\s/])antora\s"))
@@ -34,7 +41,6 @@ fn antora(project: &Project, playbook: File) -> Recipe {
         install: Vec::from_iter(package.map(|_| node_packages(project, ""))),
         is_install_known: package.is_some() || !playbook.text.contains("extensions:"),
         build: Some(format!("npx antora --log-level info {}", quoted(playbook.path))),
-        // Antora does not check the `#fragment` of a reference to another page.
         site: Some(site),
     }
 }

@@ -18,7 +18,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 fn recipe(project: &Project, config: File) -> Recipe {
-    let root = config.folder().trim_end_matches("config/_default").trim_end_matches('/');
+    let root = config.root();
     // HUGO_VERSION = "0.140.2", in the file of a host such as Netlify
     let pin = regex!(r#"HUGO_VERSION\s*=\s*"v?(?<version>[0-9.]+)""#);
     let pinned = project.nearest(root, "netlify.toml").and_then(|file| pin.captures(file.text));

@@ -1,16 +1,56 @@
 //! How a project runs Jekyll.
 
-use crate::analysis::text::regex;
-use crate::analysis::tool::setup::install::{gems, with_site};
-use crate::analysis::tool::setup::{Role, Setup};
+use serde_json::{Value, json};
+
+use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::setup::install::{folder_setting, gems, with_site};
+use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
+
+/// The action with which GitHub Pages builds a branch, at version 1.0.13.
+const PAGES_BUILD: &str = "actions/jekyll-build-pages@44a6e6beabd48582f863aeeb6cb2151cc1716697";
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |project, file| {
-        let gemfile = || project.nearest(file.folder(), "Gemfile");
-        file.name() == "_config.yml" && gemfile().is_some_and(|it| regex!("jekyll|github-pages").is_match(it.text))
+        file.name() == "_config.yml" && (has_gem(project, file) || is_built_by_github(project, file))
     },
-    recipe: Some(|_, config| {
-        with_site(config.folder(), vec![gems(config.folder())], "bundle exec jekyll build", "_site")
-    }),
+    recipe: Some(recipe),
+    action,
+    hosted_build,
     ..Setup::new("Jekyll", Role::Generator, || regex!(r"\bjekyll b(uild)?\b|^actions/jekyll-build-pages@"))
 }];
+
+fn has_gem(project: &Project, config: File) -> bool {
+    let gemfile = project.nearest(config.folder(), "Gemfile");
+    gemfile.is_some_and(|gemfile| regex!("jekyll|github-pages").is_match(gemfile.text))
+}
+
+/// GitHub Pages builds the top or `docs` with its own gems, so such a site needs no Gemfile.
+fn is_built_by_github(project: &Project, config: File) -> bool {
+    let gemfile = project.nearest(config.folder(), "Gemfile");
+    let names_jekyll = regex!(r"(?m)^remote_theme:|^theme:\s*minima|jekyll|kramdown").is_match(&config.code());
+    matches!(config.folder(), "" | "docs") && gemfile.map_or(names_jekyll, |it| it.code().contains("github-pages"))
+}
+
+fn recipe(project: &Project, config: File) -> Recipe {
+    let site = folder_setting(config, "destination").unwrap_or("_site");
+    if has_gem(project, config) {
+        return with_site(config.folder(), vec![gems(config.folder())], "bundle exec jekyll build", site);
+    }
+    with_site(config.folder(), vec!["sudo gem install github-pages".to_owned()], "jekyll build", site)
+}
+
+fn hosted_build(project: &Project, config: File) -> Option<ActionBuild> {
+    if !is_built_by_github(project, config) {
+        return None;
+    }
+    action(&json!({"uses": PAGES_BUILD, "with": {"source": format!("./{}", config.folder())}}))
+}
+
+fn action(step: &Value) -> Option<ActionBuild> {
+    if !step["uses"].as_str()?.starts_with("actions/jekyll-build-pages@") {
+        return None;
+    }
+    let site = paths::normalise(step["with"]["destination"].as_str().unwrap_or("_site"));
+    Some(ActionBuild { step: step.clone(), site })
+}

@@ -8,7 +8,7 @@ use crate::analysis::tool::setup::{Recipe, Role, Setup};
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| file.name() == "book.toml",
     recipe: Some(recipe),
-    // It would put an empty page in the place of one that has moved, and links to that would seem to work.
+    // By default mdBook writes an empty page in the place of one that has moved, so links to it would seem to work.
     variables: &[("MDBOOK_BUILD__CREATE_MISSING", "false")],
     ..Setup::new("mdBook", Role::Generator, || regex!(r"\bmdbook build\b"))
 }];

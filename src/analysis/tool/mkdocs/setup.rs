@@ -1,23 +1,34 @@
 //! How a project runs MkDocs.
 
 use super::messages::{ANCHORS, NOT_FOUND, UNRECOGNIZED};
-use crate::analysis::text::regex;
-use crate::analysis::tool::setup::install::with_python;
+use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::setup::install::{folder_setting, with_python};
 use crate::analysis::tool::setup::project::quoted;
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| {
         regex!(r"^mkdocs([.-]\w+)?\.ya?ml$").is_match(file.name()) && !file.path.starts_with(".github/workflows/")
     },
     recipe: Some(|project, config| {
-        with_python(project, config, "mkdocs", format!("mkdocs build --config-file {}", quoted(config.path)))
+        let build = format!("mkdocs build --config-file {}", quoted(config.path));
+        let site = paths::join(config.folder(), folder_setting(config, "site_dir").unwrap_or("site"));
+        Recipe { site: Some(site), ..with_python(project, config, "mkdocs", build) }
     }),
+    log_misses_links,
     advice,
     ..Setup::new("MkDocs", Role::Manual, || {
         regex!(r"\bmkdocs( -\S+)* (build|gh-deploy)\b|\bmike deploy\b|/mkdocs-deploy-gh-pages@|^mkdocs:$")
     })
 }];
+
+/// Anchors go unchecked if the configuration turns that off, or the project pins an MkDocs that is too old for it.
+fn log_misses_links(settings: &Settings) -> bool {
+    let lists =
+        settings.project.files().filter(|file| regex!(r"requirements.*\.txt$|pyproject\.toml$").is_match(file.path));
+    let mut pins = lists.flat_map(|list| list.text.lines());
+    !settings.runs(&ANCHORS) || pins.any(|line| (ANCHORS.switch)(line) == Some(false))
+}
 
 fn advice(settings: &Settings) -> Vec<String> {
     let path = settings.path;
@@ -25,7 +36,7 @@ fn advice(settings: &Settings) -> Vec<String> {
     for (check, key) in [(&NOT_FOUND, "not_found"), (&ANCHORS, "anchors"), (&UNRECOGNIZED, "unrecognized_links")] {
         if !settings.runs(check) {
             advice
-                .push(format!("Set `{key}` under `validation` in {path} to `warn`. With `ignore`, MkDocs logs none."));
+                .push(format!("Set `{key}` under `validation` in {path} to `warn`. With `ignore`, MkDocs does not log such broken links."));
         }
     }
     if settings.config.contains("pymdownx.snippets") && !regex!(r"(?i)check_paths:\s*true").is_match(&settings.config) {

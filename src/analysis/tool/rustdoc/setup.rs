@@ -21,5 +21,9 @@ fn advice(settings: &Settings) -> Vec<String> {
     // broken_intra_doc_links = "allow"
     let allowed = settings.names(regex!(r#"\b(?<name>(broken|private)[-_]intra[-_]doc[-_]links)\s*=[^\n]*"allow""#));
     let path = settings.path;
-    allowed.map(|name| format!("Set the lint `{name}` in {path} to `warn`. With `allow`, rustdoc logs none.")).collect()
+    allowed
+        .map(|name| {
+            format!("Set the lint `{name}` in {path} to `warn`. With `allow`, rustdoc does not log such broken links.")
+        })
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! The docs projects of a repository, and how to build each one where its tools are already installed.
 
-use super::follow::Follower;
+use super::follow::{Follower, is_publishing};
 use super::project::{File, Project, in_folder, quoted};
 use super::tasks::MAKEFILES;
 use super::{Role, Setup, all, is_in_usual_place, remoteness};
@@ -9,7 +9,7 @@ use crate::analysis::text::{paths, regex};
 /// One manual, site or set of API pages. Paths start at the top of the repository.
 #[derive(Debug)]
 #[allow(dead_code)]
-pub(crate) struct DocsProject {
+pub(crate) struct DocsBuild {
     /// The tool's name, as people write it.
     pub(crate) name: &'static str,
     pub(crate) role: Role,
@@ -35,11 +35,11 @@ pub(crate) struct OwnTask {
 
 /// Every docs project of the repository. The main manual comes first.
 #[cfg_attr(not(test), allow(dead_code))]
-pub(crate) fn list(project: &Project) -> Vec<DocsProject> {
-    let mut listed: Vec<DocsProject> = Vec::new();
+pub(crate) fn list(project: &Project) -> Vec<DocsBuild> {
+    let mut listed: Vec<DocsBuild> = Vec::new();
     for (tool, config) in configurations(project) {
         let docs = describe(project, tool, config);
-        let is_same_build = |other: &DocsProject| {
+        let is_same_build = |other: &DocsBuild| {
             docs.command.is_some() && other.command == docs.command && (docs.site.is_none() || other.site == docs.site)
         };
         if !listed.iter().any(is_same_build) {
@@ -128,28 +128,20 @@ fn only_builds(project: &Project, tool: &Setup, config: File, commands: &str) ->
     tool.is_run_by(commands)
         && tool.configs_used(project, commands).iter().any(|used| used.path == config.path)
         && !is_publishing(commands)
+        && !tool.builds_other_commits(project, commands)
         && !serves.is_match(commands)
         // A generator's log shows too little, so a task is of no use unless its site can be found.
         && (tool.role != Role::Generator || tool.site(project, config, commands).is_some())
 }
 
-/// Whether one of the commands sends something away from the machine, or commits it.
-pub(crate) fn is_publishing(commands: &str) -> bool {
-    regex!(
-        r"(?m)^[^#\n]*(^|[\s/:])(gh-deploy|deploy|publish|git (push|commit)|scp|rsync .*\S:\S*|ghp-import|gh-pages|aws s3|twine)(\s|$)"
-    )
-    .is_match(commands)
-}
-
-fn describe(project: &Project, tool: &'static Setup, config: File) -> DocsProject {
+fn describe(project: &Project, tool: &'static Setup, config: File) -> DocsBuild {
     // A task that only installs the tool and calls it adds nothing here, and its runner may well be missing.
     let adds_a_step = |task: &OwnTask| {
         task.commands.lines().any(|it| !it.starts_with("cd ") && !tool.is_run_by(it) && !task.command.ends_with(it))
     };
     let task = own_tasks(project, tool, config).into_iter().find(|task| !task.installs || adds_a_step(task));
-    let mut variables = tool.variables.to_vec();
+    let variables = tool.variables.to_vec();
     let (command, site) = if let Some(task) = task {
-        variables.extend(extra_options(project, tool, &task));
         (Some(task.command), tool.site(project, config, &task.commands))
     } else {
         let (command, usual_site) = tool.recipe(project, config).map(|it| (it.build, it.site)).unwrap_or_default();
@@ -157,27 +149,7 @@ fn describe(project: &Project, tool: &'static Setup, config: File) -> DocsProjec
         (command, if tool.is_run_by(&commands) { tool.site(project, config, &commands) } else { usual_site })
     };
     let (name, role) = (tool.name, tool.role);
-    DocsProject {
-        name,
-        role,
-        config: config.path.to_owned(),
-        folder: config.root().to_owned(),
-        command,
-        variables,
-        site,
-    }
-}
-
-/// The tool's variable for more options, if the task reads it and has no options of its own in it.
-fn extra_options(project: &Project, tool: &Setup, task: &OwnTask) -> Option<(&'static str, &'static str)> {
-    let (name, options) = tool.extra_options?;
-    let calls_with = |value: &str| {
-        let mut follower = Follower::new(project);
-        follower.set(name, value);
-        tool.calls(&follower.follow(&task.command, "")).collect::<String>()
-    };
-    let usual_calls: String = tool.calls(&task.commands).collect();
-    (calls_with("") == usual_calls && calls_with(options) != usual_calls).then_some((name, options))
+    DocsBuild { name, role, config: config.path.to_owned(), folder: config.root().to_owned(), command, variables, site }
 }
 
 fn follow(project: &Project, command: &str) -> String {

@@ -20,12 +20,14 @@ pub(crate) struct Follower<'a> {
     /// The folder and the text of each task that has been entered.
     seen: HashSet<(String, String)>,
     reached: String,
+    /// The reached commands that start no task.
+    programs: String,
 }
 
 impl<'a> Follower<'a> {
     pub(crate) fn new(project: &'a Project<'a>) -> Self {
         let variables = HashMap::from([("MAKE".to_owned(), "make".to_owned())]);
-        Self { project, variables, seen: HashSet::new(), reached: String::new() }
+        Self { project, variables, seen: HashSet::new(), reached: String::new(), programs: String::new() }
     }
 
     /// A variable counts as reached too, since it may hold a tool's options.
@@ -34,10 +36,17 @@ impl<'a> Follower<'a> {
         self.variables.insert(name.to_owned(), value.to_owned());
     }
 
-    /// Every command that is reached, one a line and without quotes. A `cd` from the top comes before each docs tool.
+    /// Every command that is reached, one a line and without quotes. A `cd` from the top comes before each command
+    /// whose folder matters: a docs tool, git, and whatever publishes.
     pub(crate) fn follow(mut self, script: &str, folder: &str) -> String {
         self.script(script, folder, 0);
         self.reached
+    }
+
+    /// The commands that a script comes to in the end, without those that only start a task or another script.
+    pub(crate) fn programs(mut self, script: &str, folder: &str) -> String {
+        self.script(script, folder, 0);
+        self.programs
     }
 
     fn script(&mut self, script: &str, folder: &str, depth: usize) {
@@ -59,14 +68,19 @@ impl<'a> Follower<'a> {
     }
 
     fn command(&mut self, words: &[String], text: &str, folder: &str, depth: usize) {
-        if super::all().all(|tool| !tool.is_run_by(text)) {
+        let is_docs_tool = super::all().any(|tool| tool.is_run_by(text));
+        if !is_docs_tool && !is_publishing(text) && !regex!(r"^(\w+ )*git ").is_match(text) {
             self.reached.extend([text, "\n"]);
-        } else if !is_in_tests(text, folder) {
+        } else if !is_docs_tool || !is_in_tests(text, folder) {
             self.reached += &format!("cd {folder}\n{text}\n");
         }
         let assignments = words.iter().filter_map(|word| word.split_once('='));
         self.variables.extend(assignments.map(|(name, value)| (name.to_owned(), value.to_owned())));
-        for task in tasks::started_by(&Call { project: self.project, words, folder, variables: &self.variables }) {
+        let tasks = tasks::started_by(&Call { project: self.project, words, folder, variables: &self.variables });
+        if tasks.iter().all(|task| task.script.trim().is_empty()) {
+            self.programs.extend([text, "\n"]);
+        }
+        for task in tasks {
             if depth < MAX_DEPTH && self.seen.insert((task.folder.clone(), task.script.clone())) {
                 for (name, value) in task.defaults {
                     self.variables.entry(name).or_insert(value);
@@ -78,7 +92,7 @@ impl<'a> Follower<'a> {
 
     /// An unknown variable stands for nothing, so that `${PREFIX}mkdocs` names its program. CircleCI's stay in
     /// sight, since a copy of the script would lack them.
-    fn expanded(&self, command: &str) -> String {
+    pub(crate) fn expanded(&self, command: &str) -> String {
         // ${{ env.NAME }}, {{NAME}}, $(NAME), ${NAME}, ${NAME:-default}, $NAME
         let variable = regex!(r"\$?\{\{\s*(?:env\.)?([\w.-]+)\s*\}\}|\$[({](\w+)(?::?-(?<default>[^}]*))?[)}]|\$(\w+)");
         let value = |found: &Captures| {
@@ -116,4 +130,18 @@ fn only_mentions(command: &str) -> bool {
         | \s--(version|help)$"
     )
     .is_match(command)
+}
+
+/// Whether one of the commands sends something away from the machine, or commits it.
+pub(crate) fn is_publishing(commands: &str) -> bool {
+    let publishes = regex!(
+        r"(?x) (^|\s) (gh-deploy|ghp-import|scp|twine|git\ (push|commit)|aws\ s3|rsync\ .*\w:\S*) (\s|$)
+        | (^|npx\ |yarn\ |exec\ |bin/) gh-pages\ -
+        | (^|[\s/:]) (deploy|publish) (\s|$)"
+    );
+    // These words are also names of folders, as in `hugo -d publish`, and `dotnet publish` only builds.
+    let only_builds = regex!(r"\s(-d|-o|--(dest|out)[\w-]*)[ =]\S+|\bdotnet publish\b|#.*");
+    commands
+        .lines()
+        .any(|command| !command.starts_with("cd ") && publishes.is_match(&only_builds.replace_all(command, " -")))
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::follow::is_publishing;
 use super::project::{File, Project, in_folder, quoted};
 use super::{Recipe, Setup, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
@@ -62,10 +63,10 @@ pub(crate) fn with_node(project: &Project, setup: &Setup, folder: &str, command:
     let script = package.and_then(|package| {
         let data = package.data();
         let scripts = data["scripts"].as_object()?.iter().filter(|(name, _)| regex!(r"^[\w:.-]+$").is_match(name));
-        let builds_docs = |script: &str| setup.is_run_by(script) && !script.contains("test/");
+        let builds_docs = |script: &str| setup.is_run_by(script) && !script.contains("test/") && !is_publishing(script);
         let builds = scripts.filter(|(_, script)| script.as_str().is_some_and(builds_docs));
         let name = builds.map(|(name, _)| name).min_by_key(|name| (!name.contains("build"), name.len()))?;
-        Some(in_folder(package.folder(), &format!("{} run {name}", node_manager(project, package.folder()))))
+        Some(node_script(project, package.folder(), name))
     });
     Recipe {
         install: package.map(|package| node_packages(project, package.folder())).into_iter().collect(),
@@ -73,6 +74,11 @@ pub(crate) fn with_node(project: &Project, setup: &Setup, folder: &str, command:
         build: script.or_else(|| Some(in_folder(folder, &format!("npx {command}")))),
         site: None,
     }
+}
+
+/// The command that runs a script of the `package.json` in a folder.
+pub(crate) fn node_script(project: &Project, folder: &str, name: &str) -> String {
+    in_folder(folder, &format!("{} run {name}", node_manager(project, folder)))
 }
 
 /// The command that installs what the `package.json` in a folder lists.
@@ -87,7 +93,13 @@ pub(crate) fn node_packages(project: &Project, folder: &str) -> String {
 }
 
 fn node_manager(project: &Project, folder: &str) -> &'static str {
-    let locks = [("bun.lock", "bun"), ("package-lock.json", "npm"), ("yarn.lock", "yarn"), ("pnpm-lock.yaml", "pnpm")];
+    let locks = [
+        ("bun.lockb", "bun"),
+        ("bun.lock", "bun"),
+        ("package-lock.json", "npm"),
+        ("yarn.lock", "yarn"),
+        ("pnpm-lock.yaml", "pnpm"),
+    ];
     let found = locks.into_iter().filter_map(|(lock, manager)| Some((project.nearest(folder, lock)?, manager)));
     found.max_by_key(|(lock, _)| lock.depth()).map_or("npm", |(_, manager)| manager)
 }
@@ -107,9 +119,25 @@ pub(crate) fn with_site(root: &str, install: Vec<String>, command: &str, site: &
     }
 }
 
-/// The same for a generator that is a Node package.
-pub(crate) fn with_node_site(project: &Project, setup: &Setup, root: &str, command: &str, site: &str) -> Recipe {
-    Recipe { site: Some(paths::join(root, site)), ..with_node(project, setup, root, command) }
+/// A generator that is a Node package. `site` is the folder in `root` that it writes, if that is known.
+pub(crate) fn with_node_site(
+    project: &Project,
+    setup: &Setup,
+    root: &str,
+    command: &str,
+    site: Option<&str>,
+) -> Recipe {
+    Recipe { site: site.map(|site| paths::join(root, site)), ..with_node(project, setup, root, command) }
+}
+
+/// The folder that a configuration in JavaScript sets, as in `outDir: "out"`, or else the tool's default.
+/// It is `None` where the configuration computes the folder.
+pub(crate) fn scripted_folder<'a>(config: File<'a>, key: &str, default: &'a str) -> Option<&'a str> {
+    let entry = regex!(r#"(?m)^[^/\n]*?\b(?<key>outDir|output)["']?\s*:\s*(?:["'`](?<folder>[\w./-]+)["'`])?"#);
+    match entry.captures_iter(config.text).find(|entry| group(entry, "key") == key) {
+        Some(entry) => entry.name("folder").map(|folder| folder.as_str()),
+        None => Some(default),
+    }
 }
 
 /// A folder that a TOML or YAML file sets, as in `publishDir = "out"`.

@@ -12,10 +12,13 @@ pub(crate) mod values;
 use std::collections::HashMap;
 
 use regex::Regex;
+use serde_json::Value;
 
 use self::project::{File, Project};
 use super::TOOLS;
+use crate::analysis::model::lines::Head;
 use crate::analysis::model::warning::Check;
+use crate::analysis::repo::Tree;
 use crate::analysis::text::{paths, regex};
 
 pub(crate) const CONFIG_PATH: &str = ".github/xref-guard.yml";
@@ -25,24 +28,30 @@ type Pattern = fn() -> &'static Regex;
 /// One program that builds docs.
 #[derive(Debug)]
 pub(crate) struct Setup {
-    /// As people write it.
+    /// The tool's name, as people write it.
     pub(crate) name: &'static str,
     pub(crate) role: Role,
-    /// Matches a command, or an action, that builds with it.
+    /// Matches a command or an action that builds with the tool.
     pub(super) command: Pattern,
-    /// Matches those of such commands that write no pages.
+    /// Matches the tool's commands that write no pages, which do not count as builds.
     pub(super) except: Option<Pattern>,
-    /// Whether a file is its configuration.
+    /// Whether a file is the tool's configuration.
     pub(super) is_config: fn(&Project, File) -> bool,
     /// The usual way to build with a configuration file.
     pub(super) recipe: Option<fn(&Project, File) -> Recipe>,
     /// Where a command that runs the tool writes the site. It is given the words of the command.
     pub(super) destination: fn(&[&str]) -> Destination,
-    /// A variable through which the tool's usual Makefile takes options, and the options that make it log more.
-    pub(super) extra_options: Option<(&'static str, &'static str)>,
-    /// Environment variables without which it would hide a broken reference.
+    /// Turns a workflow step that uses the tool's own action into one that only builds.
+    pub(super) action: fn(step: &Value) -> Option<ActionBuild>,
+    /// The action that builds a configuration as its host does, where the repository itself names no way to build it.
+    pub(super) hosted_build: fn(&Project, File) -> Option<ActionBuild>,
+    /// Whether the built site shows broken links that the log leaves out. That is taken to be so for every generator.
+    pub(super) log_misses_links: fn(&Settings) -> bool,
+    /// Whether the build takes its pages from other commits than the one that is checked out.
+    pub(super) builds_other_commits: fn(&Settings) -> bool,
+    /// Environment variables without which the tool would hide a broken reference.
     pub(crate) variables: &'static [(&'static str, &'static str)],
-    /// Netlify and Vercel have it ready, so a build that is copied from them does not install it.
+    /// Whether Netlify and Vercel have the tool installed. A build that is copied from them needs a step to install it.
     pub(crate) is_on_hosts: bool,
     /// Sentences on the settings that hide broken references.
     pub(super) advice: fn(&Settings) -> Vec<String>,
@@ -52,25 +61,32 @@ pub(crate) struct Setup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
-    /// It builds a manual, and logs broken references.
+    /// The tool builds a manual, and logs broken references.
     Manual,
-    /// It documents an API, often as one part of a manual, and logs broken references.
+    /// The tool documents an API, often as one part of a manual, and logs broken references.
     Api,
-    /// Its log tells nothing, so the built site is checked.
+    /// The tool's log reports few broken links or none, so the built site must be checked.
     Generator,
 }
 
 /// Shell commands, each of which starts at the top of the repository.
 #[derive(Debug)]
 pub(crate) struct Recipe {
-    /// For a fresh Ubuntu runner.
+    /// What installs the tool and its plugins on a fresh Ubuntu runner.
     pub(crate) install: Vec<String>,
-    /// The project says what its docs need, or the tool needs nothing else.
+    /// Whether the project says what its docs need, or the tool needs nothing else.
     pub(crate) is_install_known: bool,
     /// `None` where no command is sure to read the project's sources.
     pub(crate) build: Option<String>,
-    /// The folder of the built site, where the log misses what that shows.
+    /// The folder of the built site, where the configuration decides it.
     pub(crate) site: Option<String>,
+}
+
+/// A workflow step that builds with an action.
+pub(crate) struct ActionBuild {
+    pub(crate) step: Value,
+    /// The folder in which the step leaves the site.
+    pub(crate) site: String,
 }
 
 /// Where one command writes its site.
@@ -80,6 +96,8 @@ pub(crate) enum Destination {
     Configured,
     /// A path from the folder in which the command runs.
     Folder(String),
+    /// An option's path. Some tools count it from the project's folder and others from the one in which they run.
+    InOption(String),
     /// The command writes no HTML, or its folder cannot be read.
     Unknown,
 }
@@ -95,7 +113,10 @@ impl Destination {
         if !parts.any(|part| options.contains(&part)) {
             return Self::Configured;
         }
-        parts.next().map_or(Self::Unknown, Self::folder)
+        match parts.next().map(Self::folder) {
+            Some(Self::Folder(path)) => Self::InOption(path),
+            _ => Self::Unknown,
+        }
     }
 
     /// A path that is absolute or holds a placeholder is unknown. An unknown variable at its start leaves it absolute.
@@ -107,6 +128,7 @@ impl Destination {
 /// How one build configures and calls a tool. Configuration is searched as text, since most of it is a program or
 /// carries tags that only its tool can read.
 pub(crate) struct Settings<'a> {
+    pub(super) project: &'a Project<'a>,
     pub(super) path: &'a str,
     /// The configuration without its comment lines.
     pub(super) config: String,
@@ -123,11 +145,21 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Setup> {
 /// The tools that a project has a configuration for. The one that most likely builds its manual comes first.
 pub(crate) fn configured<'a>(project: &Project<'a>) -> Vec<(&'static Setup, File<'a>)> {
     let mut found: Vec<_> = all().filter_map(|setup| Some((setup, setup.config(project, "")?))).collect();
-    // A file that two tools can read is the later one's, which asks for more.
+    // A file that two tools can read belongs to the later tool, whose test for it is the stricter one.
     let owners: HashMap<_, _> = found.iter().map(|(setup, config)| (config.path, setup.name)).collect();
     found.retain(|(setup, config)| owners.get(config.path) == Some(&setup.name));
     found.sort_by_key(|(setup, config)| (!is_in_usual_place(*config), setup.role == Role::Api));
     found
+}
+
+/// The configuration file of docs that a host or the browser renders from the sources, so that nothing is built.
+pub(crate) fn unbuilt_docs<'a>(project: &Project<'a>) -> Option<&'a str> {
+    let files = Tree::<Head>::new(Some(project.snapshot), None);
+    let mut readers = TOOLS.iter().filter(|tool| tool.setups.is_empty()).filter_map(|tool| tool.addressing);
+    readers.find_map(|reader| {
+        let mut paths = project.files().map(|file| file.path);
+        paths.find(|path| (reader.is_configuration)(path) && (reader.read)(path, &files, &[]).is_some())
+    })
 }
 
 /// Whether the name of a folder, a task or a job holds a word such as "docs".
@@ -139,7 +171,7 @@ fn is_in_usual_place(config: File) -> bool {
     config.depth() == 0 || is_about_docs(config.folder())
 }
 
-/// Least for the configuration that most likely builds the project's main docs.
+/// A sort key that is least for the configuration that most likely builds the project's main docs.
 fn remoteness(config: File) -> (bool, bool, usize) {
     let is_for_developers = regex!(r"\b(dev|contribut\w+|internals?)\b").is_match(config.folder());
     (!is_in_usual_place(config), is_for_developers, config.depth())
@@ -162,7 +194,10 @@ impl Setup {
             is_config: |_, _| false,
             recipe: None,
             destination: |words| Destination::after(words, USUAL_DESTINATION_OPTIONS),
-            extra_options: None,
+            action: |_| None,
+            hosted_build: |_, _| None,
+            log_misses_links: |_| false,
+            builds_other_commits: |_| false,
             variables: &[],
             is_on_hosts: false,
             advice: |_| Vec::new(),
@@ -180,14 +215,14 @@ impl Setup {
         commands.lines().filter(|line| (self.command)().is_match(line)).filter(writes_pages)
     }
 
-    /// Those at the top or in a docs folder come first, and then the least deep.
+    /// The tool's configuration files. Those at the top or in a docs folder come first, and then the least deep.
     pub(crate) fn configs<'a>(&self, project: &Project<'a>) -> Vec<File<'a>> {
         let mut configs: Vec<_> = project.files().filter(|file| (self.is_config)(project, *file)).collect();
         configs.sort_by_key(|file| (remoteness(*file), file.path.len()));
         configs
     }
 
-    /// Those that the commands name or run in, or else the likeliest one.
+    /// The configuration files that the commands name or run beside, or else the likeliest one.
     pub(crate) fn configs_used<'a>(&self, project: &Project<'a>, commands: &str) -> Vec<File<'a>> {
         let configs = self.configs(project);
         let (mut folder, mut used) = ("", Vec::new());
@@ -195,11 +230,12 @@ impl Setup {
             folder = line.strip_prefix("cd ").unwrap_or(folder);
             let named: Vec<_> = line.split([' ', '=']).map(|word| paths::join(folder, word)).collect();
             let is_named = |path: &str| named.iter().any(|name| name == path);
-            let by_folder = || {
-                let given = configs.iter().find(|file| file.folder() != folder && is_named(file.folder()));
-                given.or_else(|| configs.iter().find(|file| file.folder() == folder)).filter(|_| self.is_run_by(line))
-            };
-            used.extend(configs.iter().find(|file| is_named(file.path)).or_else(by_folder));
+            if let Some(config) = configs.iter().find(|file| is_named(file.path)) {
+                used.push(*config);
+            } else if self.is_run_by(line) {
+                let given = configs.iter().find(|file| file.root() != folder && is_named(file.root()));
+                used.extend(given.or_else(|| configs.iter().find(|file| file.root() == folder)));
+            }
         }
         if used.is_empty() { configs.into_iter().take(1).collect() } else { used }
     }
@@ -230,7 +266,8 @@ impl Setup {
             let site = match (self.destination)(&line.split(' ').collect::<Vec<_>>()) {
                 Destination::Configured => self.recipe(project, config).and_then(|recipe| recipe.site),
                 Destination::Folder(path) => Some(paths::join(folder, &path)),
-                Destination::Unknown => None,
+                Destination::InOption(path) if folder == config.root() => Some(paths::join(folder, &path)),
+                Destination::InOption(_) | Destination::Unknown => None,
             };
             if site.as_ref().is_some_and(|site| !site.is_empty() && !site.starts_with("..")) {
                 return site;
@@ -239,9 +276,10 @@ impl Setup {
         None
     }
 
-    fn settings<'a>(&self, project: &Project<'a>, commands: &'a str) -> Settings<'a> {
+    fn settings<'a>(&self, project: &'a Project<'a>, commands: &'a str) -> Settings<'a> {
         let config = self.config(project, commands);
         Settings {
+            project,
             path: config.map_or("its configuration", |file| file.path),
             config: config.map(File::code).unwrap_or_default(),
             calls: self.calls(commands).collect::<Vec<_>>().join("\n"),
@@ -251,6 +289,22 @@ impl Setup {
 
     pub(crate) fn advice(&self, project: &Project, commands: &str) -> Vec<String> {
         (self.advice)(&self.settings(project, commands))
+    }
+
+    pub(crate) fn as_build_only(&self, step: &Value) -> Option<ActionBuild> {
+        (self.action)(step)
+    }
+
+    pub(crate) fn hosted_build(&self, project: &Project, config: File) -> Option<ActionBuild> {
+        (self.hosted_build)(project, config)
+    }
+
+    pub(crate) fn log_misses_links(&self, project: &Project, commands: &str) -> bool {
+        self.role == Role::Generator || (self.log_misses_links)(&self.settings(project, commands))
+    }
+
+    pub(crate) fn builds_other_commits(&self, project: &Project, commands: &str) -> bool {
+        self.is_run_by(commands) && (self.builds_other_commits)(&self.settings(project, commands))
     }
 
     pub(crate) fn is_silent(&self, project: &Project, commands: &str) -> bool {

@@ -26,6 +26,7 @@ const FOREIGN_FOLDERS: &[&str] = &[
 ];
 
 pub(crate) struct Project<'a> {
+    pub(super) snapshot: &'a Snapshot,
     own: Vec<File<'a>>,
 }
 
@@ -41,7 +42,7 @@ impl<'a> Project<'a> {
         let is_plain = |path: &&str| !path.contains(char::is_control) && !path.contains("${{");
         let is_own = |path: &&str| !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
         let own = snapshot.paths().filter(is_plain).filter(is_own).filter_map(|path| File::read(snapshot, path));
-        Self { own: own.collect() }
+        Self { snapshot, own: own.collect() }
     }
 
     /// Sorted by path.

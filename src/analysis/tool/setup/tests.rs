@@ -28,7 +28,7 @@ fn assert_advice(file: (&str, &str), commands: &str, expected: &[&str]) {
 
 /// The command and the site of each docs project.
 fn local_builds(files: &[(&str, &str)]) -> Vec<String> {
-    let describe = |docs: docs_projects::DocsProject| {
+    let describe = |docs: docs_projects::DocsBuild| {
         let variables: String = docs.variables.iter().map(|(name, value)| format!("{name}={value} ")).collect();
         format!("{variables}{} > {}", docs.command.unwrap_or_default(), docs.site.unwrap_or_default())
     };
@@ -45,8 +45,8 @@ fn every_docs_project_is_listed_once() {
         ("crates/fan/Cargo.toml", ""),
     ];
     let expected = [
-        "sphinx-build -n -b html a/docs _site > _site",
-        "sphinx-build -n -b html b/docs _site > _site",
+        "sphinx-build -b html a/docs _site > _site",
+        "sphinx-build -b html b/docs _site > _site",
         "cargo doc --workspace --no-deps --keep-going > ",
     ];
     assert_eq!(local_builds(&files), expected);
@@ -56,7 +56,7 @@ fn every_docs_project_is_listed_once() {
 fn a_project_is_built_by_its_own_task() {
     let build = |path, text| local_builds(&[CONF, (path, text)]).concat();
     let makefile = "SPHINXOPTS ?=\n%:\n\tsphinx-build -M $@ . _build $(SPHINXOPTS)\n";
-    assert_eq!(build("docs/Makefile", makefile), "SPHINXOPTS=-n make -C docs html > docs/_build/html");
+    assert_eq!(build("docs/Makefile", makefile), "make -C docs html > docs/_build/html");
     let makefile = "SPHINXOPTS ?= -t web\ndocs:\n\tsphinx-build $(SPHINXOPTS) -d trees docs $(OUT)/html\n";
     assert_eq!(build("Makefile", makefile), "make docs > ");
     let tox = "[testenv:docs]\ncommands =\n  sphinx-apidoc src\n  sphinx-build docs out\n";
@@ -70,7 +70,7 @@ fn a_task_that_publishes_serves_or_only_installs_is_not_run() {
         ("Makefile", "docs:\n\tsphinx-build docs out\n\tpython -m http.server\n"),
         ("tox.ini", "[testenv:docs]\ncommands = sphinx-build docs out\n"),
     ] {
-        assert_eq!(local_builds(&[CONF, task]), ["sphinx-build -n -b html docs _site > _site"]);
+        assert_eq!(local_builds(&[CONF, task]), ["sphinx-build -b html docs _site > _site"]);
     }
 }
 
@@ -89,7 +89,7 @@ fn a_python_recipe_installs_what_the_project_lists_for_its_docs() {
     let extras = ("pyproject.toml", "[project.optional-dependencies]\ntest = ['pytest']\ndocs = ['furo']\n");
     let found = recipe(&[CONF, extras, ("requirements.txt", ""), ("requirements/docs.txt", "sphinx")]).unwrap();
     assert_eq!(found.install, ["pip install -r requirements/docs.txt", "pip install sphinx '.[docs]'"]);
-    assert_eq!(found.build.unwrap(), "sphinx-build -n -b html docs _site");
+    assert_eq!(found.build.unwrap(), "sphinx-build -b html docs _site");
 
     let groups = ("pyproject.toml", "[dependency-groups]\ndev = ['Sphinx']\n[build-system]\n");
     let other = ("binder/requirements.txt", "sphinx");
@@ -158,22 +158,9 @@ fn other_files_of_the_same_name_are_no_docs() {
 }
 
 #[test]
-fn sphinx_needs_nitpicky_in_the_configuration_or_the_command() {
-    let build = "sphinx-build docs out";
-    assert_advice(CONF, build, &["`nitpicky = True` in docs/conf.py"]);
-    assert_advice(("conf.py", "project = 'x'\n# nitpicky = True\n"), build, &["nitpicky"]);
-    assert_advice(("conf.py", "\u{feff}project = 'x'\r\nnitpicky: bool = True\r\n"), build, &[]);
-    assert_advice(CONF, "sphinx-build -nW docs out", &[]);
-    assert_advice(CONF, "pytest -n 2\nsphinx-build -Q docs out", &["nitpicky", "-Q"]);
-}
-
-#[test]
-fn a_strict_build_is_told_the_way_round() {
-    for commands in
-        ["sphinx-build -W docs out", "SPHINXOPTS=-W\nsphinx-build docs out", "sphinx:\nfail_on_warning: true"]
-    {
-        assert_advice(CONF, commands, &["`fail-on: new-warnings`"]);
-    }
+fn sphinx_is_not_asked_to_be_nitpicky() {
+    assert_advice(CONF, "sphinx-build -W docs out", &[]);
+    assert_advice(CONF, "sphinx-build -Q docs out", &["-Q"]);
 }
 
 #[test]

@@ -16,16 +16,18 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
             && regex!(r"(?i)sphinx|(?m)^(project|extensions|html_theme|master_doc|root_doc)\b").is_match(file.text)
     },
     recipe: Some(|project, config| {
-        with_python(project, config, "sphinx", format!("sphinx-build -n -b html {} _site", quoted(config.folder())))
+        with_python(project, config, "sphinx", format!("sphinx-build -b html {} _site", quoted(config.folder())))
     }),
     destination,
-    extra_options: Some(("SPHINXOPTS", "-n")),
+    // The site and its inventory show which references to API objects found no target.
+    log_misses_links: |settings| !settings.runs(&NITPICKY),
+    builds_other_commits: |settings| regex!("sphinx-(multiversion|polyversion|versioning)").is_match(&settings.calls),
     advice,
     // sphinx-build -q docs out
     is_silent: |settings| regex!(r"(?m)\s(-[aEnTW]*q[aEnTWb]*|--quiet)(\s|$)").is_match(&settings.calls),
     ..Setup::new("Sphinx", Role::Manual, || {
         regex!(
-            r"\bsphinx-(build|action)\b|-m ?sphinx(\.cmd\.build)?(\s|$)|\bbuild_sphinx\b|\bjupyter-book build\b|^sphinx:$"
+            r"\bsphinx-(build|action|multiversion|polyversion|versioning)\b|-m ?sphinx(\.cmd\.build)?(\s|$)|\bbuild_sphinx\b|\bjupyter-book build\b|^sphinx:$"
         )
     })
 }];
@@ -62,21 +64,11 @@ fn destination(words: &[&str]) -> Destination {
 fn advice(settings: &Settings) -> Vec<String> {
     let path = settings.path;
     let mut advice = Vec::new();
-    if !settings.runs(&NITPICKY) {
-        let way_round = if is_strict(settings) {
-            " This build turns warnings into errors, so the old ones would then fail it. Take out `-W` or \
-             `fail_on_warning`, and give xref-guard `fail-on: new-warnings`, which fails on new warnings only."
-        } else {
-            ""
-        };
-        advice.push(format!(
-            "Set `nitpicky = True` in {path}. Without it, or `-n`, Sphinx logs no broken references to classes, \
-             functions and other API objects.{way_round}"
-        ));
-    }
     for (check, tag) in [(&LABELS, "ref.ref"), (&PAGES, "ref.doc"), (&LINKS, "myst.xref_missing")] {
         if !settings.runs(check) {
-            advice.push(format!("Let `suppress_warnings` in {path} not cover `{tag}`. It hides broken references."));
+            advice.push(format!(
+                "Change `suppress_warnings` in {path} so that it does not cover `{tag}`, which hides broken references."
+            ));
         }
     }
     // The verdict has no check for these, since they silence only a part of a kind of reference.
@@ -94,10 +86,4 @@ fn advice(settings: &Settings) -> Vec<String> {
         advice.push("Run Sphinx without `-Q` or `--silent`, which hide every warning.".to_owned());
     }
     advice
-}
-
-fn is_strict(settings: &Settings) -> bool {
-    // SPHINXOPTS=-W, or Read the Docs' `fail_on_warning: true`
-    regex!(r"(?m)(sphinx|SPHINXOPTS).*[\s=](-[aEnqTv]*W[aEnqTvb]*|--fail-on-warning)(\s|$)|fail_on_warning: [Tt]rue")
-        .is_match(settings.commands)
 }

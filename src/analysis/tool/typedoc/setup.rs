@@ -5,6 +5,8 @@ use crate::analysis::tool::setup::install::with_node;
 use crate::analysis::tool::setup::{Role, Settings, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
+    // `typedoc --json api.json` writes data for another program, and no pages.
+    except: Some(|| regex!(r"typedoc --json \S+$")),
     is_config: |_, file| regex!(r"^typedoc\.(jsonc?|config\.[cm]?js)$").is_match(file.name()),
     recipe: Some(|project, config| with_node(project, &SETUPS[0], config.folder(), "typedoc")),
     advice,

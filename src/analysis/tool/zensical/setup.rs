@@ -2,16 +2,19 @@
 
 use super::CONFIGURATIONS;
 use super::boxes::{ANCHORS, LINKS};
-use crate::analysis::text::regex;
-use crate::analysis::tool::setup::install::with_python;
+use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::setup::install::{folder_setting, with_python};
 use crate::analysis::tool::setup::project::{File, Project, quoted};
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config,
     recipe: Some(|project, config| {
-        with_python(project, config, "zensical", format!("zensical build --config-file {}", quoted(config.path)))
+        let build = format!("zensical build --config-file {}", quoted(config.path));
+        let site = paths::join(config.folder(), folder_setting(config, "site_dir").unwrap_or("site"));
+        Recipe { site: Some(site), ..with_python(project, config, "zensical", build) }
     }),
+    log_misses_links: |settings| !settings.runs(&ANCHORS),
     advice,
     ..Setup::new("Zensical", Role::Manual, || regex!(r"\bzensical build\b"))
 }];
@@ -29,6 +32,8 @@ fn advice(settings: &Settings) -> Vec<String> {
     let turned_off = checked.into_iter().filter(|(check, _)| !settings.runs(check));
     let path = settings.path;
     turned_off
-        .map(|(_, key)| format!("Turn on `{key}` under `validation` in {path}. Without it Zensical logs none."))
+        .map(|(_, key)| {
+            format!("Turn on `{key}` under `validation` in {path}. Without it Zensical does not log such broken links.")
+        })
         .collect()
 }

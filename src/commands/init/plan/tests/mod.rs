@@ -1,4 +1,6 @@
-use serde_json::Value;
+mod sites;
+
+use serde_json::{Value, json};
 
 use super::*;
 use crate::analysis::repo::snapshot::Snapshot;
@@ -15,7 +17,10 @@ fn plan(files: &[(&str, &str)]) -> Result<Plan> {
         let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         snapshot.add((*path).to_owned(), text.len() as u64, text.as_bytes()).unwrap();
     }
-    make(&Project::new(&snapshot), Some("main"), "OWNER/xref-guard@v0")
+    make(
+        &Project::new(&snapshot),
+        &PlanOptions { default_branch: Some("main"), action: "OWNER/xref-guard@v0", no_build: false },
+    )
 }
 
 fn text(files: &[(&str, &str)]) -> String {
@@ -37,11 +42,12 @@ fn steps(files: &[(&str, &str)]) -> Vec<String> {
     written(files)["jobs"]["docs"]["steps"].as_array().unwrap().iter().filter_map(line).collect()
 }
 
-/// The line below the mark.
+/// The first line below the first mark.
 fn marked(files: &[(&str, &str)]) -> Option<String> {
     let text = text(files);
-    assert!(text.matches(MARK).count() <= 1 && text.contains(MARK) == plan(files).unwrap().describe().contains(MARK));
-    text.lines().skip_while(|line| !line.contains(MARK)).nth(1).map(|line| line.trim().to_owned())
+    assert_eq!(text.matches(MARK).count(), plan(files).unwrap().describe().matches(MARK).count());
+    let mut below = text.lines().skip_while(|line| !line.contains(MARK)).map(str::trim);
+    below.find(|line| !line.starts_with('#')).map(str::to_owned)
 }
 
 fn running(command: &str) -> String {
@@ -72,7 +78,10 @@ const TASKS: &[(&str, &str)] = &[
     ("scripts/site.py", "def serve():\n    run(['mkdocs', 'serve'])\ndef build():\n    run(['mkdocs', 'build'])\n"),
     ("scripts/api.js", "/* Reads the\n javadoc comments. */\nmain();\n"),
     ("package.json", r#"{"scripts": {"ci": "yarn workspace web pages", "lint": "prettier docs"}}"#),
-    ("site/package.json", r#"{"name": "web", "scripts": {"pages": "docusaurus build"}}"#),
+    (
+        "site/package.json",
+        r#"{"name": "web", "scripts": {"pages": "docusaurus build"}, "dependencies": {"@docusaurus/core": "3.7.0"}}"#,
+    ),
     (
         "pyproject.toml",
         "[tool.hatch.envs.docs.scripts]\nbuild = 'mkdocs build'\n[tool.pixi.tasks]\napi = {cmd = 'doxygen'}\n",
@@ -99,7 +108,13 @@ fn a_job_is_followed_to_its_docs_tool() {
         "pixi run -e default api",
     ] {
         let workflow = running(command);
-        let files = [TASKS, &[(CI, &workflow)]].concat();
+        // Each log shows all broken links, so that no job is copied for the sake of its site.
+        let config = match command {
+            "npm run ci" => ("site/docusaurus.config.js", ""),
+            _ if !["sphinx", "make", "manual"].iter().any(|word| command.contains(word)) => ("notes.txt", ""),
+            _ => ("tools/conf.py", "project = 'Kiln'\nnitpicky = True\n"),
+        };
+        let files = [TASKS, &[(CI, &workflow), config]].concat();
         assert_eq!(
             (inputs(&files), marked(&files)),
             (json!({"workflow": "ci.yml", "job": "build"}), None),
@@ -124,7 +139,8 @@ fn a_job_that_builds_no_pages_is_not_taken() {
         "sphinx-build tests/roots/basic out",
         "cd tests/site && mkdocs build",
     ] {
-        assert!(plan(&[TASKS, &[(CI, &running(command))]].concat()).is_err(), "{command}");
+        let said = plan(&[TASKS, &[(CI, &running(command))]].concat()).unwrap().summary;
+        assert!(!said.contains(CI), "{command}");
     }
 }
 
@@ -219,12 +235,12 @@ fn the_main_docs_come_before_lesser_ones_and_what_is_left_out_is_named() {
     let books = [("book.toml", ""), ("dev-guide/book.toml", "")];
     let lesser = "guide: {steps: [run: cd dev-guide && mdbook build]}";
     for (jobs, site, unchecked) in [
-        (format!("{lesser}, test: {{steps: [run: mdbook build]}}"), "book", "build dev-guide/book.toml,"),
-        (lesser.to_owned(), "dev-guide/book", "build book.toml,"),
+        (format!("{lesser}, test: {{steps: [run: mdbook build]}}"), "book", "build: dev-guide/book.toml."),
+        (lesser.to_owned(), "dev-guide/book", "build: book.toml."),
         (
             lesser.replace("cd dev-guide && mdbook build", "mdbook build dev-guide"),
             "dev-guide/book",
-            "build book.toml,",
+            "build: book.toml.",
         ),
     ] {
         let files = [books[0], books[1], (CI, &format!("on: push\njobs: {{{jobs}}}"))];
@@ -234,16 +250,17 @@ fn the_main_docs_come_before_lesser_ones_and_what_is_left_out_is_named() {
 }
 
 #[test]
-fn a_site_in_a_folder_of_the_commands_choice_is_marked() {
-    for command in ["mdbook build --dest-dir preview", "mdbook build && mv book /tmp"] {
-        let line = marked(&[("book.toml", ""), (CI, &running(command))]).unwrap();
-        assert!(line.contains("upload-artifact"), "{line}");
+fn a_site_in_a_folder_that_cannot_be_told_is_marked() {
+    for command in ["mdbook build --dest-dir /tmp/preview", "mdbook build && mv book /tmp"] {
+        let workflow = running(command);
+        let files = [("book.toml", ""), (CI, &*workflow)];
+        assert!(marked(&files).is_some() && text(&files).contains("path: path/to/site"), "{command}");
     }
 }
 
 #[test]
 fn a_script_that_switches_to_a_branch_before_it_builds_is_not_taken() {
-    assert!(plan(&[(CI, &running("git checkout main && doxygen"))]).is_err());
+    assert_eq!(marked(&[(CI, &running("git checkout main && doxygen"))]).unwrap(), "- run: exit 1");
     assert_eq!(marked(&[(CI, &running("doxygen && git checkout main"))]), None);
 }
 
@@ -276,29 +293,13 @@ jobs:
           uv run mkdocs gh-deploy --force
 ";
     let files = [MKDOCS, (CI, workflow)];
-    assert_eq!(steps(&files), ["actions/checkout", "./generate\nuv run mkdocs build --config-file mkdocs.yml"]);
+    assert_eq!(
+        steps(&files),
+        ["actions/checkout", "./generate\nuv run mkdocs build --config-file mkdocs.yml", "actions/upload-artifact"]
+    );
     let text = text(&files);
     assert!(["secrets.", "ref:", "refs/heads", "self-hosted", MARK].iter().all(|word| !text.contains(word)), "{text}");
     assert!(text.contains("LANG: C"), "{text}");
-}
-
-#[test]
-fn a_generator_is_checked_by_its_site() {
-    let workflow = "
-on: [push, pull_request]
-jobs:
-  pages:
-    steps:
-      - {id: pages, uses: actions/configure-pages@v5}
-      - run: hugo --baseURL ${{ steps.pages.outputs.base_url }}/
-      - run: mv public out
-      - {uses: actions/upload-pages-artifact@v3, with: {path: ./out}}
-";
-    let files = [("hugo.toml", ""), (CI, workflow)];
-    assert_eq!(steps(&files), ["hugo --baseURL /", "mv public out", "actions/upload-artifact"]);
-    let upload = json!({"name": "docs-site", "path": "out", "if-no-files-found": "error"});
-    assert_eq!(written(&files)["jobs"]["docs"]["steps"][2]["with"], upload);
-    assert_eq!(inputs(&files), json!({"job": "docs", "site-artifact": "docs-site"}));
 }
 
 #[test]
@@ -307,7 +308,13 @@ fn netlifys_build_comes_before_a_job_for_api_pages() {
     let files = [netlify, ("web/docusaurus.config.js", ""), ("web/package.json", "{}"), (CI, &running("cargo doc"))];
     assert_eq!(
         steps(&files),
-        ["actions/checkout", "actions/setup-node", "cd web && npm install", "cd web && node all.js"]
+        [
+            "actions/checkout",
+            "actions/setup-node",
+            "cd web && npm install",
+            "cd web && node all.js",
+            "actions/upload-artifact"
+        ]
     );
     assert_eq!(marked(&files), None);
 }
@@ -330,17 +337,14 @@ jobs:
 }
 
 #[test]
-fn without_a_job_one_line_is_marked() {
+fn without_a_job_what_is_unknown_is_marked() {
     assert_eq!(marked(&[("Doxyfile.in", "INPUT = @SOURCES@\n")]).unwrap(), "- run: exit 1");
     assert_eq!(marked(&[("docs/doxy.in", "PROJECT_NAME = Kiln\nINPUT = @SOURCES@\n")]).unwrap(), "- run: exit 1");
     assert_eq!(marked(&[MKDOCS]).unwrap(), "- run: pip install mkdocs");
-    assert_eq!(
-        marked(&[MKDOCS, ("requirements.txt", "mkdocs-material")]).unwrap(),
-        "- run: mkdocs build --config-file mkdocs.yml"
-    );
+    assert_eq!(marked(&[MKDOCS, ("requirements.txt", "mkdocs-material")]), None);
     assert_eq!(
         steps(&[CONF, ("tox.ini", "[testenv:docs]\ncommands = sphinx-build . out\n")])[1..],
-        ["pipx run tox -e docs"]
+        ["pipx run tox -e docs", "actions/upload-artifact"]
     );
 }
 
@@ -353,21 +357,19 @@ fn a_waiver_label_starts_runs_that_none_cancels() {
 
 #[test]
 fn an_installed_action_gets_advice_only() {
-    let plan = plan(&[READTHEDOCS, CONF, (CI, "jobs:\n  a:\n    steps:\n      - uses: x/xref-guard@v0\n")]).unwrap();
+    let conf = ("docs/conf.py", "project = 'Kiln'\nsuppress_warnings = ['ref.ref']\n");
+    let plan = plan(&[READTHEDOCS, conf, (CI, "jobs:\n  a:\n    steps:\n      - uses: x/xref-guard@v0\n")]).unwrap();
     assert!(plan.workflow.is_none());
-    assert!(plan.describe().contains("nitpicky"));
+    assert!(plan.describe().contains("suppress_warnings"));
 }
 
 #[test]
 fn advice_is_about_the_build_that_is_checked() {
     let advice = |files: &[(&str, &str)]| plan(files).unwrap().advice.join("\n");
-    let other = (".readthedocs.yaml", "sphinx:\n  configuration: site/src/conf.py\n  fail_on_warning: true\n");
-    let said = advice(&[other, CONF, ("site/src/conf.py", CONF.1)]);
-    assert!(said.contains("site/src/conf.py") && said.contains("new-warnings"), "{said}");
-    let makefile = ("docs/Makefile", "SPHINXOPTS = -n\nhtml:\n\tsphinx-build $(SPHINXOPTS) . out\n");
-    assert_eq!(advice(&[CONF, makefile, (CI, &running("make -C docs html"))]), "");
-    let makefile = ("Makefile", "CORES := $(shell sysctl -n hw.ncpu)\nhtml:\n\tsphinx-build -j$(CORES) docs out\n");
-    assert!(advice(&[CONF, makefile, (CI, &running("make html"))]).contains("nitpicky"));
+    let other = (".readthedocs.yaml", "sphinx:\n  configuration: site/src/conf.py\n");
+    let hiding = ("site/src/conf.py", "project = 'Kiln'\nsuppress_warnings = ['ref.ref']\n");
+    assert!(advice(&[other, CONF, hiding]).contains("site/src/conf.py"));
+    assert_eq!(advice(&[READTHEDOCS, CONF, hiding]), "");
 }
 
 #[test]
@@ -381,10 +383,11 @@ fn quiet_build_is_advised_only_where_every_tool_is_seen_to_be_silent() {
 }
 
 #[test]
-fn antoras_site_is_checked_or_asked_for() {
-    let playbook = ("antora-playbook.yml", "site:\n  title: Kiln\n");
-    let asks = |files: &[(&str, &str)]| plan(files).unwrap().describe().contains("upload the built site (build/site)");
-    assert_eq!(inputs(&[playbook])["site-artifact"], "docs-site");
-    assert!(!asks(&[playbook]));
-    assert!(asks(&[playbook, (CI, &running("npx antora antora-playbook.yml"))]));
+fn antoras_site_is_checked_unless_its_pages_come_from_elsewhere() {
+    let playbook = |url: &str| format!("content:\n  sources:\n  - url: {url}\n");
+    let job = running("npx antora antora-playbook.yml");
+    let local = [("antora-playbook.yml", &*playbook(".")), (CI, &job)];
+    assert_eq!((&inputs(&local)["site-artifact"], marked(&local)), (&json!("docs-site"), None));
+    let remote = playbook("https://git.example.org/kiln");
+    assert_eq!(marked(&[("antora-playbook.yml", &remote), (CI, &job)]).unwrap(), "- run: exit 1");
 }

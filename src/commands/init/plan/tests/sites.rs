@@ -1,0 +1,177 @@
+//! Jobs that make a site, whatever program makes it, and docs that have no build.
+
+use super::*;
+
+const HUGO: (&str, &str) = ("hugo.toml", "baseURL = 'https://acme.example.org/kiln/'\n");
+const README: (&str, &str) = ("README.md", "# Kiln\n");
+const TO_PAGES: &str = "{uses: actions/upload-pages-artifact@v4, with: {path: ./out}}";
+
+fn on_push(steps: &str) -> String {
+    format!("on: push\njobs: {{build: {{steps: [{steps}]}}}}")
+}
+
+fn uploaded(files: &[(&str, &str)]) -> Value {
+    written(files)["jobs"]["docs"]["steps"].as_array().unwrap().last().unwrap()["with"].clone()
+}
+
+#[test]
+fn a_job_that_publishes_a_folder_is_a_docs_build() {
+    for upload in [
+        TO_PAGES,
+        "{uses: peaceiris/actions-gh-pages@v4, with: {publish_dir: out/, github_token: '${{ secrets.PAT }}'}}",
+        "{uses: JamesIves/github-pages-deploy-action@v4, with: {FOLDER: out}}",
+        "{uses: cloudflare/wrangler-action@v3, with: {command: pages deploy out --branch main}}",
+        "{uses: actions/upload-artifact@v4, with: {name: website, path: out/*}}",
+        "{run: npx netlify deploy --prod --dir=out}",
+        "{run: ghp-import -n -p out}",
+        "{run: 'rsync -az --delete out/ www@example.org:/srv'}",
+    ] {
+        let files = [(CI, &*on_push(&format!("run: weave pages out, {upload}")))];
+        assert_eq!(steps(&files), ["weave pages out", "actions/upload-artifact"], "{upload}");
+        assert_eq!(
+            (&uploaded(&files)["path"], &uploaded(&files)["include-hidden-files"]),
+            (&json!("out"), &json!(true))
+        );
+        assert_eq!((inputs(&files), marked(&files)), (json!({"job": "docs", "site-artifact": "docs-site"}), None));
+    }
+}
+
+#[test]
+fn a_package_or_a_report_is_no_site() {
+    for upload in [
+        "{uses: actions/upload-artifact@v4, with: {name: wheels, path: dist}}",
+        "{uses: actions/upload-artifact@v4, with: {path: htmlcov}}",
+        "{uses: actions/upload-pages-artifact@v4, with: {path: coverage}}",
+    ] {
+        assert_eq!(inputs(&[README, (CI, &on_push(&format!("run: make, {upload}")))]), json!({"source": "none"}));
+    }
+}
+
+#[test]
+fn a_lasting_artifact_of_every_commit_is_read_where_it_is() {
+    let workflow = |more: &str| {
+        let upload = format!("{{uses: actions/upload-artifact@v4, with: {{name: pages, path: html, {more}}}}}");
+        on_push(&format!("run: weave, {upload}")).replace("on: push", "on: [push, pull_request]")
+    };
+    let files = [(CI, &*workflow(""))];
+    assert_eq!(inputs(&files), json!({"workflow": "ci.yml", "job": "build", "site-artifact": "pages"}));
+    assert!(plan(&files).unwrap().describe().contains("Add `workflow_dispatch:`"));
+    assert_eq!(inputs(&[(CI, &workflow("retention-days: 1"))])["job"], "docs");
+}
+
+#[test]
+fn the_site_keeps_its_base_path() {
+    let pages = "{id: pages, uses: actions/configure-pages@v5, with: {enablement: true}}";
+    let build = "hugo --baseURL ${{ steps.pages.outputs.base_url }}/";
+    let files = [HUGO, (CI, &on_push(&format!("{pages}, run: '{build}', run: mv public out, {TO_PAGES}")))];
+    assert_eq!(steps(&files), ["actions/configure-pages", build, "mv public out", "actions/upload-artifact"]);
+    assert_eq!(written(&files)["jobs"]["docs"]["permissions"], json!({"contents": "read", "pages": "read"}));
+    assert!(!text(&files).contains("enablement") && marked(&files).is_none());
+
+    let netlify = ("netlify.toml", "[build]\npublish = 'public'\ncommand = 'hugo -b $DEPLOY_PRIME_URL --gc'\n");
+    assert!(steps(&[HUGO, netlify]).contains(&"hugo --gc".to_owned()));
+}
+
+#[test]
+fn a_value_from_a_step_that_was_left_out_is_marked() {
+    let job = "{id: host, uses: acme/login@v1}, run: 'weave --base ${{ steps.host.outputs.path }}'";
+    assert!(marked(&[(CI, &on_push(&format!("{job}, {TO_PAGES}")))]).unwrap().contains("weave --base"));
+}
+
+#[test]
+fn a_script_that_checks_out_another_commit_stops_the_job() {
+    let workflow = on_push(&format!("run: sh site.sh, {TO_PAGES}"));
+    let mark = |script| marked(&[("site.sh", script), ("notes.txt", ""), (CI, &workflow)]);
+    for script in ["git checkout v1.0\nweave", "git switch --detach $TAG\nweave", "git reset --hard origin/main\nhugo"]
+    {
+        assert_eq!(mark(script).as_deref(), Some("- run: exit 1"), "{script}");
+    }
+    for script in
+        ["git checkout -- .\nweave", "git checkout notes.txt", "cd theme\ngit checkout v2", "hugo\ngit checkout v1"]
+    {
+        assert_eq!(mark(script), None, "{script}");
+    }
+}
+
+#[test]
+fn a_tool_that_builds_other_branches_gives_way_to_the_usual_command() {
+    let files = [CONF, (CI, &on_push(&format!("run: sphinx-multiversion docs out, {TO_PAGES}")))];
+    assert!(steps(&files).contains(&"sphinx-build -b html docs _site".to_owned()));
+}
+
+#[test]
+fn a_copy_runs_the_steps_of_a_push_on_every_event() {
+    let job = "{run: ./preview, if: github.event_name == 'pull_request'}, \
+               {run: ./generate, if: \"${{ github.ref == 'refs/heads/main' && !github.event.pull_request.draft }}\"}, \
+               {run: ./release, if: \"startsWith(github.ref, 'refs/tags/')\"}, \
+               {uses: actions/cache@v4, with: {path: out}}, run: weave";
+    let files = [(CI, &*on_push(&format!("{job}, {TO_PAGES}")))];
+    assert_eq!(steps(&files), ["./generate", "weave", "actions/upload-artifact"]);
+    assert!(!text(&files).contains("refs/heads"));
+}
+
+#[test]
+fn a_task_named_publish_is_kept_if_it_only_builds() {
+    let workflow = on_push(&format!("run: make publish, {TO_PAGES}"));
+    assert_eq!(steps(&[("Makefile", "publish:\n\tweave out\n"), (CI, &workflow)])[0], "make publish");
+}
+
+#[test]
+fn an_action_that_builds_and_publishes_only_builds() {
+    let action = "{uses: shalzz/zola-deploy-action@v0.20.0, env: {BUILD_DIR: docs, TOKEN: '${{ secrets.PAT }}'}}";
+    let files = [(CI, &*on_push(action))];
+    assert_eq!(written(&files)["jobs"]["docs"]["steps"][0]["env"], json!({"BUILD_DIR": "docs", "BUILD_ONLY": true}));
+    assert_eq!(uploaded(&files)["path"], "docs/public");
+}
+
+#[test]
+fn the_site_is_handed_over_where_the_log_leaves_links_out() {
+    let docusaurus = |version: &str| {
+        let package = json!({"dependencies": {"@docusaurus/core": version}}).to_string();
+        inputs(&[("docusaurus.config.js", ""), ("package.json", &package), (CI, &running("npx docusaurus build"))])
+    };
+    assert_eq!(docusaurus("2.4.3")["site-artifact"], "docs-site");
+    assert_eq!(docusaurus("^3.7.0"), json!({"workflow": "ci.yml", "job": "build"}));
+
+    assert_eq!(uploaded(&[CONF, (CI, &running("sphinx-build docs out"))])["path"], "out");
+    assert_eq!(inputs(&[CONF, (CI, &running("sphinx-build -n docs out"))])["workflow"], "ci.yml");
+    let said = plan(&[CONF, (CI, &running("sphinx-build docs /tmp/out"))]).unwrap().describe();
+    assert!(said.contains("`site-artifact`") && !said.contains("nitpicky"), "{said}");
+}
+
+#[test]
+fn a_demo_does_not_stand_in_for_the_manual() {
+    let demo = on_push("run: npm run bundle, {uses: actions/upload-pages-artifact@v4, with: {path: demo/dist}}");
+    assert_eq!(uploaded(&[CONF, (CI, &demo)])["path"], "_site");
+}
+
+#[test]
+fn docs_with_no_build_are_read_from_their_sources() {
+    let static_pages = on_push("{uses: actions/upload-pages-artifact@v4, with: {path: .}}");
+    for files in [&[README][..], &[("guide.rst", "")], &[README, ("a.md", ""), ("index.html", ""), (CI, &static_pages)]]
+    {
+        let workflow = written(files);
+        assert_eq!(inputs(files), json!({"source": "none"}));
+        assert_eq!(workflow["jobs"]["xref-guard"]["permissions"].as_object().unwrap().len(), 3);
+        assert!(workflow["jobs"].get("docs").is_none());
+    }
+}
+
+#[test]
+fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
+    let post = "---\ntitle: Firing\n---\n";
+    let posts = ["p/a.md", "p/b.md", "p/c.md", "p/d.md", "p/e.md"].map(|path| (path, post));
+    for files in [&posts[..], &[README, ("docs/Makefile", "")]] {
+        assert_eq!(marked(files).unwrap(), "- run: exit 1");
+    }
+    let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/.gitignore", "/public\n")];
+    assert!(steps(&files).contains(&"cd site && npm run build".to_owned()) && marked(&files).is_some());
+    assert_eq!(uploaded(&files)["path"], "site/public");
+}
+
+#[test]
+fn a_run_by_hand_builds_a_baseline_and_is_not_the_required_check() {
+    let workflow = written(&[HUGO]);
+    assert!(workflow["on"].get("workflow_dispatch").is_some());
+    assert!(workflow["jobs"]["xref-guard"]["name"].as_str().unwrap().contains("'workflow_dispatch' && 'baseline'"));
+}
