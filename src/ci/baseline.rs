@@ -1,4 +1,5 @@
-//! The baseline: the build of the commit that the head's build stood on, else the nearest earlier one.
+//! Finds the baseline. That is the build of the commit that the head's build stood on, or else the nearest earlier
+//! build.
 
 use std::collections::HashSet;
 
@@ -8,10 +9,12 @@ use crate::analysis::repo::patch::Patch;
 use crate::analysis::text::quote;
 use crate::github::found;
 
-/// How far back to look: in pages of a hundred commits, in builds tried, and in commits asked about one by one.
-const MOST_PAGES: usize = 3;
-const MOST_TRIES: usize = 20;
-const MOST_PROBES: usize = 10;
+/// An earlier build is sought in this many pages of the branch's history, with a hundred commits each.
+const MAX_HISTORY_PAGES: usize = 3;
+/// How many earlier commits are tried among those that the service lists as built.
+const MAX_LISTED_COMMITS: usize = 20;
+/// How many of the nearest other commits are tried as well.
+const MAX_UNLISTED_COMMITS: usize = 10;
 
 /// Builds of the head that share a baseline: one project's, or one run's.
 pub(super) struct BuildGroup<'a> {
@@ -20,6 +23,7 @@ pub(super) struct BuildGroup<'a> {
     pub(super) head: &'a [Log],
 }
 
+/// Why a commit of the base branch cannot serve as the baseline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Unusable {
     NeverBuilt,
@@ -35,6 +39,7 @@ pub(super) enum Unusable {
 #[derive(Default)]
 pub(super) struct Baseline {
     pub(super) logs: Vec<Log>,
+    /// The logs are of another commit than the true baseline, whose docs may differ.
     pub(super) is_stand_in: bool,
     pub(super) to_test_merge: Option<Patch>,
     /// Set where the base has no usable build, and `logs` is empty: a sentence on how to get one.
@@ -70,14 +75,16 @@ pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider, group
     let mut is_stand_in = !is_certain || logs.iter().any(|log| log.is_test_merge);
     if let Some((why, log)) = why_not.zip(logs.first()) {
         let (wanted, taken) = (short(&commit), short(&log.commit));
-        query.notes.add(format!("Base commit {wanted} {}, so the build of {taken} stands in for it.", why.text()));
+        query
+            .notes
+            .add(format!("Base commit {wanted} {}, so the earlier build of {taken} is the baseline.", why.text()));
         let between = query.github.compare(&log.commit, &commit).await?;
         is_stand_in |= between.may_touch(|path| query.config.docs_read(path));
     }
     Ok(Baseline { logs, is_stand_in, to_test_merge, remedy: None })
 }
 
-/// The logs of the merge base or of the nearest earlier commit, for a group that can do without.
+/// The logs of the merge base or of the nearest earlier commit, for a group that does not need a baseline.
 pub(super) async fn if_any(
     query: &BuildQuery<'_>,
     provider: &impl Provider,
@@ -99,12 +106,13 @@ pub(super) async fn confirm_skipped_docs(
         return Ok(());
     }
     Err(Stop::Inconclusive(format!(
-        "The run has no docs log, and nothing shows that what it skipped ({}) is the docs build. \
-         Name that job in `job`.",
+        "No job of the run shows a docs build. The run skipped {}, but nothing shows that a skipped job builds the \
+         docs. Set `job` to the name of the job that does.",
         listed(skipped)
     )))
 }
 
+/// A build of the head itself stood on the merge base. A build of the test merge stood on that merge's first parent.
 async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> Result<BaseCommit> {
     let log = group.head.iter().find(|log| log.shows_docs_tool()).or(group.head.first());
     let merge_base = match log.filter(|log| log.commit != query.head) {
@@ -115,7 +123,7 @@ async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> Result<B
     let Some(log) = log.filter(|log| log.is_test_merge && base_has_moved) else {
         return Ok(BaseCommit { commit: merge_base, is_certain: true, to_test_merge: None });
     };
-    let of_event = query.runner.test_merge.as_ref().filter(|_| log.commit == query.head);
+    let of_event = if log.commit == query.head { query.runner.test_merge.as_ref() } else { None };
     for merge in log.build.test_merge.iter().chain(of_event) {
         if let Some(parent) = first_parent(query, merge, &log.commit).await?
             && is_on_base_branch(query, &parent).await?
@@ -129,7 +137,9 @@ async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> Result<B
     {
         return Ok(BaseCommit { commit: parent.clone(), is_certain: true, to_test_merge: None });
     }
-    query.notes.add("The log does not show which commit the head was merged into, so the merge base stands in.".into());
+    query
+        .notes
+        .add("The log does not show which commit the head was merged into, so the merge base is the baseline.".into());
     Ok(BaseCommit { commit: merge_base, is_certain: false, to_test_merge: None })
 }
 
@@ -166,16 +176,17 @@ async fn nearest_earlier(
 ) -> Result<Option<Vec<Log>>> {
     let (built, ancestors) = tokio::join!(provider.built_commits(group), query.github.ancestors(commit, 1));
     let (built, mut ancestors) = (built?, ancestors?);
-    for page in 2..=MOST_PAGES {
-        let is_whole = ancestors.len() < 99 * (page - 1);
-        if is_whole || built.is_empty() || ancestors.iter().any(|ancestor| built.contains(ancestor)) {
+    for page in 2..=MAX_HISTORY_PAGES {
+        // The first page has only 99 ancestors, since it starts with the commit itself.
+        let has_whole_history = ancestors.len() < 99 * (page - 1);
+        if has_whole_history || built.is_empty() || ancestors.iter().any(|ancestor| built.contains(ancestor)) {
             break;
         }
         ancestors.extend(query.github.ancestors(commit, page).await?);
     }
     // The service's list lacks old builds, and those of the branch that this one was cut from.
-    let listed = ancestors.iter().filter(|ancestor| built.contains(*ancestor)).take(MOST_TRIES);
-    let unlisted = ancestors.iter().filter(|ancestor| !built.contains(*ancestor)).take(MOST_PROBES);
+    let listed = ancestors.iter().filter(|ancestor| built.contains(*ancestor)).take(MAX_LISTED_COMMITS);
+    let unlisted = ancestors.iter().filter(|ancestor| !built.contains(*ancestor)).take(MAX_UNLISTED_COMMITS);
     for ancestor in listed.chain(unlisted) {
         if let Ok(logs) = provider.of_base(group, ancestor).await? {
             return Ok(Some(logs));
@@ -215,8 +226,8 @@ impl<'a> BuildGroup<'a> {
         Self { names: head.iter().map(|log| log.name.clone()).collect(), head }
     }
 
-    /// Keeps the logs if each tool that the head ran got through its checks on the base.
-    pub(super) fn vet(&self, base: Vec<Log>, config: &Config) -> BaseLogs {
+    /// Accepts the base's logs as a baseline if each tool that the head ran finished its checks there.
+    pub(super) fn accept_baseline(&self, base: Vec<Log>, config: &Config) -> BaseLogs {
         let head_tools: HashSet<_> = self.head.iter().flat_map(|log| &log.build.runs).map(|run| &*run.tool).collect();
         let died = |log: &Log| {
             (log.shows_docs_tool() || log.build.failed) && !log.build.got_through(|tool| head_tools.contains(tool))
@@ -242,7 +253,7 @@ impl Unusable {
         match self {
             Self::NeverBuilt => "has no docs build",
             Self::Skipped => "had its docs build skipped or cancelled",
-            Self::Died => "has a docs build that did not get through its checks",
+            Self::Died => "has a docs build that failed before it finished its checks",
             Self::Silent => "has a log with no sign of a docs tool",
             Self::Expired => "has a log that is no longer kept",
             Self::Damaged => "has a damaged artifact",

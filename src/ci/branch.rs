@@ -1,4 +1,4 @@
-//! The builds of a commit that was pushed to a branch. They are found as they will be once they serve as a baseline.
+//! The builds of a commit that was pushed to a branch. They are looked up in the same way as a baseline.
 
 use super::actions::Actions;
 use super::baseline::Unusable;

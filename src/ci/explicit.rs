@@ -1,4 +1,4 @@
-//! Logs that are named outright: a file, or a URL that may depend on the commit.
+//! Logs that an option names directly: a file, or a URL that may depend on the commit.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -7,7 +7,8 @@ use anyhow::Context;
 use http::HeaderMap;
 
 use super::{
-    Awaited, BaseLogs, BuildGroup, BuildQuery, HeadBuilds, Log, LogLocation, Lookup, Provider, Result, Stop, Unusable,
+    Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, LogLocation, Provider, Result, Stop,
+    Unusable,
 };
 use crate::analysis::text::{paths, quote};
 use crate::net::{self, ErrorKind};
@@ -26,7 +27,7 @@ impl<'a> Explicit<'a> {
         matches!(self.location, LogLocation::Url(template) if template.contains("{sha}"))
     }
 
-    /// The error is the address, where nothing is there.
+    /// The inner error is the address, if there is no log at it.
     async fn read(&self, commit: &str) -> Result<std::result::Result<Log, String>> {
         let config = self.query.config;
         let template = match self.location {
@@ -43,7 +44,7 @@ impl<'a> Explicit<'a> {
                 Ok(Ok(Log { url: Some(address), ..log }))
             }
             Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Gone) => Ok(Err(address)),
-            // Object stores answer so for a file that is not there, to one who may not list them.
+            // An object store answers 403 for a missing file if the client may not list its files.
             Err(error) if error.kind == ErrorKind::Forbidden && self.depends_on_commit() => Ok(Err(address)),
             Err(error) => Err(Stop::elsewhere(error, "Check the address: no token is sent to it.")),
         }
@@ -65,18 +66,18 @@ impl<'a> Explicit<'a> {
 }
 
 impl Provider for Explicit<'_> {
-    async fn of_pull(&self, commit: &str, _held: &[String]) -> Result<Lookup> {
+    async fn of_pull(&self, commit: &str, _held: &[String]) -> Result<BuildLookup> {
         let what = match self.read(commit).await? {
             Ok(log) if log.build.skipped => {
-                return Ok(Lookup::Done(HeadBuilds { skipped: vec![log.name], ..HeadBuilds::default() }));
+                return Ok(BuildLookup::Done(HeadBuilds { skipped: vec![log.name], ..HeadBuilds::default() }));
             }
             Ok(log) => {
                 let log = Log { is_test_merge: self.is_of_test_merge(&log), ..log };
-                return Ok(Lookup::Done(HeadBuilds { logs: vec![log], ..HeadBuilds::default() }));
+                return Ok(BuildLookup::Done(HeadBuilds { logs: vec![log], ..HeadBuilds::default() }));
             }
             Err(address) => format!("a log at {}", quote(&address)),
         };
-        Ok(Lookup::Missing(Awaited {
+        Ok(BuildLookup::Missing(Awaited {
             what,
             remedy: "Check `head-log`, and start the check after the build.".to_owned(),
         }))
@@ -84,9 +85,9 @@ impl Provider for Explicit<'_> {
 
     async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
         match (self.read(commit).await?, self.depends_on_commit()) {
-            (Ok(log), true) => Ok(group.vet(vec![log], self.query.config)),
+            (Ok(log), true) => Ok(group.accept_baseline(vec![log], self.query.config)),
             (Err(_), true) => Ok(Err(Unusable::NeverBuilt)),
-            // There is no other to try, and the comparison can say best what is wrong with this one.
+            // There is no other log to try, and the comparison explains best what is wrong with this one.
             (Ok(log), false) => Ok(Ok(vec![log])),
             (Err(address), false) => {
                 Err(Stop::Inconclusive(format!("There is no baseline at {}. Check `base-log`.", quote(&address))))

@@ -1,41 +1,45 @@
-//! The builds that speak for the head: its own or, where those were skipped, the pull request's last ones.
+//! Finds the builds of the head. Where those were skipped, the pull request's last builds take their place.
 
 use std::collections::HashSet;
 
-use super::{BuildQuery, HeadBuilds, Log, Lookup, Provider, Result, Stop, listed, short};
+use super::{BuildLookup, BuildQuery, HeadBuilds, Log, Provider, Result, Stop, listed, short};
 
-/// How far to look back for a skipped job beside one that built docs. Most such jobs never run on a pull request.
-const MOST_COMMITS_FOR_GUESS: usize = 10;
+/// Where one job built docs and another was skipped, the skipped job is sought in this many earlier commits. Most
+/// such jobs are deployments, which never run on a pull request.
+const MAX_COMMITS_FOR_GUESS: usize = 10;
 
 /// The result has no logs if everything was skipped on every commit.
 pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<HeadBuilds> {
     let mut lookup = provider.of_pull(query.head, &[]).await?;
-    if matches!(lookup, Lookup::Missing(_))
+    if matches!(lookup, BuildLookup::Missing(_))
         && let Some(builds) = without_need_of_a_build(query, provider).await?
     {
         return Ok(builds);
     }
     loop {
         match lookup {
-            Lookup::Missing(awaited) => query.waiter.pause_for_absent(&awaited).await?,
-            Lookup::Pending(awaited) => query.waiter.pause(&awaited).await?,
-            Lookup::Cancelled(note) => return Err(Stop::Inconclusive(note)),
-            Lookup::Done(builds) => return fill_skipped(query, provider, builds).await,
+            BuildLookup::Missing(awaited) => query.waiter.pause_for_absent(&awaited).await?,
+            BuildLookup::Pending(awaited) => query.waiter.pause(&awaited).await?,
+            BuildLookup::Cancelled(note) => return Err(Stop::Inconclusive(note)),
+            BuildLookup::Done(builds) => return fill_skipped(query, provider, builds).await,
         }
         lookup = provider.of_pull(query.head, &[]).await?;
     }
 }
 
-/// Newest first.
+/// The commits of the pull request before the head, newest first.
 fn earlier_commits<'a>(query: &BuildQuery<'a>) -> Vec<&'a str> {
     let commits = query.comparison.commits.iter().rev().map(|commit| commit.sha.as_str());
     commits.filter(|commit| *commit != query.head).collect()
 }
 
-/// The commits that were built before the head, newest first. One that a force-push dropped tells that the docs may
-/// still be broken, but only while the pull request changes them.
+/// The commits that were built before the head, newest first. The list includes those that a force-push
+/// dropped, since their errors may remain. It is empty if the pull request no longer touches the docs.
 async fn earlier_pushes(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<Vec<String>> {
-    let Some(pull) = query.pull.filter(|_| query.change_touches_docs()) else { return Ok(Vec::new()) };
+    let Some(pull) = query.pull else { return Ok(Vec::new()) };
+    if !query.change_touches_docs() {
+        return Ok(Vec::new());
+    }
     let mut pushed = provider.pushed_commits(pull).await?;
     if pull.head.sha != query.head {
         // Newer pushes have overtaken this run.
@@ -45,7 +49,8 @@ async fn earlier_pushes(query: &BuildQuery<'_>, provider: &impl Provider) -> Res
     Ok(pushed)
 }
 
-/// `None` if the commits since the last build touch `paths`, so that a build is to be expected.
+/// The builds that count for a head that needs none of its own. `None` if the commits since the last build touch
+/// `paths`, so that a build is to be expected.
 async fn without_need_of_a_build(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<Option<HeadBuilds>> {
     let config = query.config;
     if !config.has_paths() {
@@ -77,7 +82,7 @@ async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut buil
     let mut earlier: Vec<_> = pushed.iter().map(String::as_str).chain(history.iter().copied()).collect();
     let mut seen = HashSet::new();
     earlier.retain(|commit| seen.insert(*commit));
-    let reach = if builds.is_guess && !builds.logs.is_empty() { MOST_COMMITS_FOR_GUESS } else { earlier.len() };
+    let reach = if builds.is_guess && !builds.logs.is_empty() { MAX_COMMITS_FOR_GUESS } else { earlier.len() };
     for commit in earlier.iter().take(reach) {
         if builds.skipped.is_empty() {
             break;
@@ -85,7 +90,7 @@ async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut buil
         let held: Vec<_> = builds.logs.iter().map(|log| log.name.clone()).collect();
         let logs = match of_earlier(query, provider, commit, &held).await {
             Ok(found) => found.unwrap_or_default().logs,
-            // Beside a job that was built, one that is skipped may well be a deployment, whose failure is no matter.
+            // Another job built the docs, so the skipped job is probably a deployment, whose failure does not matter.
             Err(Stop::Inconclusive(_) | Stop::SkippedUnchecked(_)) if builds.is_guess && !held.is_empty() => continue,
             Err(stop) => return Err(stop),
         };
@@ -95,7 +100,7 @@ async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut buil
         }
         query
             .notes
-            .add(format!("The last push was not built in full, so the build of commit {} counts.", short(commit)));
+            .add(format!("The last push skipped a docs build, so the build of commit {} counts.", short(commit)));
         if !history.contains(commit) {
             builds.dropped_commit = Some((*commit).to_owned());
         }
@@ -104,7 +109,10 @@ async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut buil
         builds.logs.extend(logs);
     }
     if !builds.is_guess && !builds.logs.is_empty() && !builds.skipped.is_empty() {
-        query.notes.add(format!("Skipped on this pull request, and so not checked: {}.", listed(&builds.skipped)));
+        query.notes.add(format!(
+            "These builds were skipped on every commit of this pull request, and so were not checked: {}.",
+            listed(&builds.skipped)
+        ));
     }
     Ok(builds)
 }
@@ -116,7 +124,8 @@ fn is_build_of(log: &Log, skipped: &str) -> bool {
     rest.is_some_and(|rest| stem != skipped || rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" / "))
 }
 
-/// `None` if the commit was never built, or if its build was cancelled and the pull request leaves the docs alone.
+/// The builds of an earlier commit. `None` if the commit was never built, or if its build was cancelled and the pull
+/// request leaves the docs alone.
 async fn of_earlier(
     query: &BuildQuery<'_>,
     provider: &impl Provider,
@@ -125,15 +134,15 @@ async fn of_earlier(
 ) -> Result<Option<HeadBuilds>> {
     loop {
         match provider.of_pull(commit, held).await? {
-            Lookup::Pending(awaited) => query.waiter.pause(&awaited).await?,
-            Lookup::Done(builds) => return Ok(Some(builds)),
-            Lookup::Cancelled(note) if query.change_touches_docs() => {
+            BuildLookup::Pending(awaited) => query.waiter.pause(&awaited).await?,
+            BuildLookup::Done(builds) => return Ok(Some(builds)),
+            BuildLookup::Cancelled(note) if query.change_touches_docs() => {
                 return Err(Stop::SkippedUnchecked(format!(
                     "No build has checked the latest change to the docs. {note} \
                      Or push a commit whose docs build is not skipped."
                 )));
             }
-            Lookup::Cancelled(_) | Lookup::Missing(_) => return Ok(None),
+            BuildLookup::Cancelled(_) | BuildLookup::Missing(_) => return Ok(None),
         }
     }
 }

@@ -32,7 +32,7 @@ pub(crate) use self::site::SiteOptions;
 pub(crate) use self::stop::{Result, Stop};
 pub(crate) use self::waiting::Waiter;
 use crate::analysis::build::Build;
-use crate::analysis::coverage::health::{self, Role};
+use crate::analysis::coverage::health::{self, BuildRole};
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Side;
 use crate::analysis::pipeline::Mode;
@@ -42,8 +42,9 @@ use crate::analysis::text::{quote, some_of};
 use crate::github::Pull;
 
 trait Provider {
-    /// One look, without waiting, for the builds of a commit of the pull request. Those in `held` are not wanted.
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<Lookup>;
+    /// Looks once, without waiting, for the builds of a commit of the pull request. `held` names the jobs or projects
+    /// whose logs the caller has already.
+    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup>;
 
     /// The commits that were built for the pull request, newest first. Unlike its history, this outlasts a force-push.
     async fn pushed_commits(&self, _pull: &Pull) -> Result<Vec<String>> {
@@ -67,11 +68,11 @@ trait Provider {
 
 type BaseLogs = std::result::Result<Vec<Log>, Unusable>;
 
-enum Lookup {
+enum BuildLookup {
     /// No build has appeared.
     Missing(Awaited),
     Pending(Awaited),
-    /// With a note that says so, and what to do.
+    /// The build was cancelled. The note says so, and what to do.
     Cancelled(String),
     Done(HeadBuilds),
 }
@@ -88,7 +89,7 @@ struct HeadBuilds {
     logs: Vec<Log>,
     /// The projects or jobs that were skipped on purpose.
     skipped: Vec<String>,
-    /// Nothing says that what was skipped builds the docs.
+    /// No option names the docs job, so the skipped jobs may have nothing to do with the docs.
     is_guess: bool,
     /// A commit whose build is among `logs`, although a force-push has dropped it.
     dropped_commit: Option<String>,
@@ -103,7 +104,7 @@ struct Log {
     url: Option<String>,
     /// Where the built pages are served.
     site_url: Option<String>,
-    /// In GitHub Actions.
+    /// The id of the run, for a build in GitHub Actions.
     run: Option<u64>,
     /// What was built is not `commit` but its test merge.
     is_test_merge: bool,
@@ -231,16 +232,18 @@ async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log
     Ok(all)
 }
 
+/// The note on a head build that died, if one did.
 fn death(head: &[Build]) -> Option<String> {
-    // A log that merely shows no docs tool is no sign of death.
-    health::fault(Role::Head, head, &[], true)
+    // A log that only lacks a docs tool does not show that the build died.
+    health::fault(BuildRole::Head, head, &[], true)
 }
 
 fn named_builds(logs: Vec<Log>) -> Vec<Build> {
     logs.into_iter().map(|log| Build { name: Some(log.name), ..log.build }).collect()
 }
 
-/// Names from different sources cannot be paired, so nothing would tell that a job has no part in the docs.
+/// For logs from two different sources, whose names cannot be paired. Logs without a docs tool are dropped here, since
+/// the comparison would need the names to tell that they have no part in the docs.
 fn unnamed_builds(mut logs: Vec<Log>) -> Vec<Build> {
     if logs.iter().any(Log::shows_docs_tool) {
         logs.retain(|log| log.shows_docs_tool() || log.build.not_a_log.is_some());
@@ -271,6 +274,6 @@ impl Log {
 
 /// "`a`, `b`", for a note.
 fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    const MOST: usize = 8;
-    some_of(names.into_iter().map(|name| quote(name)), MOST)
+    const MAX_NAMES: usize = 8;
+    some_of(names.into_iter().map(|name| quote(name)), MAX_NAMES)
 }

@@ -23,7 +23,7 @@ pub(crate) struct Options {
     /// The origin of the dashboard and API [default: that of the build's link]
     #[arg(long, value_name = "URL", value_parser = net::web_address)]
     pub(crate) readthedocs_url: Option<Url>,
-    /// Never a flag, which other users of the machine could read.
+    /// This is no flag, since other users of the machine can read a command line.
     #[arg(skip)]
     pub(crate) readthedocs_token: Option<SecretString>,
     /// The file name of the workflow that builds the docs
@@ -44,7 +44,7 @@ pub(crate) struct Options {
     /// How long to wait for a build that has not finished
     #[arg(long, value_name = "TIME", value_parser = duration, default_value = Options::WAIT)]
     pub(crate) wait: Duration,
-    /// How often to ask whether it has
+    /// How often to ask whether the build has finished
     #[arg(long, value_name = "TIME", value_parser = interval, default_value = Options::POLL_INTERVAL)]
     pub(crate) poll_interval: Duration,
     #[command(flatten)]
@@ -79,7 +79,7 @@ impl Options {
     pub(crate) const WAIT: &str = "60m";
     pub(crate) const POLL_INTERVAL: &str = "15s";
 
-    /// Never `Auto`.
+    /// The source that the options choose. It is never `Auto`.
     pub(crate) fn kind(&self) -> ProviderKind {
         match self.source {
             ProviderKind::None => ProviderKind::None,

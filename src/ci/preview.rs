@@ -16,9 +16,9 @@ use crate::analysis::site::{ServedSite, Site, SiteFile};
 use crate::analysis::text::{count, group, paths, quote, regex};
 use crate::net::{self, Net, RateLimit, Response};
 
-/// Redirects count too.
+/// The limit for one run. Redirects count too.
 const MAX_REQUESTS: usize = 40;
-/// Read the Docs asks for fewer than four.
+/// Read the Docs asks for fewer than four requests a second.
 const REQUESTS_A_SECOND: usize = 3;
 const MAX_REDIRECTS: usize = 3;
 
@@ -64,7 +64,7 @@ impl Hosted {
     }
 }
 
-/// Of several projects, it cannot be told which is built from which sources.
+/// The log of the only docs project. With several, nothing tells which site is built from which sources.
 fn only_site(logs: &[Log]) -> Option<&Log> {
     only(logs.iter().filter(|log| logs.len() == 1 || log.shows_docs_tool()))
 }
@@ -150,7 +150,8 @@ impl Preview<'_> {
         Ok(Fetched::NotSeen)
     }
 
-    /// A server may answer 200 with a page of its own, or with nothing. Unlike those, a page of the docs links to the docs.
+    /// A server may answer 200 with a page of its own, or with nothing. Unlike those, a page of the docs links to the
+    /// docs.
     fn recognise(&self, url: &Url, response: Response) -> Fetched {
         if !response.header(CONTENT_TYPE.as_str()).is_some_and(|media| media.contains("html")) {
             let is_address_of_page = matches!(paths::extension(paths::file_name(url.path())), None | Some("html"));

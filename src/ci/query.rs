@@ -28,7 +28,7 @@ pub(crate) struct BuildQuery<'a> {
     pub(crate) notes: &'a Notes,
 }
 
-/// What the action knows from running inside a workflow. In a terminal, nothing.
+/// What the action knows from running inside a workflow. In a terminal, every field is empty.
 #[derive(Debug, Default)]
 pub(crate) struct Runner {
     /// The file name of the current workflow, or of the one that triggered it.
@@ -53,7 +53,7 @@ pub(crate) struct Notes {
 }
 
 impl Runner {
-    /// The pull request may have put a link in the workspace, which must not lead out of it.
+    /// The pull request may have put a symbolic link in the workspace, which must not lead out of it.
     pub(super) fn in_workspace(&self, path: &Path) -> anyhow::Result<PathBuf> {
         let Some(workspace) = &self.workspace else { return Ok(path.to_owned()) };
         let path = workspace.join(path);
@@ -95,7 +95,7 @@ impl BuildQuery<'_> {
         self.patch.files().iter().flat_map(|file| file.old_path.iter().chain(&file.new_path)).any(|path| matters(path))
     }
 
-    /// Links the logs that show a docs tool, or all if none does.
+    /// Adds links to the report: to the logs that show a docs tool, or to all logs if none does.
     pub(super) fn link(&self, side: Side, logs: &[Log]) {
         let any_shows_one = logs.iter().any(Log::shows_docs_tool);
         for log in logs.iter().filter(|log| log.shows_docs_tool() || !any_shows_one) {
@@ -105,7 +105,7 @@ impl BuildQuery<'_> {
     }
 }
 
-/// A commit as it stands in a note.
+/// A commit's short hash, quoted for a note.
 pub(crate) fn short(commit: &str) -> String {
     quote(commit.get(..7).unwrap_or(commit))
 }

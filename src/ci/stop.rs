@@ -13,7 +13,7 @@ pub(crate) enum Stop {
     Inconclusive(String),
     /// The docs build was skipped, and no earlier build speaks for the pull request's docs. With a note, as above.
     SkippedUnchecked(String),
-    /// A wrong setting or an input beyond a limit, which neither `on-inconclusive` nor a waiver forgives.
+    /// A wrong setting or an input beyond a limit, which fails the check despite `on-inconclusive` or a waiver.
     Error(anyhow::Error),
 }
 
@@ -57,7 +57,7 @@ impl From<net::Error> for Stop {
                 Self::Error(anyhow::anyhow!("{error}; give a token that has `{permission}: read`"))
             }
             ErrorKind::Throttled(_) => Self::Inconclusive(format!(
-                "A rate limit outlasted the time allowed: {error}. \
+                "A rate limit lasted longer than the check may wait: {error}. \
                  Run the check again later, or with a token that has a higher limit."
             )),
             ErrorKind::NotFound => Self::Inconclusive(format!(

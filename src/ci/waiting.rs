@@ -9,13 +9,13 @@ use super::{Awaited, Result, Stop};
 use crate::net::Timing;
 
 /// How long a build may take to appear.
-const LONGEST_ABSENCE: Duration = Duration::from_secs(5 * 60);
+const MAX_ABSENCE: Duration = Duration::from_secs(5 * 60);
 /// How often to say that the wait goes on.
 const REMINDER: Duration = Duration::from_secs(2 * 60);
 
 pub(crate) struct Waiter {
     timing: Timing,
-    longest_absence: Duration,
+    max_absence: Duration,
     started: Instant,
     last_said: RefCell<Option<(String, Instant)>>,
 }
@@ -23,16 +23,16 @@ pub(crate) struct Waiter {
 impl Waiter {
     /// Starts the clock for `wait`. Without `expects_builds`, only a build that has begun is waited for.
     pub(crate) fn new(timing: Timing, expects_builds: bool) -> Self {
-        let longest_absence = if expects_builds { LONGEST_ABSENCE.min(timing.wait) } else { Duration::ZERO };
-        Self { timing, longest_absence, started: Instant::now(), last_said: RefCell::default() }
+        let max_absence = if expects_builds { MAX_ABSENCE.min(timing.wait) } else { Duration::ZERO };
+        Self { timing, max_absence, started: Instant::now(), last_said: RefCell::default() }
     }
 
-    /// For what is looked at less often: four polls, which by default is a minute. No rate limit rests on it.
+    /// The interval for what is polled less often: four polls, or a minute by default. No rate limit depends on it.
     pub(super) fn long_interval(&self) -> Duration {
         self.timing.poll_interval.saturating_mul(4).min(Duration::from_secs(60))
     }
 
-    /// How long to allow for a service to catch up with itself.
+    /// How long to allow for a service's lists to show what has already happened.
     pub(super) fn grace(&self) -> Duration {
         self.long_interval().min(self.timing.wait / 2)
     }
@@ -50,10 +50,10 @@ impl Waiter {
     }
 
     pub(super) async fn pause_for_absent(&self, awaited: &Awaited) -> Result<()> {
-        if self.sleep_within(self.longest_absence, &format!("{} to appear", awaited.what)).await {
+        if self.sleep_within(self.max_absence, &format!("{} to appear", awaited.what)).await {
             return Ok(());
         }
-        let within = match self.longest_absence {
+        let within = match self.max_absence {
             Duration::ZERO => String::new(),
             limit => format!(" within {}", format_duration(limit)),
         };

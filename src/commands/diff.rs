@@ -29,7 +29,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Arguments {
+pub(super) struct DiffArguments {
     /// A log of the build before the change, or - for standard input. Repeat it for several logs
     #[arg(long, value_name = "LOG", requires = "head")]
     base: Vec<PathBuf>,
@@ -62,7 +62,7 @@ pub(super) struct Arguments {
     format: Format,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: &DiffArguments) -> Result<Exit> {
     let mode = mode(arguments)?;
     let inputs = arguments.base.iter().chain(&arguments.head).chain(&arguments.patch).chain(&arguments.config);
     let from_stdin = inputs.filter(|path| files::is_stdin(path)).count();
@@ -97,7 +97,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 /// Only the absence of the options selects "no build". A log that is empty never does.
-fn mode(arguments: &Arguments) -> Result<Mode> {
+fn mode(arguments: &DiffArguments) -> Result<Mode> {
     if !arguments.head.is_empty() || arguments.head_site.is_some() {
         return Ok(Mode::BothBuilds);
     }

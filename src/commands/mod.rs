@@ -39,11 +39,11 @@ enum Command {
     /// Build the docs before and after your change, and report what it breaks
     Check(check::Arguments),
     /// List the broken references in one build log
-    Scan(scan::Arguments),
+    Scan(scan::ScanArguments),
     /// Compare the build logs from before and after a change
-    Diff(diff::Arguments),
+    Diff(diff::DiffArguments),
     /// Check a pull request on GitHub, as the action would
-    Pr(Box<pr::Arguments>),
+    Pr(Box<pr::PrArguments>),
     /// Run as the GitHub action, which reads INPUT_* and GITHUB_*
     Action,
     /// Write the workflow that suits this repository

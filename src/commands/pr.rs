@@ -12,10 +12,10 @@ use crate::analysis::report::{Format, RenderContext};
 use crate::analysis::text::{group, regex};
 use crate::ci::{Options, ProviderKind, Runner};
 use crate::commands::print_report;
-use crate::github::{Addresses, Error, ErrorKind, GitHub};
+use crate::github::{Error, ErrorKind, GitHub, GitHubUrls};
 use crate::net;
 use crate::pull_request::publish::CheckKind;
-use crate::pull_request::{ConfigFile, Evaluator, Gate, PullHead};
+use crate::pull_request::{CheckGate, ConfigFile, Evaluator, PullHead};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -29,7 +29,7 @@ Environment:
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(crate) struct Arguments {
+pub(crate) struct PrArguments {
     /// The pull request, open or closed; or its URL
     #[arg(value_name = "OWNER/REPO#N", value_parser = PullAddress::parse)]
     pull: PullAddress,
@@ -59,14 +59,14 @@ struct PullAddress {
     number: u64,
 }
 
-pub(crate) fn run(mut arguments: Arguments) -> Result<Exit> {
+pub(crate) fn run(mut arguments: PrArguments) -> Result<Exit> {
     arguments.options.readthedocs_token = secret("READTHEDOCS_TOKEN");
     arguments.options.validate()?;
     net::until_interrupted(check(&arguments))
 }
 
-async fn check(arguments: &Arguments) -> Result<Exit> {
-    let Arguments { options, pull: address, .. } = arguments;
+async fn check(arguments: &PrArguments) -> Result<Exit> {
+    let PrArguments { options, pull: address, .. } = arguments;
     let github = connect(arguments)?;
     let pull = match github.pull(address.number).await {
         Ok(pull) => pull,
@@ -76,7 +76,7 @@ async fn check(arguments: &Arguments) -> Result<Exit> {
     let head = PullHead::of(&pull);
     let config =
         &arguments.config.clone().map_or_else(|| ConfigFile::OnBase(ConfigFile::USUAL.into()), ConfigFile::Local);
-    let (runner, gate) = (&Runner::default(), Gate { fail_on: arguments.fail_on, ..Gate::default() });
+    let (runner, gate) = (&Runner::default(), CheckGate { fail_on: arguments.fail_on, ..CheckGate::default() });
     let evaluator = Evaluator { github: &github, options, runner, config, gate, expects_builds: false };
     let outcome = evaluator.evaluate(&head).await;
     if let Some(error) = outcome.error {
@@ -94,9 +94,9 @@ async fn check(arguments: &Arguments) -> Result<Exit> {
     Ok(outcome.exit)
 }
 
-fn connect(arguments: &Arguments) -> Result<GitHub> {
+fn connect(arguments: &PrArguments) -> Result<GitHub> {
     let PullAddress { site, repository, .. } = &arguments.pull;
-    let mut addresses = Addresses::from_environment()?;
+    let mut addresses = GitHubUrls::from_environment()?;
     let mut token = secret("GH_TOKEN").or_else(|| secret("GITHUB_TOKEN"));
     // A pasted address must not be able to send the token somewhere else.
     if let Some(site) = site.as_ref().filter(|site| site.origin() != addresses.site.origin()) {
@@ -104,7 +104,7 @@ fn connect(arguments: &Arguments) -> Result<GitHub> {
             let site = site.origin().ascii_serialization();
             tracing::warn!("the token is not sent to {site}; if it is meant for that, set GITHUB_SERVER_URL={site}");
         }
-        addresses = Addresses::of_site(site.clone())?;
+        addresses = GitHubUrls::of_site(site.clone())?;
     }
     let needs_token =
         arguments.post || matches!(arguments.options.kind(), ProviderKind::Actions | ProviderKind::Artifact);

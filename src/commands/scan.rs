@@ -22,7 +22,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Arguments {
+pub(super) struct ScanArguments {
     /// The build log, or - for standard input
     #[arg(required_unless_present_any = ["site", "repo"])]
     log: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub(super) struct Arguments {
     format: ScanFormat,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: &ScanArguments) -> Result<Exit> {
     files::check_folder(arguments.repo.as_ref())?;
     let mut config = files::config(arguments.config.as_ref())?;
     config.site_url = arguments.site_url.clone().or(config.site_url);

@@ -7,13 +7,13 @@ use crate::net;
 
 /// Where one GitHub installation is.
 #[derive(Clone, Debug)]
-pub(crate) struct Addresses {
+pub(crate) struct GitHubUrls {
     pub(crate) api: Url,
     pub(crate) graphql: Url,
     pub(crate) site: Url,
 }
 
-impl Addresses {
+impl GitHubUrls {
     /// The addresses that go with a site: github.com, a tenant of ghe.com, or an Enterprise Server.
     pub(crate) fn of_site(site: Url) -> anyhow::Result<Self> {
         let host = site.host_str().unwrap_or_default();
@@ -46,7 +46,7 @@ mod tests {
     #[test]
     fn each_kind_of_site_has_its_own_api_addresses() {
         let of = |site: &str| {
-            let addresses = Addresses::of_site(site.parse().unwrap()).unwrap();
+            let addresses = GitHubUrls::of_site(site.parse().unwrap()).unwrap();
             format!("{} {}", addresses.api, addresses.graphql)
         };
         assert_eq!(of("https://github.com"), "https://api.github.com/ https://api.github.com/graphql");

@@ -10,24 +10,24 @@ use crate::analysis::repo::patch::{FileChange, Patch};
 use crate::net::encoded_path;
 
 /// GitHub cuts its lists of files at these lengths, without saying so.
-const MOST_IN_COMPARISON: usize = 300;
-const MOST_IN_PULL: usize = 3000;
+const MAX_FILES_IN_COMPARISON: usize = 300;
+const MAX_FILES_IN_PULL: usize = 3000;
 
 /// From the merge base of two revisions to the second.
 #[derive(Debug, Deserialize)]
 pub(crate) struct CommitComparison {
-    /// What the first revision stands for.
+    /// The commit of the first revision, which may have been given as a branch.
     pub(crate) base_commit: Commit,
     pub(crate) merge_base_commit: Commit,
     /// Oldest first; at most 250.
     #[serde(default)]
     pub(crate) commits: Vec<Commit>,
     #[serde(default)]
-    files: Vec<File>,
+    files: Vec<ChangedFile>,
 }
 
 #[derive(Debug, Deserialize)]
-struct File {
+struct ChangedFile {
     filename: String,
     previous_filename: Option<String>,
     status: String,
@@ -41,24 +41,24 @@ impl GitHub {
         self.get(&format!("compare/{}...{}", encoded_path(base), encoded_path(head))).await
     }
 
-    /// A commit is its own ancestor. One that GitHub does not have is nobody's.
+    /// A commit counts as its own ancestor. A commit that GitHub does not have is no ancestor.
     pub(crate) async fn is_ancestor(&self, commit: &str, revision: &str) -> Result<bool> {
         Ok(found(self.compare(revision, commit).await)?.is_some_and(|it| it.merge_base_commit.sha == commit))
     }
 
     /// The whole change up to `head`. Files beyond GitHub's lists are in it by name only.
     pub(crate) async fn whole_patch(&self, comparison: &CommitComparison, pull: &Pull, head: &str) -> Result<Patch> {
-        let mut is_cut = comparison.files.len() >= MOST_IN_COMPARISON;
+        let mut is_cut = comparison.files.len() >= MAX_FILES_IN_COMPARISON;
         // Past a total size, a comparison lists its remaining files as if nothing in them had changed.
         if !is_cut && comparison.files.iter().all(|file| file.patch.is_some()) {
             return Ok(comparison.patch());
         }
         let mut changes = comparison.changes();
-        // The longer list is always that of the newest head.
+        // The pull request's own list is longer, but it always describes the newest head.
         if pull.head.sha == head {
-            let files: Vec<File> = self.get_all(&format!("pulls/{}/files", pull.number)).await?;
+            let files: Vec<ChangedFile> = self.get_all(&format!("pulls/{}/files", pull.number)).await?;
             changes = files.iter().map(|file| file.change(true)).collect();
-            is_cut = changes.len() >= MOST_IN_PULL;
+            is_cut = changes.len() >= MAX_FILES_IN_PULL;
         }
         if !is_cut {
             return Ok(Patch::new(changes));
@@ -70,7 +70,7 @@ impl GitHub {
 }
 
 impl CommitComparison {
-    /// Of the first 300 files.
+    /// The patch of the first 300 files, which is all that a comparison lists.
     pub(crate) fn patch(&self) -> Patch {
         Patch::new(self.changes())
     }
@@ -79,18 +79,19 @@ impl CommitComparison {
     fn changes(&self) -> Vec<FileChange> {
         let with_patches = self.files.iter().rposition(|file| file.patch.is_some()).map_or(0, |last| last + 1);
         let stop_early = self.files.iter().skip(with_patches).any(|file| file.status != "renamed");
-        let change = |(index, file): (usize, &File)| file.change(index < with_patches || !stop_early);
+        let change = |(index, file): (usize, &ChangedFile)| file.change(index < with_patches || !stop_early);
         self.files.iter().enumerate().map(change).collect()
     }
 
-    /// A list that was cut may touch anything.
+    /// Whether a changed file may be one that `matters`. If GitHub cut the list, any file may have changed.
     pub(crate) fn may_touch(&self, matters: impl Fn(&str) -> bool) -> bool {
         let mut paths = self.files.iter().flat_map(|file| file.previous_filename.iter().chain([&file.filename]));
-        self.files.len() >= MOST_IN_COMPARISON || paths.any(|path| matters(path))
+        self.files.len() >= MAX_FILES_IN_COMPARISON || paths.any(|path| matters(path))
     }
 }
 
-impl File {
+impl ChangedFile {
+    /// `is_count_true` says whether `changes: 0` can be believed.
     fn change(&self, is_count_true: bool) -> FileChange {
         let path = Some(self.filename.clone());
         let (old_path, new_path) = match self.status.as_str() {
@@ -110,7 +111,7 @@ impl File {
     }
 }
 
-/// A file that left one path and came to another with the same content was renamed.
+/// The changes that two trees show and `listed` lacks. The same content under another path counts as a rename.
 fn unlisted_changes(listed: &[FileChange], mut old: FileHashes, mut new: FileHashes) -> Vec<FileChange> {
     let known: HashSet<_> = listed.iter().flat_map(|file| file.old_path.iter().chain(&file.new_path)).collect();
     old.retain(|path, _| !known.contains(path));

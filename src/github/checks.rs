@@ -8,8 +8,8 @@ use super::{GitHub, Result};
 use crate::analysis::report::annotations::Annotation;
 use crate::net::encoded;
 
-/// What GitHub takes in one request.
-const MOST_ANNOTATIONS: usize = 50;
+/// GitHub takes this many annotations in one request.
+const MAX_ANNOTATIONS: usize = 50;
 
 #[derive(Debug, Deserialize, Serialize)]
 pub(crate) struct CommitStatus {
@@ -19,11 +19,11 @@ pub(crate) struct CommitStatus {
     pub(crate) target_url: Option<String>,
 }
 
-/// It is created complete, so that none is ever left in progress.
+/// A check run is created complete, so that none is ever left in progress.
 pub(crate) struct CheckRun<'a> {
     pub(crate) name: &'a str,
     pub(crate) commit: &'a str,
-    /// Tells it from the job's own check of the same name, and from those of earlier runs.
+    /// Tells this check run from the job's own check of the same name, and from those of earlier runs.
     pub(crate) external_id: String,
     pub(crate) conclusion: &'static str,
     pub(crate) title: String,
@@ -42,7 +42,7 @@ impl GitHub {
     }
 
     pub(crate) async fn create_check_run(&self, run: &CheckRun<'_>) -> Result<()> {
-        let annotations = run.annotations.iter().take(MOST_ANNOTATIONS).map(|it| {
+        let annotations = run.annotations.iter().take(MAX_ANNOTATIONS).map(|it| {
             json!({
                 "path": it.path, "start_line": it.line, "end_line": it.line,
                 "annotation_level": it.level, "title": it.title, "message": it.message,
@@ -51,8 +51,8 @@ impl GitHub {
         let mut output =
             json!({ "title": run.title, "summary": run.summary, "annotations": Vec::from_iter(annotations) });
         let total = run.annotations.len();
-        if total > MOST_ANNOTATIONS {
-            output["text"] = json!(format!("{MOST_ANNOTATIONS} of {total} places are annotated. See the lists above."));
+        if total > MAX_ANNOTATIONS {
+            output["text"] = json!(format!("{MAX_ANNOTATIONS} of {total} places are annotated. See the lists above."));
         }
         let body = json!({
             "name": run.name, "head_sha": run.commit, "external_id": run.external_id,
@@ -64,16 +64,16 @@ impl GitHub {
     /// The `external_id` of each check run of that name, newest first.
     pub(crate) async fn check_run_ids(&self, commit: &str, name: &str) -> Result<Vec<String>> {
         #[derive(Deserialize)]
-        struct Page {
-            check_runs: Vec<Listed>,
+        struct CheckRunsPage {
+            check_runs: Vec<ListedCheckRun>,
         }
         #[derive(Deserialize)]
-        struct Listed {
+        struct ListedCheckRun {
             id: u64,
             external_id: Option<String>,
         }
         let route = format!("commits/{}/check-runs?check_name={}&filter=all", encoded(commit), encoded(name));
-        let mut listed = self.get_pages(&route, |page: Page| page.check_runs).await?;
+        let mut listed = self.get_pages(&route, |page: CheckRunsPage| page.check_runs).await?;
         listed.sort_by_key(|run| std::cmp::Reverse(run.id));
         Ok(listed.into_iter().filter_map(|run| run.external_id).collect())
     }

@@ -12,22 +12,22 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::Addresses;
+use super::GitHubUrls;
 use crate::analysis::text::{quote, regex};
 use crate::net::{self, Error, ErrorKind, MINUTE, Net, RateLimit, Response, Result, Timing};
 
 const JSON: &str = "application/vnd.github+json";
 const RAW: &str = "application/vnd.github.raw+json";
-/// Ten thousand items.
-pub(super) const MOST_PAGES: usize = 100;
+/// A page has a hundred items, so a list may have ten thousand.
+pub(super) const MAX_PAGES: usize = 100;
 /// GitHub's secondary limit on requests that create content.
 const WRITES_A_MINUTE: usize = 80;
 
-/// A route is relative to the repository: `pulls/7/reviews`.
+/// The client for one repository. Its methods take routes from the repository's address, such as `pulls/7/reviews`.
 pub(crate) struct GitHub {
-    /// Holds no token, and so serves for other services too.
+    /// This client holds no token, so it is used for other services too.
     pub(crate) net: Net,
-    addresses: Addresses,
+    addresses: GitHubUrls,
     /// `owner/name`.
     pub(crate) repository: String,
     /// The repository's page, without a final slash.
@@ -43,7 +43,7 @@ pub(crate) struct GitHub {
 
 impl GitHub {
     pub(crate) fn new(
-        addresses: Addresses,
+        addresses: GitHubUrls,
         repository: &str,
         token: Option<&SecretString>,
         timing: Timing,
@@ -85,7 +85,7 @@ impl GitHub {
         self.get_pages(route, |page: Vec<T>| page).await
     }
 
-    /// Every page of a route, of which `items` takes the list.
+    /// Every page of a route that answers with an object. `items` takes the list out of each page.
     pub(super) async fn get_pages<P: DeserializeOwned, T>(
         &self,
         route: &str,
@@ -94,7 +94,7 @@ impl GitHub {
         let mut url = self.url(route)?;
         url.query_pairs_mut().append_pair("per_page", "100");
         let mut all = Vec::new();
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let response = self.get_cached(&url).await?;
             all.extend(items(response.json(&url)?));
             let next = response.header("link").and_then(|links| regex!(r#"<([^>]+)>; *rel="next""#).captures(links));
@@ -103,14 +103,14 @@ impl GitHub {
                 None => return Ok(all),
             }
         }
-        Err(Error::new(ErrorKind::TooLarge, &url, &format!("has more than {MOST_PAGES} pages")))
+        Err(Error::new(ErrorKind::TooLarge, &url, &format!("has more than {MAX_PAGES} pages")))
     }
 
     /// A file, log or archive. Each attempt starts at the API, since the address that it hands out soon expires.
     pub(super) async fn download(&self, route: &str) -> Result<Vec<u8>> {
         let url = self.url(route)?;
         let accept = if route.starts_with("contents/") { RAW } else { JSON };
-        let request = Request { accept, ..Request::GET };
+        let request = ApiRequest { accept, ..ApiRequest::GET };
         let attempt = async || {
             let response = self.send(&url, &request).await?;
             if response.header("content-type").is_some_and(|media| media.starts_with("text/html")) {
@@ -125,16 +125,16 @@ impl GitHub {
     pub(super) async fn write(&self, method: Method, route: &str, body: &Value) -> Result<()> {
         let url = self.url(route)?;
         let when = if method == Method::POST { Error::was_turned_away } else { Error::is_transient };
-        let request = Request { method, body: Some(body), ..Request::GET };
+        let request = ApiRequest { method, body: Some(body), ..ApiRequest::GET };
         self.writes.wait_for_turn().await;
         self.retry(when, async || self.send_for_json(&url, &request).await).await.map(drop)
     }
 
-    /// The answer's `data`. Any failure is repeated, so a mutation must be one that does no harm twice.
+    /// The answer's `data`. Any failure is repeated, so a mutation must be safe to run twice.
     pub(super) async fn graphql<T: DeserializeOwned>(&self, query: &str, variables: Value) -> Result<T> {
         let url = &self.addresses.graphql;
         let body = json!({ "query": query, "variables": variables });
-        let request = Request { method: Method::POST, body: Some(&body), ..Request::GET };
+        let request = ApiRequest { method: Method::POST, body: Some(&body), ..ApiRequest::GET };
         let attempt = async || {
             let response = self.send(url, &request).await?;
             let mut result: Value = response.json(url)?;
@@ -163,7 +163,7 @@ impl GitHub {
         self.graphql::<IgnoredAny>(mutation, json!({ "id": id })).await.map(drop)
     }
 
-    /// An outage that one request has waited through is not waited through again by each of those that follow.
+    /// Once a request has used up its retries on an outage, later requests fail at once until one succeeds.
     async fn retry<T>(&self, when: fn(&Error) -> bool, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
         let result = self.net.retry(if self.is_down.get() { Error::is_rate_limit } else { when }, attempt).await;
         let gave_up = result.as_ref().is_err_and(|error| when(error) && !error.is_rate_limit());
@@ -179,9 +179,12 @@ impl GitHub {
 
     async fn get_cached(&self, url: &Url) -> Result<Response> {
         let earlier = self.seen.borrow().get(url).cloned();
-        let request = Request { etag: earlier.as_ref().and_then(|response| response.header("etag")), ..Request::GET };
+        let request =
+            ApiRequest { etag: earlier.as_ref().and_then(|response| response.header("etag")), ..ApiRequest::GET };
         let response = self.retry(Error::is_transient, async || self.send_for_json(url, &request).await).await?;
-        if let Some(earlier) = earlier.filter(|_| response.status == StatusCode::NOT_MODIFIED) {
+        if response.status == StatusCode::NOT_MODIFIED
+            && let Some(earlier) = earlier
+        {
             return Ok(earlier);
         }
         // A full page can stay the same while a next one appears, which "not modified" would hide.
@@ -191,7 +194,7 @@ impl GitHub {
         Ok(response)
     }
 
-    async fn send_for_json(&self, url: &Url, request: &Request<'_>) -> Result<Response> {
+    async fn send_for_json(&self, url: &Url, request: &ApiRequest<'_>) -> Result<Response> {
         let response = self.send(url, request).await?;
         if response.status != StatusCode::NOT_MODIFIED {
             response.json::<IgnoredAny>(url)?;
@@ -199,12 +202,12 @@ impl GitHub {
         Ok(response)
     }
 
-    async fn send(&self, url: &Url, request: &Request<'_>) -> Result<Response> {
+    async fn send(&self, url: &Url, request: &ApiRequest<'_>) -> Result<Response> {
         net::follow_redirects(url, async |url: &Url| self.send_once(url, request).await).await?.accepted(url)
     }
 
-    async fn send_once(&self, url: &Url, request: &Request<'_>) -> Result<Response> {
-        let Addresses { api, graphql, .. } = &self.addresses;
+    async fn send_once(&self, url: &Url, request: &ApiRequest<'_>) -> Result<Response> {
+        let GitHubUrls { api, graphql, .. } = &self.addresses;
         let client = if url == graphql {
             &self.graphql
         } else if url.origin() == api.origin() && url.path().starts_with(api.path()) {
@@ -233,14 +236,14 @@ impl GitHub {
     }
 }
 
-struct Request<'a> {
+struct ApiRequest<'a> {
     method: Method,
     accept: &'static str,
     etag: Option<&'a str>,
     body: Option<&'a Value>,
 }
 
-impl Request<'_> {
+impl ApiRequest<'_> {
     const GET: Self = Self { method: Method::GET, accept: JSON, etag: None, body: None };
 }
 

@@ -35,13 +35,13 @@ impl GitHub {
     /// Every file of a commit.
     pub(crate) async fn tree(&self, commit: &str) -> Result<FileHashes> {
         #[derive(Deserialize)]
-        struct Listing {
-            tree: Vec<Entry>,
+        struct TreeListing {
+            tree: Vec<TreeEntry>,
             #[serde(default)]
             truncated: bool,
         }
         #[derive(Deserialize)]
-        struct Entry {
+        struct TreeEntry {
             path: String,
             sha: String,
             r#type: String,
@@ -49,10 +49,10 @@ impl GitHub {
         let (mut files, mut folders) = (FileHashes::new(), vec![(String::new(), commit.to_owned())]);
         while let Some((folder, sha)) = folders.pop() {
             let route = format!("git/trees/{}", encoded(&sha));
-            let whole: Listing = self.get(&format!("{route}?recursive=1")).await?;
+            let whole: TreeListing = self.get(&format!("{route}?recursive=1")).await?;
             // GitHub cuts a listing at 100,000 entries. Such a folder is listed one subfolder at a time.
             let is_cut = whole.truncated;
-            for Entry { path, sha, r#type } in if is_cut { self.get(&route).await? } else { whole }.tree {
+            for TreeEntry { path, sha, r#type } in if is_cut { self.get(&route).await? } else { whole }.tree {
                 match r#type.as_str() {
                     "blob" => drop(files.insert(format!("{folder}{path}"), sha)),
                     "tree" if is_cut => folders.push((format!("{folder}{path}/"), sha)),
@@ -74,7 +74,7 @@ impl GitHub {
     }
 }
 
-/// Nothing is written to disk, and a link is known by its name only.
+/// Reads a gzipped archive of a repository. Nothing is written to disk, and a symbolic link is known by its name only.
 fn unpack(tarball: &[u8]) -> io::Result<Snapshot> {
     let (mut snapshot, mut total) = (Snapshot::default(), 0_u64);
     for entry in tar::Archive::new(GzDecoder::new(tarball)).entries()? {

@@ -1,12 +1,13 @@
-//! What the token's owner has already posted on a pull request. Anyone can copy a marker, so authorship comes first.
+//! What the token's owner has already posted on a pull request. Anyone can copy a marker, so other authors' posts
+//! are dropped here.
 //!
 //! GraphQL tells the head, the author and the state of each thread in one request; REST does not tell the last two.
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::client::MOST_PAGES;
-use super::{DiffSide, GitHub, Position, Result};
+use super::client::MAX_PAGES;
+use super::{DiffPosition, DiffSide, GitHub, Result};
 
 const QUERY: &str = "
 query($owner: String!, $name: String!, $number: Int!, $reviews: String, $threads: String) {
@@ -52,7 +53,7 @@ pub(crate) struct Post {
     pub(crate) body: String,
     pub(crate) is_minimized: bool,
     viewer_did_author: bool,
-    author: Option<Account>,
+    author: Option<Author>,
     state: Option<String>,
 }
 
@@ -62,10 +63,10 @@ pub(crate) struct Thread {
     pub(crate) comment: Post,
     pub(crate) path: String,
     /// `None` once its line has changed.
-    pub(crate) position: Option<Position>,
+    pub(crate) position: Option<DiffPosition>,
     pub(crate) has_replies: bool,
     pub(crate) is_resolved: bool,
-    /// Whether the token may resolve it or, where it is resolved, undo that.
+    /// Whether the token may resolve the thread or, if it is resolved, reopen it.
     pub(crate) may_toggle: bool,
 }
 
@@ -74,17 +75,22 @@ impl GitHub {
         let (owner, name) = self.repository.split_once('/').unwrap_or_default();
         let mut posted = Conversation::default();
         let (mut last_review, mut last_thread) = (None, None);
-        for _ in 0..MOST_PAGES {
+        for _ in 0..MAX_PAGES {
             let variables = json!({ "owner": owner, "name": name, "number": number, "reviews": last_review, "threads": last_thread });
             let Data { viewer, repository } = self.graphql(QUERY, variables).await?;
             let PullRequest { head_ref_oid, reviews, review_threads: threads } = repository.pull_request;
             posted.head = head_ref_oid;
-            posted.reviews.extend(reviews.nodes.into_iter().flatten().filter_map(|review| review.if_by(&viewer)));
-            posted.threads.extend(threads.nodes.into_iter().flatten().filter_map(|thread| thread.if_by(&viewer)));
+            posted
+                .reviews
+                .extend(reviews.nodes.into_iter().flatten().filter_map(|review| review.if_written_by(&viewer)));
+            posted
+                .threads
+                .extend(threads.nodes.into_iter().flatten().filter_map(|thread| thread.if_written_by(&viewer)));
             if !reviews.page_info.has_next_page && !threads.page_info.has_next_page {
                 break;
             }
-            // A list that has ended stays at its end.
+            // A list that has ended gives no cursor. It keeps its last one, so that it is not read again from the
+            // start.
             last_review = reviews.page_info.end_cursor.or(last_review);
             last_thread = threads.page_info.end_cursor.or(last_thread);
         }
@@ -93,9 +99,9 @@ impl GitHub {
 }
 
 impl Post {
-    fn if_by(self, viewer: &Account) -> Option<Self> {
-        // An App is `name[bot]` as the viewer and `name` as an author, which a person may be called too.
-        let is_app = |author: &Account| author.kind == "Bot" && viewer.login.trim_end_matches("[bot]") == author.login;
+    fn if_written_by(self, viewer: &Author) -> Option<Self> {
+        // An App is called `name[bot]` as the viewer, but `name` as an author. A person can have that name too.
+        let is_app = |author: &Author| author.kind == "Bot" && viewer.login.trim_end_matches("[bot]") == author.login;
         let is_author = self.viewer_did_author || self.author.as_ref().is_some_and(is_app);
         let is_own = is_author && self.state.as_deref() != Some("PENDING");
         // A body that was edited in a browser comes back with CRLF.
@@ -104,13 +110,14 @@ impl Post {
 }
 
 impl ThreadNode {
-    fn if_by(self, viewer: &Account) -> Option<Thread> {
-        let on_line = self.line.filter(|_| !self.is_outdated).map(|line| Position::Line(self.diff_side, line));
+    fn if_written_by(self, viewer: &Author) -> Option<Thread> {
+        let on_line =
+            if self.is_outdated { None } else { self.line.map(|line| DiffPosition::Line(self.diff_side, line)) };
         Some(Thread {
-            comment: self.comments.nodes.into_iter().next()??.if_by(viewer)?,
+            comment: self.comments.nodes.into_iter().next()??.if_written_by(viewer)?,
             node_id: self.id,
             path: self.path,
-            position: if self.subject_type == "FILE" { Some(Position::File) } else { on_line },
+            position: if self.subject_type == "FILE" { Some(DiffPosition::File) } else { on_line },
             has_replies: self.comments.total_count > 1,
             is_resolved: self.is_resolved,
             may_toggle: if self.is_resolved { self.viewer_can_unresolve } else { self.viewer_can_resolve },
@@ -120,12 +127,12 @@ impl ThreadNode {
 
 #[derive(Deserialize)]
 struct Data {
-    viewer: Account,
-    repository: Repository,
+    viewer: Author,
+    repository: RepositoryNode,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-struct Account {
+struct Author {
     login: String,
     #[serde(default, rename = "__typename")]
     kind: String,
@@ -133,7 +140,7 @@ struct Account {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Repository {
+struct RepositoryNode {
     pull_request: PullRequest,
 }
 
@@ -141,13 +148,13 @@ struct Repository {
 #[serde(rename_all = "camelCase")]
 struct PullRequest {
     head_ref_oid: String,
-    reviews: Page<Post>,
-    review_threads: Page<ThreadNode>,
+    reviews: Connection<Post>,
+    review_threads: Connection<ThreadNode>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Page<T> {
+struct Connection<T> {
     page_info: PageInfo,
     nodes: Vec<Option<T>>,
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{GitHub, Result, found};
 use crate::net::encoded;
 
-const MOST_PAGES_SEARCHED: usize = 3;
+const MAX_PAGES_SEARCHED: usize = 3;
 
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Pull {
@@ -24,11 +24,11 @@ pub(crate) struct Branch {
     pub(crate) name: String,
     pub(crate) sha: String,
     /// `None` once a fork is deleted.
-    pub(crate) repo: Option<Repository>,
+    pub(crate) repo: Option<RepositoryInfo>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Repository {
+pub(crate) struct RepositoryInfo {
     id: u64,
     owner: Option<Account>,
     default_branch: Option<String>,
@@ -64,7 +64,7 @@ impl Branch {
         self.repo.as_ref().is_some_and(|repo| repo.default_branch.as_ref() == Some(&self.name))
     }
 
-    pub(crate) fn is_in(&self, repository: Option<&Repository>) -> bool {
+    pub(crate) fn is_in(&self, repository: Option<&RepositoryInfo>) -> bool {
         self.repo.as_ref().map(|repo| repo.id) == repository.map(|repo| repo.id)
     }
 }
@@ -74,14 +74,19 @@ impl GitHub {
         self.get(&format!("pulls/{number}")).await
     }
 
-    /// The open pull requests whose head is `commit`, but for those from forks.
+    /// The open pull requests whose head is `commit`. GitHub leaves out those from forks.
     pub(crate) async fn pulls_at(&self, commit: &str) -> Result<Vec<Pull>> {
         let pulls = found(self.get_all(&format!("commits/{}/pulls", encoded(commit))).await)?;
         Ok(headed_by(commit, pulls.unwrap_or_default()))
     }
 
     /// The open pull requests from one branch, of a fork too, whose head is `commit`.
-    pub(crate) async fn pulls_from(&self, repository: &Repository, branch: &str, commit: &str) -> Result<Vec<Pull>> {
+    pub(crate) async fn pulls_from(
+        &self,
+        repository: &RepositoryInfo,
+        branch: &str,
+        commit: &str,
+    ) -> Result<Vec<Pull>> {
         let Some(owner) = &repository.owner else { return Ok(Vec::new()) };
         let label = encoded(&format!("{}:{branch}", owner.login));
         let mut pulls = headed_by(commit, self.get_all(&format!("pulls?state=open&head={label}")).await?);
@@ -89,9 +94,10 @@ impl GitHub {
         Ok(pulls)
     }
 
-    /// The last resort for a fork's commit. A push updates its pull request, so only the lately updated are searched.
+    /// The last resort for a fork's commit. A push updates its pull request, so only recently updated ones are
+    /// searched.
     pub(crate) async fn search_pulls_at(&self, commit: &str) -> Result<Vec<Pull>> {
-        for page in 1..=MOST_PAGES_SEARCHED {
+        for page in 1..=MAX_PAGES_SEARCHED {
             let route = format!("pulls?state=open&sort=updated&direction=desc&per_page=100&page={page}");
             let pulls: Vec<Pull> = self.get(&route).await?;
             let (is_last, pulls) = (pulls.len() < 100, headed_by(commit, pulls));

@@ -17,7 +17,7 @@ pub(crate) enum DiffSide {
 
 /// Where in a file's diff a comment stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Position {
+pub(crate) enum DiffPosition {
     Line(DiffSide, u32),
     File,
 }
@@ -25,7 +25,7 @@ pub(crate) enum Position {
 #[derive(Debug)]
 pub(crate) struct NewComment {
     pub(crate) path: String,
-    pub(crate) position: Position,
+    pub(crate) position: DiffPosition,
     pub(crate) body: String,
 }
 
@@ -79,8 +79,8 @@ impl NewComment {
     fn json(&self) -> Value {
         let Self { path, position, body } = self;
         match position {
-            Position::Line(side, line) => json!({ "path": path, "side": side, "line": line, "body": body }),
-            Position::File => json!({ "path": path, "subject_type": "file", "body": body }),
+            DiffPosition::Line(side, line) => json!({ "path": path, "side": side, "line": line, "body": body }),
+            DiffPosition::File => json!({ "path": path, "subject_type": "file", "body": body }),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::pulls::Repository;
+use super::pulls::RepositoryInfo;
 use super::{GitHub, Result, found};
 use crate::net::encoded;
 
@@ -12,10 +12,10 @@ use crate::net::encoded;
 pub(crate) struct WorkflowRun {
     pub(crate) id: u64,
     pub(crate) event: String,
-    /// For a pull request its head, although the jobs usually build the test merge.
+    /// For a pull request this is its head, although the jobs usually build the test merge.
     pub(crate) head_sha: String,
     pub(crate) head_branch: Option<String>,
-    pub(crate) head_repository: Option<Repository>,
+    pub(crate) head_repository: Option<RepositoryInfo>,
     /// The workflow's file, perhaps followed by `@` and a ref.
     pub(crate) path: Option<String>,
     pub(crate) created_at: Option<String>,
@@ -24,9 +24,9 @@ pub(crate) struct WorkflowRun {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Job {
+pub(crate) struct WorkflowJob {
     pub(crate) id: u64,
-    /// As shown: `build (3.12)` in a matrix, `caller / callee` in a reusable workflow.
+    /// The name that GitHub shows: `build (3.12)` in a matrix, `caller / callee` in a reusable workflow.
     pub(crate) name: String,
     status: String,
     conclusion: Option<String>,
@@ -35,11 +35,11 @@ pub(crate) struct Job {
     pub(crate) completed_at: Option<String>,
     pub(crate) runner_name: Option<String>,
     pub(crate) html_url: Option<String>,
-    steps: Option<Vec<Step>>,
+    steps: Option<Vec<JobStep>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-struct Step {
+struct JobStep {
     name: String,
 }
 
@@ -61,7 +61,7 @@ impl WorkflowRun {
     }
 }
 
-impl Job {
+impl WorkflowJob {
     pub(crate) fn is_over(&self) -> bool {
         self.status == "completed"
     }
@@ -109,25 +109,26 @@ impl GitHub {
         self.runs(workflow, "branch", branch).await
     }
 
-    /// The newest hundred, newest first. A workflow that a pull request adds is unknown until it first runs.
+    /// The newest hundred runs, newest first. GitHub answers 404 for a new workflow until it first runs.
     async fn runs(&self, workflow: &str, filter: &str, value: &str) -> Result<Vec<WorkflowRun>> {
         #[derive(Deserialize)]
-        struct Page {
+        struct RunsPage {
             workflow_runs: Vec<WorkflowRun>,
         }
         let route = format!("actions/workflows/{}/runs?{filter}={}&per_page=100", encoded(workflow), encoded(value));
-        let mut runs = found(self.get::<Page>(&route).await)?.map(|page| page.workflow_runs).unwrap_or_default();
+        let mut runs = found(self.get::<RunsPage>(&route).await)?.map(|page| page.workflow_runs).unwrap_or_default();
         runs.sort_by_key(|run| std::cmp::Reverse(run.id));
         Ok(runs)
     }
 
     /// Each job in its last attempt. A re-run may repeat only some of them.
-    pub(crate) async fn jobs(&self, run: u64) -> Result<Vec<Job>> {
+    pub(crate) async fn jobs(&self, run: u64) -> Result<Vec<WorkflowJob>> {
         #[derive(Deserialize)]
-        struct Page {
-            jobs: Vec<Job>,
+        struct JobsPage {
+            jobs: Vec<WorkflowJob>,
         }
-        let mut jobs = self.get_pages(&format!("actions/runs/{run}/jobs?filter=all"), |page: Page| page.jobs).await?;
+        let mut jobs =
+            self.get_pages(&format!("actions/runs/{run}/jobs?filter=all"), |page: JobsPage| page.jobs).await?;
         let mut last_attempts = HashMap::new();
         for job in &jobs {
             let last = last_attempts.entry(job.name.clone()).or_insert(job.run_attempt);
@@ -137,7 +138,7 @@ impl GitHub {
         Ok(jobs)
     }
 
-    pub(crate) async fn job_log(&self, job: &Job) -> Result<Vec<u8>> {
+    pub(crate) async fn job_log(&self, job: &WorkflowJob) -> Result<Vec<u8>> {
         self.download(&format!("actions/jobs/{}/logs", job.id)).await
     }
 
@@ -149,14 +150,14 @@ impl GitHub {
         found(self.download(&format!("actions/artifacts/{}/zip", artifact.id)).await)
     }
 
-    /// The newest, since each attempt can upload one of the same name.
+    /// The newest artifact of that name, since each attempt at a run can upload one.
     pub(crate) async fn artifact(&self, run: u64, name: &str) -> Result<Option<Artifact>> {
         #[derive(Deserialize)]
-        struct Page {
+        struct ArtifactsPage {
             artifacts: Vec<Artifact>,
         }
         let route = format!("actions/runs/{run}/artifacts?name={}", encoded(name));
-        let artifacts = self.get_pages(&route, |page: Page| page.artifacts).await?;
+        let artifacts = self.get_pages(&route, |page: ArtifactsPage| page.artifacts).await?;
         Ok(artifacts.into_iter().filter(|artifact| artifact.name == name).max_by_key(|artifact| artifact.id))
     }
 }

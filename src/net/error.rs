@@ -12,7 +12,7 @@ use crate::analysis::text::quote;
 /// GitHub's advice for a secondary rate limit that names no time.
 const DEFAULT_PAUSE: Duration = Duration::from_secs(60);
 
-/// Its text can stand in a note: whatever the service said is quoted.
+/// A failed request. Its text is safe to put in a note, since whatever the service said is quoted.
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
     pub(crate) kind: ErrorKind,

@@ -22,12 +22,12 @@ use crate::analysis::model::limits;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-const MOST_REDIRECTS: usize = 5;
-const MOST_RETRIES: usize = 8;
-/// For one request, however steadily its answer trickles in.
-const LONGEST_REQUEST: Duration = Duration::from_secs(10 * 60);
-/// For all the attempts at one request, pauses that a rate limit asks for aside.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(3 * 60);
+const MAX_REDIRECTS: usize = 5;
+const MAX_RETRIES: usize = 8;
+/// The time limit of one request, even if its answer keeps arriving.
+const MAX_REQUEST_TIME: Duration = Duration::from_secs(10 * 60);
+/// The time limit of all attempts at one request. It does not apply to waiting for a rate limit.
+const MAX_OUTAGE: Duration = Duration::from_secs(3 * 60);
 
 /// How long to wait for builds and how often to ask. The limits on single requests follow from these.
 #[derive(Clone, Copy, Debug)]
@@ -54,11 +54,11 @@ pub(crate) struct Response {
 
 impl Timing {
     /// How long a server may say nothing. GitHub itself ends a request after ten seconds.
-    fn longest_silence(self) -> Duration {
+    fn max_silence(self) -> Duration {
         self.poll_interval.saturating_mul(2).clamp(Duration::from_secs(10), Duration::from_secs(30))
     }
 
-    /// With the default interval this outlasts a limit by the minute, even where `wait` is zero.
+    /// How long to wait for a rate limit. With the default interval this is over a minute, even if `wait` is zero.
     fn patience(self) -> Duration {
         self.wait.max(self.poll_interval.saturating_mul(6))
     }
@@ -74,15 +74,15 @@ impl Net {
         let client = reqwest::Client::builder()
             .user_agent(&user_agent)
             .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(timing.longest_silence())
-            .read_timeout(timing.longest_silence())
-            .timeout(LONGEST_REQUEST)
+            .connect_timeout(timing.max_silence())
+            .read_timeout(timing.max_silence())
+            .timeout(MAX_REQUEST_TIME)
             .build()
             .context("cannot set up HTTPS; check the proxy variables and `SSL_CERT_FILE`")?;
         Ok(Self { client, timing, user_agent })
     }
 
-    /// A successful answer. `headers` is asked anew for each redirect, so that a token goes only where it is meant to.
+    /// Gets a successful answer. `headers` is called for each redirect, so that a token goes only to its own origin.
     pub(crate) async fn get(&self, url: &Url, headers: impl Fn(&Url) -> HeaderMap) -> Result<Response> {
         self.retry(Error::is_transient, async || self.try_get(url, &headers).await).await
     }
@@ -104,14 +104,14 @@ impl Net {
         let pauses = ExponentialBuilder::new()
             .with_min_delay(self.timing.poll_interval.min(Duration::from_millis(500)))
             .with_max_delay(self.timing.poll_interval)
-            .with_max_times(MOST_RETRIES);
+            .with_max_times(MAX_RETRIES);
         (|| attempt())
             .retry(pauses)
             .when(when)
             .adjust(|error, pause| {
                 let (pause, limit) = match error.kind {
                     ErrorKind::Throttled(asked) => (pause?.max(asked), patience),
-                    _ => (pause?, patience.min(LONGEST_OUTAGE)),
+                    _ => (pause?, patience.min(MAX_OUTAGE)),
                 };
                 (started.elapsed().saturating_add(pause) <= limit).then_some(pause)
             })
@@ -120,17 +120,17 @@ impl Net {
     }
 }
 
-/// Redirects are followed here and not by the client, which would judge by itself where a token may go.
+/// Redirects are followed here and not by the client, which would apply its own rules on where a token may go.
 pub(crate) async fn follow_redirects(url: &Url, send: impl AsyncFn(&Url) -> Result<Response>) -> Result<Response> {
     let mut next = url.clone();
-    for _ in 0..=MOST_REDIRECTS {
+    for _ in 0..=MAX_REDIRECTS {
         let response = send(&next).await?;
         match response.redirect().and_then(|location| next.join(location).ok()) {
             Some(location) => next = location,
             None => return Ok(response),
         }
     }
-    Err(Error::new(ErrorKind::Other, url, "redirects in a circle"))
+    Err(Error::new(ErrorKind::Other, url, "redirects too many times"))
 }
 
 impl Response {

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep_until};
 
 pub(crate) const MINUTE: Duration = Duration::from_secs(60);
 
-/// At most so many requests in any one period.
+/// Allows at most `requests` requests in any one `period`.
 pub(crate) struct RateLimit {
     requests: usize,
     period: Duration,
@@ -43,7 +43,10 @@ impl RateLimit {
 
     fn next_turn(&self, now: Instant) -> Instant {
         let turns = self.turns.borrow();
-        turns.front().filter(|_| turns.len() == self.requests).map_or(now, |oldest| now.max(*oldest + self.period))
+        match turns.front() {
+            Some(oldest) if turns.len() == self.requests => now.max(*oldest + self.period),
+            _ => now,
+        }
     }
 }
 

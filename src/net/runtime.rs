@@ -6,11 +6,14 @@ use anyhow::{Context, anyhow};
 
 /// Runs a command that uses the network, until it ends or the process is told to.
 pub(crate) fn until_interrupted<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start")?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .context("cannot start the runtime for network requests")?;
     let result = runtime.block_on(async {
         tokio::select! {
             biased;
-            // A cancelled run writes no check, which could hide that of the run that replaced it.
+            // A cancelled run must write no check, since that could hide the check of the run that replaced it.
             Ok(()) = interruption() => Err(anyhow!("interrupted before the end")),
             result = command => result,
         }

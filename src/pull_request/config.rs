@@ -30,7 +30,7 @@ impl ConfigFile {
         }
     }
 
-    /// The head's file counts only where it repairs the base's, which would otherwise block its own repair.
+    /// The head's file counts only if it fixes an invalid file on the base. Otherwise that fix could never be merged.
     pub(super) async fn choose(
         &self,
         fetched: Option<Vec<u8>>,
@@ -58,9 +58,8 @@ impl ConfigFile {
             Err(error) => invalid(path, " on the base branch", &error),
         };
         if is_changed && let Ok(config) = parse(github.file(path, head).await?.as_deref()) {
-            notes.add(format!(
-                "The base branch's {name} is invalid, so the one that this pull request repairs was used."
-            ));
+            notes
+                .add(format!("The base branch's {name} is invalid, so the one that this pull request fixes was used."));
             return Ok(config);
         }
         Err(error.into())
@@ -69,7 +68,8 @@ impl ConfigFile {
 
 async fn warn_if_invalid(github: &GitHub, path: &str, head: &str, notes: &Notes) -> Result<()> {
     if let Err(error) = parse(github.file(path, head).await?.as_deref()) {
-        notes.add(format!("It is invalid, and would then fail every check: {}.", described(&error)));
+        let (name, problem) = (quote(path), described(&error));
+        notes.add(format!("The new {name} is invalid, and would fail every check once it is merged: {problem}."));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ pub(crate) enum Policy {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gate {
+pub(crate) struct CheckGate {
     pub(crate) fail_on: FailOn,
     pub(crate) on_inconclusive: Policy,
     pub(crate) on_skipped: Policy,
@@ -23,13 +23,13 @@ pub(crate) struct Decision {
     pub(crate) remark: Option<String>,
 }
 
-impl Default for Gate {
+impl Default for CheckGate {
     fn default() -> Self {
         Self { fail_on: FailOn::default(), on_inconclusive: Policy::Fail, on_skipped: Policy::Pass }
     }
 }
 
-impl Gate {
+impl CheckGate {
     pub(super) fn decide(self, report: &Report) -> Decision {
         match (report.verdict, Exit::of(report)) {
             (Verdict::Fail, Exit::Pass) => Decision::passing("of `fail-on: never`"),
@@ -47,6 +47,6 @@ impl Decision {
     }
 
     fn passing(because: &str) -> Self {
-        Self { exit: Exit::Pass, remark: Some(format!("The check passes all the same, because {because}.")) }
+        Self { exit: Exit::Pass, remark: Some(format!("The check passes anyway, because {because}.")) }
     }
 }

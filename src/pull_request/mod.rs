@@ -7,7 +7,7 @@ mod push;
 mod sources;
 
 pub(crate) use self::config::ConfigFile;
-pub(crate) use self::gate::{Decision, Gate, Policy};
+pub(crate) use self::gate::{CheckGate, Decision, Policy};
 use crate::analysis::links::{Hosting, RepositoryUrls};
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{Report, Verdict};
@@ -33,12 +33,12 @@ pub(crate) struct Evaluator<'a> {
     pub(crate) options: &'a Options,
     pub(crate) runner: &'a Runner,
     pub(crate) config: &'a ConfigFile,
-    pub(crate) gate: Gate,
+    pub(crate) gate: CheckGate,
     /// Whether a build that has not appeared yet is waited for.
     pub(crate) expects_builds: bool,
 }
 
-pub(crate) struct Outcome {
+pub(crate) struct PullOutcome {
     pub(crate) number: u64,
     pub(crate) report: Report,
     pub(crate) context: RenderContext,
@@ -53,7 +53,7 @@ pub(crate) struct Outcome {
 /// What is known of the pull request even if checking it fails later.
 #[derive(Default)]
 struct PullFacts {
-    /// Unless it is the default branch.
+    /// `None` for the default branch.
     base_branch: Option<String>,
     merge_base: Option<String>,
     patch: Option<Patch>,
@@ -63,7 +63,7 @@ struct PullFacts {
 
 impl Evaluator<'_> {
     /// Never fails: whatever goes wrong becomes a report, so that the check does not stay silent.
-    pub(crate) async fn evaluate(&self, pull_head: &PullHead) -> Outcome {
+    pub(crate) async fn evaluate(&self, pull_head: &PullHead) -> PullOutcome {
         let (notes, mut facts) = (Notes::default(), PullFacts::default());
         let (mut report, error) = match self.report(pull_head, &notes, &mut facts).await {
             Ok(report) => (report, None),
@@ -78,17 +78,18 @@ impl Evaluator<'_> {
             Some(_) => Decision { exit: Exit::Error, remark: None },
             None => self.decide(&report, pull_head, facts.waiver_label.as_deref()).await,
         };
+        let can_be_waived = matches!(decision.exit, Exit::Fail | Exit::Inconclusive);
         let context = RenderContext {
             repository_url: Some(self.github.repository_url.clone()),
             head: pull_head.commit.clone(),
             merge_base: facts.merge_base,
             run_url: self.runner.own_run.map(|id| self.github.run_url(id)),
             base_branch: facts.base_branch,
-            waiver_label: facts.waiver_label.filter(|_| matches!(decision.exit, Exit::Fail | Exit::Inconclusive)),
+            waiver_label: if can_be_waived { facts.waiver_label } else { None },
             remark: decision.remark,
             ..RenderContext::default()
         };
-        Outcome {
+        PullOutcome {
             number: pull_head.number,
             report,
             context,
@@ -206,7 +207,10 @@ impl Evaluator<'_> {
     /// The labels are read last, since one may have been added or removed during the wait.
     async fn decide(&self, report: &Report, pull_head: &PullHead, waiver_label: Option<&str>) -> Decision {
         let decision = self.gate.decide(report);
-        let Some(label) = waiver_label.filter(|_| decision.exit != Exit::Pass) else { return decision };
+        let Some(label) = waiver_label else { return decision };
+        if decision.exit == Exit::Pass {
+            return decision;
+        }
         match self.github.pull(pull_head.number).await {
             Ok(pull) if pull.has_label(label) => Decision::waived(label),
             Ok(_) => decision,
@@ -224,7 +228,7 @@ impl PullHead {
     }
 }
 
-impl Outcome {
+impl PullOutcome {
     pub(crate) fn publication<'a>(&'a self, name: &'a str) -> Publication<'a> {
         Publication {
             name,
@@ -237,7 +241,8 @@ impl Outcome {
     }
 }
 
-/// An open pull request's `base.sha` can be stale. A merged one's branch holds the head already.
+/// The revision to compare the head with. An open pull request uses its base branch, since its `base.sha` can be stale.
+/// A merged one uses `base.sha`, since the branch holds the head already.
 fn base_revision<'a>(pull_head: &'a PullHead, pull: &'a Pull) -> &'a str {
     pull_head.queue_base.as_ref().unwrap_or(if pull.is_open() { &pull.base.name } else { &pull.base.sha })
 }

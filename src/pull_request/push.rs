@@ -37,7 +37,16 @@ impl Evaluator<'_> {
             notes,
         };
         let (build, site) = ci::build_of_branch(&query).await?;
-        let sources = github.snapshot(head).await.inspect_err(|error| tracing::warn!("lines may be off: {error:#}"));
-        Ok(pipeline::scan(build.as_slice(), site.as_ref(), config, sources.ok().as_ref()))
+        let sources = match super::sources::of_branch(github, head).await {
+            Ok(sources) => Some(sources),
+            Err(error) if build.is_none() && site.is_none() => {
+                return Err(error.context("cannot read the sources").into());
+            }
+            Err(error) => {
+                tracing::warn!("the sources could not be read, so line numbers may be wrong: {error:#}");
+                None
+            }
+        };
+        Ok(pipeline::scan(build.as_slice(), site.as_ref(), config, sources.as_ref()))
     }
 }

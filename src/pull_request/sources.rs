@@ -1,7 +1,8 @@
 //! Fetches the head's sources, where they may change the report. A runner's workspace holds some other commit.
 //!
-//! The sources come as one archive. GitHub leaves out of it what `.gitattributes` marks `export-ignore`, and the archive
-//! may be too large to download. The files that it does not supply are fetched one by one, as far as they are needed.
+//! The sources come as one archive. GitHub leaves out of it what `.gitattributes` marks `export-ignore`, and the
+//! archive may be too large to download. The files that it does not supply are fetched one by one, as far as they are
+//! needed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -11,7 +12,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
-use crate::analysis::pipeline::{self, Comparison, Evidence, Mode, needs};
+use crate::analysis::pipeline::{self, Compared, Evidence, Mode, needs};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{count, paths, quote, regex};
 use crate::ci::{self, Result, Stop};
@@ -47,7 +48,7 @@ pub(super) async fn compare(
     evidence: &mut Evidence,
     preview: Option<&SiteUrl>,
 ) -> Result<Report> {
-    let Comparison { mut report, needs_sources } = pipeline::compare(evidence, None);
+    let Compared { mut report, needs_sources } = pipeline::compare(evidence, None);
     if !needs_sources {
         return Ok(report);
     }
@@ -91,6 +92,15 @@ async fn compare_with_sources(
     report.notes.extend(answers.notes);
     sources.account_for_unread(&mut report);
     Ok(report)
+}
+
+/// The sources for a branch's summary. A file that the archive leaves out is known by its name, so links to it work.
+pub(super) async fn of_branch(github: &GitHub, commit: &str) -> anyhow::Result<Snapshot> {
+    let sources = RemoteSources::fetch(github, commit).await?;
+    match sources.archive_problem {
+        Some(problem) => Err(anyhow::Error::msg(problem)),
+        None => Ok(sources.snapshot),
+    }
 }
 
 impl<'a> RemoteSources<'a> {

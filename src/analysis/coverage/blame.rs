@@ -31,7 +31,7 @@ pub(crate) struct Blame<'a> {
 /// Answers that many findings share.
 #[derive(Default)]
 pub(crate) struct Memory<'a> {
-    /// By the run's id.
+    /// The inventory that each run lacked, by the run's id.
     base_outages: HashMap<usize, Option<Outage<'a>>>,
     head_outages: HashMap<usize, Option<Outage<'a>>>,
     edited_mappings: HashMap<usize, bool>,
@@ -58,7 +58,10 @@ impl<'a> Blame<'a> {
         let is_written = self.is_written_by_change(placed);
         let is_typo = is_written && has_suggestion;
         let outage = outage(&mut self.memory.head_outages, self.of_head, placed.entry, self.patch);
-        if let Some(clause) = outage.filter(|_| !is_typo && !self.explainer.is_in_project(placed)) {
+        if let Some(clause) = outage
+            && !is_typo
+            && !self.explainer.is_in_project(placed)
+        {
             return Some(format!("The head build {clause}, where this target may be."));
         }
         if self.lacks_baseline && (!is_written || self.is_moved_by_change(placed)) {
@@ -94,12 +97,16 @@ impl<'a> Blame<'a> {
         Some(NotRechecked { reason: format!("The base build {clause}"), is_temporary: false })
     }
 
-    /// Without a patch nothing could be shown to be the change's doing, so another version excuses nothing.
+    /// Completes "The base build …", if it used another version of the tool. That counts only with a patch, since
+    /// without one every finding would be uncertain.
     fn other_version(&self, entry: &Entry<'a>) -> Option<String> {
-        let own = entry.reporter.run.version.as_deref().filter(|_| self.patch.is_some())?;
+        let (Some(_), Some(own)) = (self.patch, entry.reporter.run.version.as_deref()) else { return None };
         let counterparts = self.of_head.counterparts(entry.reporter).ok()?;
         let versions: Vec<_> = counterparts.iter().map(|(_, run)| run.version.as_deref()).collect::<Option<_>>()?;
-        let other = versions.first().filter(|_| !versions.contains(&own))?;
+        if versions.contains(&own) {
+            return None;
+        }
+        let other = versions.first()?;
         Some(format!("used another version of {} ({}, not {})", quote(entry.key.tool), quote(other), quote(own)))
     }
 
@@ -139,9 +146,10 @@ impl<'a> Blame<'a> {
         if placed.path.and_then(|path| head.change(path)).is_some_and(|change| change.opaque) {
             return true;
         }
-        let Some(spot) = placed.spot.as_ref().filter(|_| placed.is_touched(head)) else {
-            return placed.is_touched(head);
-        };
+        if !placed.is_touched(head) {
+            return false;
+        }
+        let Some(spot) = &placed.spot else { return true };
         let (source, written) = (spot.source, spot.written());
         *self.memory.added_uses.entry((source.path, written)).or_insert_with(|| {
             let before = head.change(source.path).and_then(|change| base.source(change.old_path.as_deref()?));

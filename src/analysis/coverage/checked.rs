@@ -55,8 +55,8 @@ impl<'a> Checked<'a> {
         cached.into_iter().map(|(_, run)| run).collect()
     }
 
-    /// A second builder reuses what the first has just read, which is no gap. A run that does not say what it reused
-    /// may be of another site, so no other run makes up for it.
+    /// The runs among `runs` that left pages unchecked. A second builder in a job only reuses what the first has just
+    /// read, and does not count. A run that does not say what it reused always counts, since it may be of another site.
     fn cached_among(&self, job: Option<&str>, runs: &[NumberedRun<'a>]) -> Vec<NumberedRun<'a>> {
         let is_one_job = job.is_some() || self.builds.iter().all(|build| build.name.is_none());
         let has_fresh_run = runs.iter().any(|(_, run)| matches!(run.scope, Scope::Fresh { .. }));
@@ -69,7 +69,7 @@ impl<'a> Checked<'a> {
         runs.iter().copied().filter(|(_, run)| is_cached(run)).collect()
     }
 
-    /// Whether this side's silence is about less than the whole docs.
+    /// Whether this side checked less than the whole docs.
     pub(crate) fn is_partial(&self) -> bool {
         let lost_output = self.runs.values().flatten().any(|(_, run)| run.command.front_dropped);
         self.has_stopped || lost_output || !self.cached_runs().is_empty()

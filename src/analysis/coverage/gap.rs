@@ -11,8 +11,9 @@ use crate::analysis::normalize::{Entry, Reporter};
 use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::text::{paths, quote};
 
-/// Of a monorepo's thousands of runs, only so many around a run's own position are taken for its counterparts.
-const MOST_COUNTERPARTS: usize = 256;
+/// A monorepo can have thousands of runs. A run is compared with this many of the other side's, around its own
+/// position.
+const MAX_COUNTERPARTS: usize = 256;
 
 /// Why a build's silence about a place proves nothing. The later a variant, the closer the build came to checking it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,13 +43,14 @@ impl Gap<'_> {
         }
     }
 
-    /// A cache may be gone at the next push, whereas a PDF that only the base builds never comes.
+    /// Whether a later push may close the gap. A cache can be dropped, but a PDF that only the base builds stays
+    /// unbuilt.
     pub(super) fn is_temporary(&self) -> bool {
         !matches!(self, Self::Job(_) | Self::Tool(_) | Self::Builder(_) | Self::ExcludedPage)
     }
 }
 
-/// How far the `other` side covers the warnings of the `own`.
+/// Tells for each warning of the `own` side whether the `other` side checked the same place.
 pub(crate) struct Coverage<'a> {
     own: &'a Checked<'a>,
     other: &'a Checked<'a>,
@@ -62,7 +64,7 @@ impl<'a> Coverage<'a> {
         Self { own, other, has_patch, skipped_checks: RefCell::default() }
     }
 
-    /// `None` if the other side would have repeated any one report of the place. `tree` is the own side's.
+    /// Why the other side would not have reported the place. `None` if it would have. `tree` is the own side's.
     pub(crate) fn gap<V: Revision>(&self, placed: &Placed<'a, V>, tree: &Tree<'_, V>) -> Option<Gap<'a>> {
         let entry = placed.entry;
         let change = entry.file.as_deref().and_then(|file| tree.change(file));
@@ -75,7 +77,10 @@ impl<'a> Coverage<'a> {
     pub(super) fn counterparts(&self, reporter: &Reporter<'a>) -> Result<&'a [NumberedRun<'a>], Gap<'a>> {
         let (name, tool) = (reporter.build.name.as_deref(), &*reporter.run.tool);
         let job = name.filter(|name| self.other.has_job(name));
-        if let Some(name) = name.filter(|_| job.is_none() && reporter.run.ending != Ending::Unknown) {
+        if job.is_none()
+            && reporter.run.ending != Ending::Unknown
+            && let Some(name) = name
+        {
             // With as many jobs on each side, this one was renamed rather than added.
             let is_extra = self.own.docs_builds() > self.other.docs_builds().max(1);
             if is_extra && self.other.builds.iter().all(|build| build.name.is_some()) {
@@ -84,8 +89,8 @@ impl<'a> Coverage<'a> {
         }
         let all = self.other.runs_of(job, tool);
         let position = self.own.runs_of(job, tool).partition_point(|(id, _)| *id < reporter.id);
-        let start = position.saturating_sub(MOST_COUNTERPARTS / 2).min(all.len().saturating_sub(MOST_COUNTERPARTS));
-        Ok(all.get(start..start + MOST_COUNTERPARTS).unwrap_or(all))
+        let start = position.saturating_sub(MAX_COUNTERPARTS / 2).min(all.len().saturating_sub(MAX_COUNTERPARTS));
+        Ok(all.get(start..start + MAX_COUNTERPARTS).unwrap_or(all))
     }
 
     fn gap_for(&self, own: &Reporter<'a>, entry: &Entry<'a>, is_on_both_sides: bool) -> Option<Gap<'a>> {
@@ -103,7 +108,7 @@ impl<'a> Coverage<'a> {
             return Some(Gap::CachedPage);
         }
         let gaps = counterparts.iter().map(|&other| {
-            let page_gap = || self.page_gap(own.run, other.1, entry).filter(|_| is_on_both_sides);
+            let page_gap = || if is_on_both_sides { self.page_gap(own.run, other.1, entry) } else { None };
             self.run_gap(own, other, entry).or_else(page_gap)
         });
         gaps.collect::<Option<Vec<_>>>()?.into_iter().max()

@@ -6,17 +6,17 @@ use crate::analysis::build::{Build, runs, runs_by_build};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::text::quote;
 
-pub(super) const GO_ON: &str = "Mend that, or let the build go on after warnings.";
+pub(super) const GO_ON: &str = "Fix that warning, or let the build continue after warnings.";
 
 /// How a sentence names the build that it is about.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum BuildRole {
     Base,
     Head,
     Only,
 }
 
-impl Role {
+impl BuildRole {
     pub(super) fn name(self, build: &Build) -> String {
         let side = match self {
             Self::Base => "The base build",
@@ -28,14 +28,14 @@ impl Role {
 
     pub(super) fn remedy(self) -> &'static str {
         match self {
-            Self::Base => "Repair or rerun the base branch's docs build, then run this check again.",
-            Self::Head | Self::Only => "Repair or rerun the docs build, then run this check again.",
+            Self::Base => "Fix or rerun the base branch's docs build, then run this check again.",
+            Self::Head | Self::Only => "Fix or rerun the docs build, then run this check again.",
         }
     }
 }
 
 /// A fault that rules out any comparison. `others` are the other side's builds.
-pub(crate) fn fault(role: Role, builds: &[Build], others: &[Build], is_quiet_clean: bool) -> Option<String> {
+pub(crate) fn fault(role: BuildRole, builds: &[Build], others: &[Build], is_quiet_clean: bool) -> Option<String> {
     if let Some((build, what)) = builds.iter().find_map(|build| Some((build, build.not_a_log?))) {
         let name = role.name(build);
         return Some(format!("{name} has no log: the file is {what}. Give the raw text of the build's output."));
@@ -45,48 +45,54 @@ pub(crate) fn fault(role: Role, builds: &[Build], others: &[Build], is_quiet_cle
     }
     let mut dead = runs_by_build(builds).filter(|(_, run)| !run.got_through());
     let (build, run) = match role {
-        Role::Base => {
+        BuildRole::Base => {
             let is_needed = needed_as_baseline(builds, others);
             dead.find(|(_, run)| is_needed(run))
         }
         // A head that stopped at a new broken reference has a verdict: it fails.
-        Role::Head | Role::Only => dead.find(|(_, run)| run.ending != Ending::Stopped),
+        BuildRole::Head | BuildRole::Only => dead.find(|(_, run)| run.ending != Ending::Stopped),
     }?;
     Some(unfinished(role, build, run))
 }
 
 /// A build that shows no docs tool, although it is the only one or its counterpart shows one.
-fn lacking_its_tool<'b>(role: Role, builds: &'b [Build], others: &[Build], is_quiet_clean: bool) -> Option<&'b Build> {
+fn lacking_its_tool<'b>(
+    role: BuildRole,
+    builds: &'b [Build],
+    others: &[Build],
+    is_quiet_clean: bool,
+) -> Option<&'b Build> {
     let has_any_tool = builds.iter().any(Build::shows_docs_tool);
     let lacks_its_tool = |&(position, build): &(usize, &Build)| {
         let by_name = others.iter().find(|other| other.name.is_some() && other.name == build.name);
-        let by_position = || others.get(position).filter(|_| build.name.is_none() && others.len() == builds.len());
-        let had_tool = by_name.or_else(by_position).is_some_and(Build::shows_docs_tool);
+        let pairs_by_position = build.name.is_none() && others.len() == builds.len();
+        let by_position = if pairs_by_position { others.get(position) } else { None };
+        let had_tool = by_name.or(by_position).is_some_and(Build::shows_docs_tool);
         // A base job without a tool may simply be one that the change teaches to build docs.
-        let is_expected = !has_any_tool || had_tool && (build.failed || role == Role::Head);
+        let is_expected = !has_any_tool || had_tool && (build.failed || role == BuildRole::Head);
         let is_clean = is_quiet_clean && !build.failed && !build.skipped;
         !build.shows_docs_tool() && is_expected && !is_clean
     };
     builds.iter().enumerate().find(lacks_its_tool).map(|(_, build)| build)
 }
 
-/// Tells whether a dead run of the base leaves the head without a baseline. It does not if the head lacks its builder,
-/// or if the base got through on another try.
+/// Returns a test for whether a run of the base that died leaves the head without a baseline. Such a run does no harm
+/// if the head does not use its builder, or if another attempt on the base finished.
 fn needed_as_baseline<'b>(base: &'b [Build], head: &'b [Build]) -> impl Fn(&Run) -> bool + 'b {
-    type Sorts<'r> = HashSet<(&'r str, Option<&'r str>)>;
-    let sort = |run: &'b Run| (&*run.tool, run.builder.as_deref());
-    let finished: Sorts<'b> = runs(base).filter(|run| run.got_through()).map(sort).collect();
-    let wanted: Sorts<'b> = runs(head).map(sort).collect();
+    type Kinds<'r> = HashSet<(&'r str, Option<&'r str>)>;
+    let kind = |run: &'b Run| (&*run.tool, run.builder.as_deref());
+    let finished: Kinds<'b> = runs(base).filter(|run| run.got_through()).map(kind).collect();
+    let wanted: Kinds<'b> = runs(head).map(kind).collect();
     move |dead| {
-        let is_like = |&(tool, builder): &(&str, Option<&str>)| {
+        let is_same_kind = |&(tool, builder): &(&str, Option<&str>)| {
             tool == &*dead.tool && builder.zip(dead.builder.as_deref()).is_none_or(|(one, other)| one == other)
         };
-        let is_lost = matches!(dead.ending, Ending::WarningsMissing { .. }) || !finished.iter().any(is_like);
-        wanted.is_empty() || finished.is_empty() || wanted.iter().any(is_like) && is_lost
+        let is_lost = matches!(dead.ending, Ending::WarningsMissing { .. }) || !finished.iter().any(is_same_kind);
+        wanted.is_empty() || finished.is_empty() || wanted.iter().any(is_same_kind) && is_lost
     }
 }
 
-pub(super) fn unfinished(role: Role, build: &Build, run: &Run) -> String {
+pub(super) fn unfinished(role: BuildRole, build: &Build, run: &Run) -> String {
     let (name, tool, remedy) = (role.name(build), quote(&run.tool), role.remedy());
     match &run.ending {
         Ending::Died(words) => {
@@ -110,7 +116,7 @@ pub(super) fn unfinished(role: Role, build: &Build, run: &Run) -> String {
     }
 }
 
-fn without_tool(role: Role, build: &Build) -> String {
+fn without_tool(role: BuildRole, build: &Build) -> String {
     let name = role.name(build);
     if build.skipped {
         format!("{name} was skipped on purpose, and checked nothing. Give the log of a build that ran.")

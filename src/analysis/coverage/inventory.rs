@@ -36,7 +36,8 @@ impl<'a> Outage<'a> {
         Some(Self { lacking, loaded: sound.filter_map(|own| own.name.as_deref()).collect() })
     }
 
-    /// A target that names a loaded inventory, as `numpy:arrays` or `numpy.ndarray` do, is not in a lacking one.
+    /// A target that names a loaded inventory, as `numpy:arrays` or `numpy.ndarray` do, is not in the one that is
+    /// lacking.
     pub(super) fn may_explain(&self, target: &str) -> bool {
         target.split_once([':', '.']).is_none_or(|(prefix, _)| !self.loaded.contains(prefix))
     }
@@ -52,7 +53,7 @@ impl<'a> Outage<'a> {
     }
 }
 
-/// Whether the change has a hand in what the run's inventories hold or in how they are used.
+/// Whether the change affects what the run's inventories hold or how they are used.
 pub(super) fn is_mapping_edited(run: &Run, counterparts: &[NumberedRun<'_>], patch: &Patch) -> bool {
     let urls = |run: &Run| run.inventories.iter().map(|inventory| inventory.url.clone()).collect::<HashSet<_>>();
     let own = urls(run);

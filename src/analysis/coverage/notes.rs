@@ -31,7 +31,7 @@ pub(crate) fn unreachable_inventories(builds: &[Build]) -> Option<String> {
     let named = some_of(urls.iter().map(|url| quote(url)), 1);
     (!urls.is_empty()).then(|| {
         format!(
-            "The build could not reach the inventory {named}, so sound references to other projects are listed too."
+            "The build could not reach the inventory {named}, so valid references to other projects are listed too."
         )
     })
 }

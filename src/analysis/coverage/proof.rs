@@ -2,7 +2,7 @@
 
 use super::Checked;
 use super::gap::page_of;
-use super::health::{GO_ON, Role, unfinished};
+use super::health::{BuildRole, GO_ON, unfinished};
 use crate::analysis::build::{Build, runs, runs_by_build};
 use crate::analysis::explain::Explainer;
 use crate::analysis::model::run::{Ending, Pages, Run, Scope};
@@ -22,28 +22,28 @@ pub(crate) struct Proof<'a> {
 }
 
 impl Proof<'_> {
-    /// `None` only if the head checked all that the change can have broken.
+    /// The reason why the report cannot pass. `None` only if the head checked all that the change can have broken.
     pub(crate) fn doubt(&self) -> Option<String> {
         let of_head = |build: &Build| {
             front_dropped(build)
                 .or_else(|| self.unit_left_out(build))
-                .or_else(|| may_have_died(Role::Head, build))
+                .or_else(|| may_have_died(BuildRole::Head, build))
                 .or_else(|| self.tool_gone_missing(build))
         };
         (self.head.builds.iter().find_map(of_head))
-            .or_else(|| self.base.builds.iter().find_map(|build| may_have_died(Role::Base, build)))
+            .or_else(|| self.base.builds.iter().find_map(|build| may_have_died(BuildRole::Base, build)))
             .or_else(|| only_read(self.head.builds))
             .or_else(|| self.removal_not_rechecked())
             .or_else(|| self.edit_not_reread())
     }
 
-    /// A head run that stopped at a warning, unless `is_to_blame` says that the change made it stop. It gets the run's
-    /// id and its last warning.
+    /// The note on a head run that stopped at a warning which is not the change's doing. `is_to_blame` decides that
+    /// from the run's id and its last warning.
     pub(crate) fn unexplained_stop(&self, is_to_blame: impl Fn(usize, &Warning) -> bool) -> Option<String> {
         let (_, (build, run)) = runs_by_build(self.head.builds).enumerate().find(|(id, (_, run))| {
             run.ending == Ending::Stopped && !run.warnings.last().is_some_and(|last| is_to_blame(*id, last))
         })?;
-        Some(unfinished(Role::Head, build, run))
+        Some(unfinished(BuildRole::Head, build, run))
     }
 
     /// A cached build does not look again at the pages that point at something which the change removes.
@@ -72,10 +72,10 @@ impl Proof<'_> {
         };
         let (reread, mut known) = (read_by(self.head), read_by(self.base));
         known.extend(reread.iter().cloned());
-        // A file that no log names may be an included text. Had one changed, some page would have been read again.
+        // A file that no log names may be an included text, but a change to one makes the tool read some page again.
         // Without a baseline, no log names the pages that the head skipped.
         let may_lack_pages = reread.is_empty() || self.base.builds.is_empty();
-        let may_be_page = |path: &str| may_lack_pages && self.is_beside_a_page(path, run);
+        let may_be_page = |path: &str| may_lack_pages && self.is_below_settings(path, run);
         let was_skipped = |path: &&str| match page_of(path, &known) {
             Some(page) => !reread.contains(page) && self.is_in_docs_folder(path, page, &known),
             None => may_be_page(path),
@@ -97,8 +97,9 @@ impl Proof<'_> {
             && (!self.head.files.is_whole() || 2 * below.filter(|name| known.contains(*name)).count() > known.len())
     }
 
-    /// Whether a file is a page in a folder below the top that holds the tool's settings, or below that folder.
-    fn is_beside_a_page(&self, path: &str, run: &Run) -> bool {
+    /// Whether a file is a page below a folder that holds the tool's settings. The top of the repository does not
+    /// count.
+    fn is_below_settings(&self, path: &str, run: &Run) -> bool {
         let settings = Tool::of(run).advised.iter().filter_map(|check| check.files.first());
         let mut folders = settings.flat_map(|name| self.head.files.ending_with(name)).map(paths::folder);
         is_page_file(path) && folders.any(|folder| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
@@ -106,18 +107,21 @@ impl Proof<'_> {
 
     /// A tool that the base ran must be in the head too, unless the head is known to have left it out on purpose.
     fn tool_gone_missing(&self, build: &Build) -> Option<String> {
+        if !build.shows_docs_tool() || build.is_known_to_have_succeeded() {
+            return None;
+        }
         let is_missing = |run: &&Run| self.head.runs_of(None, &run.tool).is_empty() && !self.only_typesets(run);
-        let mut missing = self.expected_runs(build).filter(is_missing).filter(|_| build.shows_docs_tool());
-        let name = Role::Head.name(build);
+        let mut missing = self.expected_runs(build).filter(is_missing);
+        let name = BuildRole::Head.name(build);
         if build.failed {
             return Some(format!(
                 "{name} failed before it ran {}. {}",
                 quote(&missing.next()?.tool),
-                Role::Head.remedy()
+                BuildRole::Head.remedy()
             ));
         }
-        // A tool that prints only warnings is silent once they are mended.
-        let run = missing.find(|run| run.ending != Ending::Unknown).filter(|_| !build.is_known_to_have_succeeded())?;
+        // A tool that prints only warnings is silent once they are fixed.
+        let run = missing.find(|run| run.ending != Ending::Unknown)?;
         (!self.may_drop(run)).then(|| {
             format!(
                 "{name} shows no run of {}, which the base ran, and nothing shows that it was left out on purpose. \
@@ -136,7 +140,7 @@ impl Proof<'_> {
     fn may_drop(&self, run: &Run) -> bool {
         self.changes().any(|change| {
             let removed = change.rows.iter().filter(|row| row.edit == Edit::Removed).map(|row| &*row.text);
-            let deleted = change.old_path.as_deref().filter(|_| change.new_path.is_none());
+            let deleted = if change.new_path.is_none() { change.old_path.as_deref() } else { None };
             removed.chain(deleted).any(|text| text.to_lowercase().contains(&*run.tool))
         })
     }
@@ -146,7 +150,7 @@ impl Proof<'_> {
             let mut expected = self.expected_runs(build).filter(|other| other.tool == run.tool);
             expected.find_map(|other| run.units.left_out(&other.units))
         })?;
-        Some(format!("{} stopped at a warning before it checked {}. {GO_ON}", Role::Head.name(build), quote(unit)))
+        Some(format!("{} stopped at a warning before it checked {}. {GO_ON}", BuildRole::Head.name(build), quote(unit)))
     }
 
     /// The base's runs in the same job as a build of the head, or all of them if it has no such job.
@@ -175,22 +179,25 @@ fn front_dropped(head: &Build) -> Option<String> {
         format!(
             "{} printed so much that the front of its output was dropped, with any warnings in it. \
              Make the build print less, for example with `-q`.",
-            Role::Head.name(head)
+            BuildRole::Head.name(head)
         )
     })
 }
 
-fn may_have_died(role: Role, build: &Build) -> Option<String> {
+fn may_have_died(role: BuildRole, build: &Build) -> Option<String> {
     let run = build.runs.iter().find(|run| run.ending == Ending::Unknown && (run.command.failed || build.failed))?;
     let (name, tool, remedy) = (role.name(build), quote(&run.tool), role.remedy());
     Some(format!("{name} failed, and {tool} printed only warnings, so its log cannot show that it finished. {remedy}"))
 }
 
 fn only_read(head: &[Build]) -> Option<String> {
-    let (build, run) = runs_by_build(head).next().filter(|_| runs(head).all(|run| run.only_reads))?;
+    if !runs(head).all(|run| run.only_reads) {
+        return None;
+    }
+    let (build, run) = runs_by_build(head).next()?;
     Some(format!(
         "{} ran only the {} builder, which resolves no references. Give the log of the build that writes the pages.",
-        Role::Head.name(build),
+        BuildRole::Head.name(build),
         quote(run.builder.as_deref()?)
     ))
 }

@@ -12,10 +12,11 @@ use crate::analysis::repo::{Revision, Tree};
 pub(super) struct Switches<'a> {
     files: &'a dyn Files,
     changed: Vec<&'a str>,
-    /// By the check's subject, since many runs ask the same.
+    /// What the files say, by the check's subject. Many runs ask about the same check.
     found: RefCell<HashMap<&'static str, InFiles>>,
 }
 
+/// Whether a check is on according to the changed settings files, and according to all of them.
 #[derive(Clone, Copy)]
 struct InFiles {
     changed: Option<bool>,
@@ -55,7 +56,7 @@ impl<'a> Switches<'a> {
     }
 }
 
-/// A warning is proof enough of its own check.
+/// Whether the log shows that the run made the check. A warning from that check proves that it did.
 fn in_log(run: &Run, check: &Check) -> Option<bool> {
     let has_warning = run.warnings.iter().any(|warning| warning.check == Some(check));
     let stated = run.checks.iter().find(|(stated, _)| *stated == check).map(|(_, ran)| *ran);

@@ -22,7 +22,7 @@ use self::sorting::Sorted;
 use self::unknown::Readings;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::compare::Difference;
-use crate::analysis::coverage::health::{self, Role};
+use crate::analysis::coverage::health::{self, BuildRole};
 use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
@@ -79,13 +79,13 @@ pub(crate) struct Evidence {
     pub(crate) fail_on: FailOn,
 }
 
-pub(crate) struct Comparison {
+pub(crate) struct Compared {
     pub(crate) report: Report,
     /// The head's sources may change this report. A caller that has none yet fetches them and compares again.
     pub(crate) needs_sources: bool,
 }
 
-/// What the steps after the first share.
+/// What sorting the findings and adding the links both need.
 struct Context<'a> {
     evidence: &'a Evidence,
     base: &'a Side<'a, MergeBase>,
@@ -99,10 +99,10 @@ struct Context<'a> {
     readings: &'a Readings<'a>,
 }
 
-pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Comparison {
+pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compared {
     if let Some(fault) = fault(evidence) {
         let report = Report { fail_on: evidence.fail_on, ..Report::without_findings(Verdict::Inconclusive, fault) };
-        return Comparison { report, needs_sources: false };
+        return Compared { report, needs_sources: false };
     }
     let patch = evidence.patch.as_ref();
     let (base_tree, head_tree) = (Tree::new(sources, patch), Tree::new(sources, patch));
@@ -153,7 +153,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
     decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt));
-    Comparison { report, needs_sources }
+    Compared { report, needs_sources }
 }
 
 /// Adds what a missing build means for the report. Returns the reason why it cannot pass, if there is one.
@@ -191,8 +191,8 @@ fn fault(Evidence { mode, base, head, base_site, head_site, config, .. }: &Evide
     }
     // The generator of a site need not be a tool whose log is known.
     let is_quiet_clean = config.quiet_build || checks_sites;
-    health::fault(Role::Head, head, base, is_quiet_clean)
-        .or_else(|| health::fault(Role::Base, base, head, is_quiet_clean))
+    health::fault(BuildRole::Head, head, base, is_quiet_clean)
+        .or_else(|| health::fault(BuildRole::Base, base, head, is_quiet_clean))
 }
 
 /// The only way to `pass`: nothing new, and no doubt that anything new would have shown.
@@ -233,7 +233,7 @@ pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sourc
     let drafts = listed.map(|placed| Draft { suggestion: explainer.suggestion(&placed), ..Draft::new(placed) });
     let mut findings = findings::finish(drafts.collect());
     let site_fault = links::add_to_scan(&mut findings, builds, site, sources, config, &ignores).err();
-    let fault = health::fault(Role::Only, builds, &[], config.quiet_build || site.is_some() && config.links)
+    let fault = health::fault(BuildRole::Only, builds, &[], config.quiet_build || site.is_some() && config.links)
         .or(site_fault)
         .or_else(|| (builds.is_empty() && !config.links).then(|| NOTHING_TO_CHECK.to_owned()));
     let is_conclusive = fault.is_none();

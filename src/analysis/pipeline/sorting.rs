@@ -1,4 +1,4 @@
-//! Sorts what only one side has into new, uncertain, fixed and not rechecked.
+//! Sorts the warnings that only one side has into new, uncertain, fixed and not rechecked.
 
 use std::collections::BTreeMap;
 

@@ -14,12 +14,12 @@ use crate::analysis::normalize::Entry;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch, Row};
 use crate::analysis::text::{paths, regex, words};
 
-/// Of one message. A traceback names dozens of things, and the first are the ones that it is about.
-const MOST_NAMES: usize = 12;
-/// Of the removed lines that hold one word. A word on more is no name of anything.
-const MOST_LINES: usize = 200;
+/// How many names of one message are tried. A traceback names dozens of things, and is about the first few.
+const MAX_NAMES: usize = 12;
+/// A word that is on more removed lines than this is too common to be the name of a target.
+const MAX_LINES: usize = 200;
 
-/// Keeps each warning once for every name in it, for as long as the findings point at them.
+/// Each unknown warning is copied once for every name in it. This owns the copies, since the findings borrow them.
 #[derive(Default)]
 pub(super) struct Readings<'a> {
     warnings: OnceCell<Vec<(usize, Warning)>>,
@@ -33,7 +33,10 @@ pub(super) fn take_references<'a>(
     context: &Context<'a>,
 ) -> (Vec<Draft<'a, Head>>, bool) {
     let has_unknown = places.iter().any(|placed| placed.entry.key.kind.is_none());
-    let Some(patch) = context.evidence.patch.as_ref().filter(|_| has_unknown) else { return (Vec::new(), false) };
+    let patch = match &context.evidence.patch {
+        Some(patch) if has_unknown => patch,
+        _ => return (Vec::new(), false),
+    };
     let removed = RemovedWords::of(patch, places);
     let warnings = context.readings.warnings.get_or_init(|| {
         let unknown = places.iter().enumerate().filter(|(_, placed)| placed.entry.key.kind.is_none());
@@ -57,7 +60,7 @@ pub(super) fn take_references<'a>(
     (found.into_values().filter(|draft| !draft.placed.is_repeat).collect(), !warnings.is_empty())
 }
 
-/// The warning once for each name in it that the change may have removed, the least word-like first.
+/// A copy of the warning for each name in it that the change may have removed. Names that look like code come first.
 fn readings(entry: &Entry<'_>, removed: &RemovedWords<'_>) -> impl Iterator<Item = Warning> {
     let message = &entry.warning.message;
     let is_own_file = |name: &str| entry.file.as_deref().is_some_and(|file| paths::ends_with(file, name));
@@ -68,7 +71,7 @@ fn readings(entry: &Entry<'_>, removed: &RemovedWords<'_>) -> impl Iterator<Item
         reference: Warning::broken(Kind::Any, name, Default::default(), "").reference,
         ..entry.warning.clone()
     };
-    names.into_iter().take(MOST_NAMES).map(reading)
+    names.into_iter().take(MAX_NAMES).map(reading)
 }
 
 /// `'begin soak'` and `REQ_DOOR` of `Need has no part 'begin soak' in REQ_DOOR.`, and its ordinary words too.
@@ -108,7 +111,8 @@ fn as_reference<'a>(
     };
     let (cause, suggestion) = match explainer.cause(&placed).filter(is_meant) {
         Some(cause) => (cause, explainer.suggestion(&placed)),
-        None => by_text(&placed, removed, context).filter(|_| !explainer.is_defined(&placed))?,
+        None if explainer.is_defined(&placed) => return None,
+        None => by_text(&placed, removed, context)?,
     };
     Some(Draft { cause: Some(cause), suggestion, ..Draft::new(placed) })
 }
@@ -137,7 +141,7 @@ fn by_text(
     };
     let lines: Vec<_> =
         removed.lines_with(name).filter(|(change, row)| holds(row, name) && is_gone_from(change)).collect();
-    // A line that only uses the name is written as a reference, or is one among several.
+    // The shortest line most likely defines the name. A line that only uses it has other text too.
     let (change, row) = lines.iter().min_by_key(|(_, row)| row.text.trim().len())?;
     let renamed_to = replacement(change, row, name).map(String::from);
     let suggestion = renamed_to.clone().map(|new| Suggestion { replacement: Some(new.clone()), target: new });
@@ -174,14 +178,10 @@ impl<'p> RemovedWords<'p> {
         let wanted_in = |text: &'p str| words(text).map(str::to_lowercase).filter(|word| wanted.contains(word));
         let mut lines: HashMap<_, Vec<_>> = HashMap::new();
         for change in patch.files() {
-            for word in change
-                .old_path
-                .as_deref()
-                .filter(|_| change.old_path != change.new_path)
-                .into_iter()
-                .flat_map(wanted_in)
-            {
-                lines.entry(word).or_default();
+            if change.old_path != change.new_path {
+                for word in wanted_in(change.old_path.as_deref().unwrap_or_default()) {
+                    lines.entry(word).or_default();
+                }
             }
             for row in change.rows.iter().filter(|row| row.edit == Edit::Removed) {
                 wanted_in(&row.text).for_each(|word| lines.entry(word).or_default().push((change, row)));
@@ -197,7 +197,7 @@ impl<'p> RemovedWords<'p> {
 
     fn lines_with(&self, name: &str) -> impl Iterator<Item = (&'p FileChange, &'p Row)> {
         let lines = words(name).map(|word| self.lines.get(&word.to_lowercase()).map_or(&[][..], Vec::as_slice));
-        lines.min_by_key(|lines| lines.len()).filter(|lines| lines.len() <= MOST_LINES).into_iter().flatten().copied()
+        lines.min_by_key(|lines| lines.len()).filter(|lines| lines.len() <= MAX_LINES).into_iter().flatten().copied()
     }
 }
 

@@ -9,18 +9,19 @@ use super::job_list::{JobList, unfinished};
 use crate::analysis::model::config::Config;
 use crate::analysis::model::limits;
 use crate::analysis::text::{paths, quote, regex};
-use crate::ci::{BaseLogs, BuildGroup, HeadBuilds, Log, Lookup, Result, Stop, Unusable, listed};
-use crate::github::Job;
+use crate::ci::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Log, Result, Stop, Unusable, listed};
+use crate::github::WorkflowJob;
 
-const MOST_FILES: usize = 1000;
+const MAX_FILES: usize = 1000;
 
 impl Actions<'_> {
-    pub(super) async fn head_artifact(&self, list: &JobList<'_>, name: &str) -> Result<Lookup> {
+    pub(super) async fn head_artifact(&self, list: &JobList<'_>, name: &str) -> Result<BuildLookup> {
         // Until a re-run has uploaded its own, the artifact is that of the attempt before.
-        let is_awaited =
-            |job: &&Job| if self.filter.is_some() { !job.is_over() } else { job.is_rerun() && job.is_running() };
+        let is_awaited = |job: &&WorkflowJob| {
+            if self.filter.is_some() { !job.is_over() } else { job.is_rerun() && job.is_running() }
+        };
         if let Some(job) = self.uploaders(list).into_iter().find(is_awaited) {
-            return Ok(Lookup::Pending(unfinished(job)));
+            return Ok(BuildLookup::Pending(unfinished(job)));
         }
         let mut logs = match self.unpacked(list, name).await? {
             Ok(logs) => logs,
@@ -43,7 +44,7 @@ impl Actions<'_> {
                 log.build.test_merge.clone_from(&checkout.build.test_merge);
             }
         }
-        Ok(Lookup::Done(HeadBuilds { logs, ..HeadBuilds::default() }))
+        Ok(BuildLookup::Done(HeadBuilds { logs, ..HeadBuilds::default() }))
     }
 
     /// `None` while the artifact may still come.
@@ -55,7 +56,7 @@ impl Actions<'_> {
     ) -> Result<Option<BaseLogs>> {
         Ok(match self.unpacked(list, name).await? {
             Err(Unusable::NeverBuilt) if !list.is_settled => None,
-            found => Some(found.and_then(|logs| group.vet(logs, self.query.config))),
+            found => Some(found.and_then(|logs| group.accept_baseline(logs, self.query.config))),
         })
     }
 
@@ -106,17 +107,17 @@ impl Actions<'_> {
             files.into_iter().partition(|file| !has_log || file.build.not_a_log.is_none() || is_named_as_log(file));
         if !others.is_empty() {
             let others = listed(others.iter().map(|file| &file.name));
-            self.query.notes.add(format!("These files are no logs, and were not read: {others}."));
+            self.query.notes.add(format!("These files in the artifact are not logs, and were not read: {others}."));
         }
-        // The only log goes by the artifact's name, so that its file may be renamed.
+        // A single log takes the artifact's name, so that it still pairs with the base's after its file is renamed.
         if let [only] = logs.as_mut_slice() {
             name.clone_into(&mut only.name);
         }
         logs
     }
 
-    /// GitHub does not record which job uploaded an artifact.
-    pub(super) fn uploaders<'r>(&self, list: &'r JobList<'_>) -> Vec<&'r Job> {
+    /// The jobs that may have uploaded an artifact. GitHub does not record which one did.
+    pub(super) fn uploaders<'r>(&self, list: &'r JobList<'_>) -> Vec<&'r WorkflowJob> {
         let mut jobs = self.chosen(list);
         jobs.retain(|job| !job.was_skipped());
         if jobs.iter().any(|job| job.has_step_named("upload")) {
@@ -125,10 +126,12 @@ impl Actions<'_> {
         jobs
     }
 
-    /// The log of the job, which unlike the artifact shows what was checked out.
+    /// The log of the uploading job. Unlike the artifact, it shows which commit was checked out.
     async fn checkout(&self, list: &JobList<'_>) -> Result<Option<Log>> {
-        let job = self.uploaders(list).into_iter().find(|job| job.is_over());
-        match job.filter(|_| list.run.event == "pull_request") {
+        if list.run.event != "pull_request" {
+            return Ok(None);
+        }
+        match self.uploaders(list).into_iter().find(|job| job.is_over()) {
             Some(job) => self.log(list.run, job).await,
             None => Ok(None),
         }
@@ -141,8 +144,8 @@ fn read(name: &str, commit: &str, bytes: &[u8], config: &Config) -> io::Result<V
         return Ok(vec![Log::read(name, commit, bytes, config)?]);
     }
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
-    if archive.len() > MOST_FILES {
-        let problem = format!("it has more than {MOST_FILES} files; upload the log by itself");
+    if archive.len() > MAX_FILES {
+        let problem = format!("it has more than {MAX_FILES} files; upload the log by itself");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, problem));
     }
     let (mut logs, mut total) = (Vec::new(), 0_u64);
@@ -154,7 +157,7 @@ fn read(name: &str, commit: &str, bytes: &[u8], config: &Config) -> io::Result<V
         let (path, size) = (String::from_utf8_lossy(file.name_raw()).into_owned(), file.size());
         total = total.saturating_add(size);
         limits::UNPACKED_ARTIFACT.check(total)?;
-        // The sizes are the archive's own word, so one that is exceeded must not give a shortened log.
+        // The archive may state too small a size, and that must not silently shorten the log.
         let mut content = file.take(size + 1);
         logs.push(Log::read(&format!("{name}/{path}"), commit, &mut content, config)?);
         if content.limit() == 0 {

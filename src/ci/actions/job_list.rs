@@ -6,14 +6,14 @@ use globset::{Glob, GlobMatcher};
 
 use super::Actions;
 use crate::analysis::text::quote;
-use crate::ci::{Awaited, HeadBuilds, Lookup, Result, Stop, listed};
-use crate::github::{Job, WorkflowRun};
+use crate::ci::{Awaited, BuildLookup, HeadBuilds, Result, Stop, listed};
+use crate::github::{WorkflowJob, WorkflowRun};
 
 pub(super) struct JobList<'a> {
     pub(super) run: &'a WorkflowRun,
-    /// Without the action's own.
-    pub(super) jobs: Vec<Job>,
-    /// The action's own job is part of the run, which therefore will not end while that waits.
+    /// Every job but the action's own.
+    pub(super) jobs: Vec<WorkflowJob>,
+    /// The action's own job is part of the run, so the run cannot end while the action waits.
     pub(super) has_gate: bool,
     /// The run is over, or nothing but the action has been running for a while.
     pub(super) is_settled: bool,
@@ -30,7 +30,7 @@ impl Actions<'_> {
     pub(super) async fn job_list<'r>(&self, run: &'r WorkflowRun) -> Result<JobList<'r>> {
         let mut jobs = self.query.github.jobs(run.id).await?;
         let is_own_run = self.query.runner.own_run == Some(run.id);
-        if let Some(own) = self.find_own(&jobs).filter(|_| is_own_run) {
+        if is_own_run && let Some(own) = self.find_own(&jobs) {
             self.own_job.replace(Some(own.name.clone()));
         }
         let count = jobs.len();
@@ -41,18 +41,18 @@ impl Actions<'_> {
         }
         let has_gate = is_own_run || jobs.len() < count;
         let mut idle_since = self.idle_since.borrow_mut();
-        if jobs.iter().any(Job::is_running) || !has_gate {
+        if jobs.iter().any(WorkflowJob::is_running) || !has_gate {
             idle_since.remove(&run.id);
             return Ok(JobList { run, jobs, has_gate, is_settled: run.is_over() });
         }
         let idle = idle_since.entry(run.id).or_insert_with(Instant::now).elapsed();
         // A job may take a moment to be listed, and longer to get a machine.
-        let grace = self.query.waiter.grace() / if jobs.iter().all(Job::is_over) { 4 } else { 1 };
+        let grace = self.query.waiter.grace() / if jobs.iter().all(WorkflowJob::is_over) { 4 } else { 1 };
         Ok(JobList { run, jobs, has_gate, is_settled: run.is_over() || idle >= grace })
     }
 
     /// The API shows a job's display name, and the runner tells only its key.
-    fn find_own<'j>(&self, jobs: &'j [Job]) -> Option<&'j Job> {
+    fn find_own<'j>(&self, jobs: &'j [WorkflowJob]) -> Option<&'j WorkflowJob> {
         let runner = self.query.runner;
         let running: Vec<_> = jobs.iter().filter(|job| job.is_running()).collect();
         let on_this_machine = running.iter().find(|job| job.runner_name.is_some() && job.runner_name == runner.name);
@@ -61,40 +61,42 @@ impl Actions<'_> {
         on_this_machine.or_else(by_key).or_else(only_one).copied()
     }
 
-    /// The jobs that `job` names; without it, all.
-    pub(super) fn chosen<'r>(&self, list: &'r JobList<'_>) -> Vec<&'r Job> {
+    /// The jobs that the `job` option names, or all jobs without that option.
+    pub(super) fn chosen<'r>(&self, list: &'r JobList<'_>) -> Vec<&'r WorkflowJob> {
         let Some(filter) = &self.filter else { return list.jobs.iter().collect() };
         let exact: Vec<_> = list.jobs.iter().filter(|job| filter.matches(&job.name)).collect();
         if exact.is_empty() { list.jobs.iter().filter(|job| filter.resembles(job)).collect() } else { exact }
     }
 
     /// What it means that a run has no docs log, where `lacking` completes "the run has …".
-    pub(super) fn without_log(&self, list: &JobList<'_>, lacking: &str, remedy: &str) -> Result<Lookup> {
+    pub(super) fn without_log(&self, list: &JobList<'_>, lacking: &str, remedy: &str) -> Result<BuildLookup> {
         let run = format!("The run {}", quote(&self.page_of(list.run)));
-        let names = |test: fn(&Job) -> bool, jobs: Vec<&Job>| -> Vec<String> {
+        let names = |test: fn(&WorkflowJob) -> bool, jobs: Vec<&WorkflowJob>| -> Vec<String> {
             jobs.into_iter().filter(|job| test(job)).map(|job| job.name.clone()).collect()
         };
         let chosen = self.chosen(list);
         let is_decided = !chosen.is_empty() && chosen.iter().all(|job| job.was_skipped());
-        let skipped = names(Job::was_skipped, chosen);
-        let failed = names(Job::failed, list.jobs.iter().collect());
+        let skipped = names(WorkflowJob::was_skipped, chosen);
+        let failed = names(WorkflowJob::failed, list.jobs.iter().collect());
         if !list.is_settled && !is_decided {
-            return Ok(Lookup::Pending(Awaited::running(format!(
+            return Ok(BuildLookup::Pending(Awaited::running(format!(
                 "the docs build in {}",
                 quote(&self.page_of(list.run))
             ))));
         }
         if list.was_cancelled() {
-            return Ok(Lookup::Cancelled(format!("{run} was cancelled before it had built the docs. Run it again.")));
+            return Ok(BuildLookup::Cancelled(format!(
+                "{run} was cancelled before it had built the docs. Run it again."
+            )));
         }
         if !failed.is_empty() {
             return Err(Stop::Inconclusive(format!(
-                "{run} has {lacking}, and {} failed. Repair that first.",
+                "{run} has {lacking}, and {} failed. Fix that failure first.",
                 listed(&failed)
             )));
         }
         if !skipped.is_empty() {
-            return Ok(Lookup::Done(HeadBuilds {
+            return Ok(BuildLookup::Done(HeadBuilds {
                 logs: Vec::new(),
                 skipped,
                 is_guess: self.filter.is_none(),
@@ -102,7 +104,7 @@ impl Actions<'_> {
             }));
         }
         if let Some(queued) = list.jobs.iter().find(|job| !job.is_over()) {
-            return Ok(Lookup::Pending(unfinished(queued)));
+            return Ok(BuildLookup::Pending(unfinished(queued)));
         }
         Err(Stop::Inconclusive(format!("{run} has {lacking}. {remedy}")))
     }
@@ -110,12 +112,12 @@ impl Actions<'_> {
 
 impl JobList<'_> {
     pub(super) fn was_cancelled(&self) -> bool {
-        self.jobs.iter().any(Job::was_cancelled) || self.run.conclusion.as_deref() == Some("cancelled")
+        self.jobs.iter().any(WorkflowJob::was_cancelled) || self.run.conclusion.as_deref() == Some("cancelled")
     }
 
     /// Whether the job was skipped before any other failed or was cancelled, and so not because of that.
     pub(super) fn skipped_on_purpose(&self, name: &str) -> bool {
-        let came_first = |job: &Job| {
+        let came_first = |job: &WorkflowJob| {
             let mut failed = self.jobs.iter().filter(|other| other.failed());
             failed.all(|other| job.completed_at.is_some() && job.completed_at < other.completed_at)
         };
@@ -123,11 +125,13 @@ impl JobList<'_> {
     }
 }
 
-pub(super) fn unfinished(job: &Job) -> Awaited {
+pub(super) fn unfinished(job: &WorkflowJob) -> Awaited {
     Awaited {
         what: format!("the job {}", quote(&job.name)),
-        remedy: "If it builds the docs, raise `wait` or start the check after it with `needs`. If not, set `job`."
-            .into(),
+        remedy:
+            "If that job builds the docs, raise `wait`, or start the check after the job with `needs`. Otherwise set \
+                 `job` to the one that does."
+                .into(),
     }
 }
 
@@ -140,13 +144,17 @@ impl<'a> JobFilter<'a> {
         name == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
     }
 
-    /// Allows for what GitHub adds to a name, and for what it leaves off when it skips a matrix or a called workflow.
-    fn resembles(&self, job: &Job) -> bool {
+    /// GitHub adds a matrix's values and a calling job's name to a job's name, and leaves them off when it skips the
+    /// job.
+    fn resembles(&self, job: &WorkflowJob) -> bool {
         let without_matrix = |name: &'_ str| name.split(" (").next().unwrap_or_default().to_owned();
         let mut parts = job.name.split(" / ").chain([job.name.as_str()]);
         let is_unexpanded = || {
             let stem = without_matrix(job.name.split("${{").next().unwrap_or_default());
-            let rest = self.text.strip_prefix(stem.trim_end()).filter(|_| !stem.is_empty());
+            if stem.is_empty() {
+                return false;
+            }
+            let rest = self.text.strip_prefix(stem.trim_end());
             rest.is_some_and(|rest| rest.starts_with(" (") || rest.starts_with(" /") || job.name.contains("${{"))
         };
         parts.any(|part| self.matches(part) || self.matches(&without_matrix(part)))

@@ -5,22 +5,22 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::Actions;
 use super::job_list::{JobList, unfinished};
 use crate::analysis::text::quote;
-use crate::ci::{BaseLogs, BuildGroup, HeadBuilds, Log, Lookup, Result, Stop, Unusable, listed};
-use crate::github::{ErrorKind, Job, WorkflowRun};
+use crate::ci::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Log, Result, Stop, Unusable, listed};
+use crate::github::{ErrorKind, WorkflowJob, WorkflowRun};
 
 const DOWNLOADS_AT_ONCE: usize = 4;
-/// A job's log can take some seconds longer than its status.
-const TRIES_FOR_LOG: u32 = 5;
+/// A job's log can appear some seconds after the job has ended.
+const MAX_TRIES_FOR_LOG: u32 = 5;
 
 /// The chosen jobs of a run of the head, by what became of them.
 struct Chosen<'a> {
-    ran: Vec<&'a Job>,
-    skipped: Vec<&'a Job>,
-    unfinished: Vec<&'a Job>,
+    ran: Vec<&'a WorkflowJob>,
+    skipped: Vec<&'a WorkflowJob>,
+    unfinished: Vec<&'a WorkflowJob>,
 }
 
 impl Actions<'_> {
-    pub(super) async fn head_jobs(&self, list: &JobList<'_>, held: &[String]) -> Result<Lookup> {
+    pub(super) async fn head_jobs(&self, list: &JobList<'_>, held: &[String]) -> Result<BuildLookup> {
         let wanted = self.chosen(list).into_iter().filter(|job| !held.contains(&job.name));
         let (over, open): (Vec<_>, Vec<_>) = wanted.partition(|job| job.is_over());
         let (skipped, ran) = over.into_iter().partition(|job| job.was_skipped());
@@ -28,21 +28,21 @@ impl Actions<'_> {
 
         // A job that waits for the action may be listed, and looks like one that waits for a machine.
         let rest_wait_for_us = self.filter.is_none() && list.has_gate && list.is_settled;
-        if let Some(job) = jobs.unfinished.iter().max_by_key(|job| job.is_running()).filter(|_| !rest_wait_for_us) {
-            return Ok(Lookup::Pending(unfinished(job)));
+        if !rest_wait_for_us && let Some(job) = jobs.unfinished.iter().max_by_key(|job| job.is_running()) {
+            return Ok(BuildLookup::Pending(unfinished(job)));
         }
         let Some(mut logs) = self.logs(list.run, &jobs.ran).await? else {
             let run = quote(&self.page_of(list.run));
             return Err(Stop::Inconclusive(format!(
-                "The logs of the run {run} have expired. Push again, to get new ones."
+                "The logs of the run {run} have expired. Push a commit to start a new run."
             )));
         };
         if let Some(built) = self.site_builders(list, &jobs, &logs).await? {
             logs.retain(|log| built.iter().any(|job| job.name == log.name));
-            return Ok(Lookup::Done(HeadBuilds { logs, ..HeadBuilds::default() }));
+            return Ok(BuildLookup::Done(HeadBuilds { logs, ..HeadBuilds::default() }));
         }
         if !self.is_whole_build(list, &jobs, &logs) {
-            self.kept.borrow_mut().extend(jobs.ran.iter().map(|job| job.id).zip(logs));
+            self.downloaded.borrow_mut().extend(jobs.ran.iter().map(|job| job.id).zip(logs));
             return self.without_job_log(list, &jobs);
         }
         if !jobs.unfinished.is_empty() {
@@ -50,7 +50,7 @@ impl Actions<'_> {
             self.query.notes.add(format!("These jobs had not started, and were not read: {names}."));
         }
         let skipped = jobs.skipped.iter().map(|job| job.name.clone()).collect();
-        Ok(Lookup::Done(HeadBuilds { logs, skipped, is_guess: self.filter.is_none(), dropped_commit: None }))
+        Ok(BuildLookup::Done(HeadBuilds { logs, skipped, is_guess: self.filter.is_none(), dropped_commit: None }))
     }
 
     /// Where no log shows a docs tool, the jobs that may have uploaded the site stand for the docs build.
@@ -59,18 +59,19 @@ impl Actions<'_> {
         list: &'r JobList<'_>,
         jobs: &Chosen<'_>,
         logs: &[Log],
-    ) -> Result<Option<Vec<&'r Job>>> {
+    ) -> Result<Option<Vec<&'r WorkflowJob>>> {
         let is_unknown_tool = !jobs.ran.is_empty() && !logs.iter().any(Log::shows_docs_tool);
-        let Some(name) = self.query.options.site.site_artifact.as_ref().filter(|_| is_unknown_tool) else {
+        let Some(name) = &self.query.options.site.site_artifact else { return Ok(None) };
+        if !is_unknown_tool {
             return Ok(None);
-        };
+        }
         let mut uploaders = self.uploaders(list);
         uploaders.retain(|job| job.is_over());
         let has_site = !uploaders.is_empty() && self.query.github.artifact(list.run.id, name).await?.is_some();
         Ok(has_site.then_some(uploaders))
     }
 
-    /// `logs` are those of `jobs.ran`.
+    /// Whether the logs of `jobs.ran` hold the whole docs build, so that nothing more is to be waited for.
     fn is_whole_build(&self, list: &JobList<'_>, jobs: &Chosen<'_>, logs: &[Log]) -> bool {
         let is_named = self.filter.is_some();
         let docs: Vec<_> = jobs.ran.iter().zip(logs).filter(|(_, log)| is_named || log.shows_docs_tool()).collect();
@@ -90,7 +91,7 @@ impl Actions<'_> {
         list.has_gate || list.is_settled
     }
 
-    fn without_job_log(&self, list: &JobList<'_>, jobs: &Chosen<'_>) -> Result<Lookup> {
+    fn without_job_log(&self, list: &JobList<'_>, jobs: &Chosen<'_>) -> Result<BuildLookup> {
         if let Some(filter) = &self.filter {
             let names = listed(list.jobs.iter().map(|job| &job.name));
             let remedy = if names.is_empty() {
@@ -115,14 +116,14 @@ impl Actions<'_> {
         let mut wanted = self.chosen(list);
         let docs: Vec<_> = group.head.iter().filter(|log| log.shows_docs_tool()).map(|log| &log.name).collect();
         let is_listed = |name: &String| wanted.iter().any(|job| job.name == *name);
-        // Where the change renames a job, any job of the base may be its forerunner.
-        let has_namesakes = group.names.iter().any(is_listed) && docs.iter().all(|name| is_listed(name));
-        if has_namesakes {
+        // Where the change renames a job, any job of the base may be that job under its old name.
+        let has_same_jobs = group.names.iter().any(is_listed) && docs.iter().all(|name| is_listed(name));
+        if has_same_jobs {
             wanted.retain(|job| group.names.contains(&job.name));
         }
         let is_needed =
-            |job: &Job| !has_namesakes || docs.is_empty() || self.filter.is_some() || docs.contains(&&job.name);
-        let may_grow = !has_namesakes && !list.is_settled && (wanted.is_empty() || self.filter.is_none());
+            |job: &WorkflowJob| !has_same_jobs || docs.is_empty() || self.filter.is_some() || docs.contains(&&job.name);
+        let may_grow = !has_same_jobs && !list.is_settled && (wanted.is_empty() || self.filter.is_none());
         if may_grow || !list.run.is_over() && wanted.iter().any(|job| !job.is_over() && is_needed(job)) {
             return Ok(None);
         }
@@ -135,32 +136,32 @@ impl Actions<'_> {
             return Ok(Some(Err(Unusable::Skipped)));
         }
         let logs = self.logs(list.run, &wanted).await?.ok_or(Unusable::Expired);
-        Ok(Some(logs.and_then(|logs| group.vet(logs, self.query.config))))
+        Ok(Some(logs.and_then(|logs| group.accept_baseline(logs, self.query.config))))
     }
 
-    /// In the order of `jobs`. `None` if they have expired.
-    async fn logs(&self, run: &WorkflowRun, jobs: &[&Job]) -> Result<Option<Vec<Log>>> {
+    /// The logs, in the order of `jobs`. `None` if they have expired.
+    async fn logs(&self, run: &WorkflowRun, jobs: &[&WorkflowJob]) -> Result<Option<Vec<Log>>> {
         let logs = stream::iter(jobs).map(|job| self.log(run, job)).buffered(DOWNLOADS_AT_ONCE);
         Ok(logs.try_collect::<Vec<_>>().await?.into_iter().collect())
     }
 
-    /// `None` if it has expired. A job that never got a log reads as one that failed without a word.
-    pub(super) async fn log(&self, run: &WorkflowRun, job: &Job) -> Result<Option<Log>> {
-        if let Some(log) = self.kept.borrow_mut().remove(&job.id) {
+    /// `None` if the log has expired. A job that never got a log counts as failed, with an empty log.
+    pub(super) async fn log(&self, run: &WorkflowRun, job: &WorkflowJob) -> Result<Option<Log>> {
+        if let Some(log) = self.downloaded.borrow_mut().remove(&job.id) {
             return Ok(Some(log));
         }
         tracing::info!("reading the log of the job {} in run {}", quote(&job.name), run.id);
         let mut text = None;
-        for attempt in 1..=TRIES_FOR_LOG {
+        for attempt in 1..=MAX_TRIES_FOR_LOG {
             match self.query.github.job_log(job).await {
                 Err(error) if error.kind == ErrorKind::Gone => return Ok(None),
                 Err(error) if error.kind == ErrorKind::NotFound => {}
                 response => text = Some(response?),
             }
-            if text.is_some() || job.was_cancelled() || attempt == TRIES_FOR_LOG {
+            if text.is_some() || job.was_cancelled() || attempt == MAX_TRIES_FOR_LOG {
                 break;
             }
-            tokio::time::sleep(self.query.waiter.long_interval() / (TRIES_FOR_LOG - 1)).await;
+            tokio::time::sleep(self.query.waiter.long_interval() / (MAX_TRIES_FOR_LOG - 1)).await;
         }
         let mut log = Log::read(&job.name, &run.head_sha, text.as_deref().unwrap_or_default(), self.query.config)?;
         log.build.failed |= job.failed() || text.is_none();

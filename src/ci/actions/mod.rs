@@ -12,7 +12,7 @@ use anyhow::Context;
 
 use self::job_list::{JobFilter, JobList};
 use super::{
-    Awaited, BaseLogs, BuildGroup, BuildQuery, HeadBuilds, Log, Lookup, Provider, ProviderKind, Result, Unusable,
+    Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, Provider, ProviderKind, Result, Unusable,
     baseline, short,
 };
 use crate::analysis::text::paths;
@@ -29,15 +29,15 @@ pub(super) struct Actions<'a> {
     query: &'a BuildQuery<'a>,
     file: &'a str,
     filter: Option<JobFilter<'a>>,
-    /// Where the log is in an artifact, and not the job's own.
+    /// The name of the artifact that holds the log. `None` where the job's own log is read.
     artifact: Option<&'a str>,
     /// The name of the action's own job, by which it is known in other runs too.
     own_job: RefCell<Option<String>>,
-    /// Since when nothing else has been running in a run that is not over.
+    /// For each unfinished run, the time since which no job but the action has been running.
     idle_since: RefCell<HashMap<u64, Instant>>,
-    /// Logs that were read by a look that then had to wait, by job.
-    kept: RefCell<HashMap<u64, Log>>,
-    /// The jobs that earlier commits are searched for.
+    /// The logs that an earlier poll downloaded, by the id of their job, so that none is downloaded twice.
+    downloaded: RefCell<HashMap<u64, Log>>,
+    /// The jobs that the head skipped. Their logs are sought in the runs of earlier commits.
     skipped_on_head: RefCell<Vec<String>>,
 }
 
@@ -49,7 +49,7 @@ enum Merit {
     /// It built a test merge with another branch: the commit heads two pull requests, or the base was changed.
     OtherBase,
     Cancelled,
-    /// As a run that a new label started may be.
+    /// It skipped the docs, as a run that was started by a new label may.
     Skipped,
 }
 
@@ -62,10 +62,10 @@ impl<'a> Actions<'a> {
             query,
             file: paths::file_name(file),
             filter: options.job.as_deref().map(JobFilter::new),
-            artifact: options.artifact.as_deref().filter(|_| options.kind() == ProviderKind::Artifact),
+            artifact: if options.kind() == ProviderKind::Artifact { options.artifact.as_deref() } else { None },
             own_job: RefCell::default(),
             idle_since: RefCell::default(),
-            kept: RefCell::default(),
+            downloaded: RefCell::default(),
             skipped_on_head: RefCell::default(),
         })
     }
@@ -83,11 +83,11 @@ impl<'a> Actions<'a> {
     }
 
     /// How well a run's result speaks for the commit.
-    async fn merit(&self, commit: &str, lookup: &Lookup) -> Result<Merit> {
+    async fn merit(&self, commit: &str, lookup: &BuildLookup) -> Result<Merit> {
         let logs = match lookup {
-            Lookup::Cancelled(_) => return Ok(Merit::Cancelled),
-            Lookup::Done(builds) if builds.logs.is_empty() => return Ok(Merit::Skipped),
-            Lookup::Done(builds) if commit == self.query.head => builds.logs.as_slice(),
+            BuildLookup::Cancelled(_) => return Ok(Merit::Cancelled),
+            BuildLookup::Done(builds) if builds.logs.is_empty() => return Ok(Merit::Skipped),
+            BuildLookup::Done(builds) if commit == self.query.head => builds.logs.as_slice(),
             _ => &[],
         };
         Ok(match logs.iter().find_map(|log| log.build.merged_into.as_ref()) {
@@ -96,21 +96,24 @@ impl<'a> Actions<'a> {
         })
     }
 
-    /// A fork can name a branch like the base branch, and run what it likes on it.
+    /// A fork can give a branch the base branch's name and run anything there, so a fork's run is never a baseline.
     fn can_be_baseline(&self, run: &WorkflowRun) -> bool {
         let base = &self.query.base;
         let is_of_base_branch = run.head_branch.as_ref() == Some(&base.name);
         base.is_in(run.head_repository.as_ref()) && (run.event != "pull_request" || is_of_base_branch)
     }
 
-    async fn of_head_run(&self, run: &WorkflowRun, held: &[String]) -> Result<Lookup> {
+    async fn of_head_run(&self, run: &WorkflowRun, held: &[String]) -> Result<BuildLookup> {
         if run.awaits_approval() {
             let what = format!("a maintainer to approve the run of {}", quote(self.file));
-            return Ok(Lookup::Pending(Awaited { what, remedy: "Approve it, then run the check again.".to_owned() }));
+            return Ok(BuildLookup::Pending(Awaited {
+                what,
+                remedy: "Approve it, then run the check again.".to_owned(),
+            }));
         }
         let list = self.job_list(run).await?;
         if self.has_nothing_to_add(&list, held) {
-            return Ok(Lookup::Done(HeadBuilds::default()));
+            return Ok(BuildLookup::Done(HeadBuilds::default()));
         }
         match self.artifact {
             Some(name) => self.head_artifact(&list, name).await,
@@ -118,8 +121,8 @@ impl<'a> Actions<'a> {
         }
     }
 
-    /// Whether an earlier run lacks the jobs that the head skipped, for a reason that hides nothing: it skipped them
-    /// too before anything went wrong, or the pull request had not added them yet.
+    /// Whether an earlier run can be passed over in the search for the jobs that the head skipped. It can if it skipped
+    /// them on purpose too, or if the pull request had not added those jobs yet.
     fn has_nothing_to_add(&self, list: &JobList<'_>, held: &[String]) -> bool {
         let skipped_on_head = self.skipped_on_head.borrow();
         let sought: Vec<_> = skipped_on_head.iter().filter(|name| !held.contains(name)).collect();
@@ -168,7 +171,7 @@ impl<'a> Actions<'a> {
 }
 
 impl Provider for Actions<'_> {
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<Lookup> {
+    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup> {
         let runner = self.query.runner;
         let known =
             runner.run.as_ref().filter(|run| run.head_sha == commit && runner.workflow.as_deref() == Some(self.file));
@@ -191,11 +194,13 @@ impl Provider for Actions<'_> {
             }
         }
         let best = tried.into_iter().min_by_key(|(merit, _)| *merit).map(|(_, lookup)| lookup);
-        if let Some(Lookup::Done(builds)) = best.as_ref().filter(|_| commit == self.query.head) {
+        if commit == self.query.head
+            && let Some(BuildLookup::Done(builds)) = &best
+        {
             self.skipped_on_head.replace(builds.skipped.clone());
         }
         Ok(best.unwrap_or_else(|| {
-            Lookup::Missing(Awaited {
+            BuildLookup::Missing(Awaited {
                 what: format!("a run of {} for commit {}", quote(self.file), short(commit)),
                 remedy: "Check that `workflow` is the file's name and that it runs on pull requests. If it runs only \
                          for some files, list those under `paths`."

@@ -13,16 +13,18 @@ use url::Url;
 use crate::ci::{BuildQuery, Log, Options, Result, Stop};
 use crate::net::{self, ErrorKind, MINUTE, Net, RateLimit, encoded};
 
-/// Read the Docs asks automated clients to stay under four.
+/// Read the Docs asks automated clients to stay under four requests a second.
 const REQUESTS_A_SECOND: usize = 3;
-/// What version 3 allows without a token.
+/// Version 3 allows this many requests a minute without a token.
 const SEARCHES_A_MINUTE: usize = 5;
-/// Version 2 cannot list one version's builds, and gives each with its whole log.
-const MOST_BUILDS_WITH_LOGS: usize = 50;
+/// API version 2 cannot list the builds of one pull request, and sends each build with its whole log.
+const MAX_BUILDS_WITH_LOGS: usize = 50;
 
+/// A project on Read the Docs.
 #[derive(Clone)]
-pub(super) struct Project {
+pub(super) struct HostedProject {
     pub(super) slug: String,
+    /// The origin of its dashboard and API.
     pub(super) site: Url,
 }
 
@@ -30,9 +32,9 @@ pub(super) struct Project {
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct BuildInfo {
     pub(super) id: u64,
-    /// A branch's build has none until it has cloned.
+    /// The build of a branch has no commit until it has cloned the repository.
     pub(super) commit: Option<String>,
-    state: State,
+    state: BuildState,
     success: Option<bool>,
     /// The slug in version 3, a number in version 2.
     #[serde(default)]
@@ -46,7 +48,7 @@ pub(super) struct BuildInfo {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged)]
-enum State {
+enum BuildState {
     V2(String),
     V3 { code: String },
 }
@@ -58,7 +60,7 @@ pub(super) struct BuildRecord {
 }
 
 #[derive(Deserialize)]
-struct Page<T> {
+struct ResultsPage<T> {
     results: Vec<T>,
 }
 
@@ -70,7 +72,7 @@ pub(super) struct Api<'a> {
     v3_refused: Cell<bool>,
 }
 
-impl Project {
+impl HostedProject {
     pub(super) fn page_of(&self, build: u64) -> String {
         format!("{}/projects/{}/builds/{build}/", net::printable(&self.site).trim_end_matches('/'), encoded(&self.slug))
     }
@@ -83,7 +85,7 @@ impl Project {
 
 impl BuildInfo {
     fn state(&self) -> &str {
-        let (State::V2(code) | State::V3 { code }) = &self.state;
+        let (BuildState::V2(code) | BuildState::V3 { code }) = &self.state;
         code
     }
 
@@ -91,7 +93,7 @@ impl BuildInfo {
         self.state() == "finished" || self.was_cancelled()
     }
 
-    /// As is a build that was skipped.
+    /// A build that was skipped counts as cancelled too.
     pub(super) fn was_cancelled(&self) -> bool {
         self.state() == "cancelled"
     }
@@ -102,7 +104,7 @@ impl BuildInfo {
 }
 
 impl BuildRecord {
-    /// A project that only receives an uploaded site may have none.
+    /// A project that only receives an uploaded site may have no log.
     pub(super) fn has_log(&self) -> bool {
         !self.build.commands.is_empty()
     }
@@ -112,7 +114,7 @@ impl BuildRecord {
         !self.has_log() && self.build.cold_storage == Some(true)
     }
 
-    pub(super) fn log(&self, query: &BuildQuery<'_>, project: &Project, commit: &str) -> Result<Log> {
+    pub(super) fn log(&self, query: &BuildQuery<'_>, project: &HostedProject, commit: &str) -> Result<Log> {
         let mut log = Log::read(&project.slug, commit, self.json.as_slice(), query.config)?;
         log.build.failed |= self.build.success == Some(false);
         Ok(Log { url: Some(project.page_of(self.build.id)), site_url: self.build.docs_url.clone(), ..log })
@@ -130,14 +132,14 @@ impl<'a> Api<'a> {
         }
     }
 
-    pub(super) async fn record(&self, project: &Project, id: u64) -> Result<BuildRecord> {
+    pub(super) async fn record(&self, project: &HostedProject, id: u64) -> Result<BuildRecord> {
         let url = project.url(&format!("api/v2/build/{id}/"));
         let (build, json) = self.get(&url).await.map_err(|error| self.refusal(error))?;
         Ok(BuildRecord { build, json })
     }
 
-    /// Of any version, newest first.
-    pub(super) async fn builds_of(&self, project: &Project, commit: &str) -> Result<Vec<BuildInfo>> {
+    /// The builds of a commit in any version of the docs, newest first.
+    pub(super) async fn builds_of(&self, project: &HostedProject, commit: &str) -> Result<Vec<BuildInfo>> {
         let route = format!("builds/?commit={}&limit=100", encoded(commit));
         if self.searches.try_turn()
             && let Some(builds) = self.list_v3(project, &route).await?
@@ -147,19 +149,19 @@ impl<'a> Api<'a> {
         self.builds_of_in_v2(project, commit).await
     }
 
-    /// Free of the rate limit, but each entry carries its whole log.
-    pub(super) async fn builds_of_in_v2(&self, project: &Project, commit: &str) -> Result<Vec<BuildInfo>> {
+    /// The same from API version 2, which has no rate limit but sends each build with its whole log.
+    pub(super) async fn builds_of_in_v2(&self, project: &HostedProject, commit: &str) -> Result<Vec<BuildInfo>> {
         self.list_v2(project, &format!("commit={}", encoded(commit))).await
     }
 
-    async fn list_v2(&self, project: &Project, query: &str) -> Result<Vec<BuildInfo>> {
+    async fn list_v2(&self, project: &HostedProject, query: &str) -> Result<Vec<BuildInfo>> {
         let url = project.url(&format!("api/v2/build/?project__slug={}&{query}", encoded(&project.slug)));
-        let (page, _) = self.get::<Page<BuildInfo>>(&url).await.map_err(|error| self.refusal(error))?;
+        let (page, _) = self.get::<ResultsPage<BuildInfo>>(&url).await.map_err(|error| self.refusal(error))?;
         Ok(page.results)
     }
 
     /// The recent builds of each active version that follows the branch, whatever its owner has named it.
-    pub(super) async fn builds_of_branch(&self, project: &Project, branch: &str) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of_branch(&self, project: &HostedProject, branch: &str) -> Result<Vec<BuildInfo>> {
         #[derive(Deserialize)]
         struct Version {
             slug: String,
@@ -178,27 +180,27 @@ impl<'a> Api<'a> {
     }
 
     /// A pull request is a version that is named by its number.
-    pub(super) async fn builds_of_pull(&self, project: &Project, number: u64) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of_pull(&self, project: &HostedProject, number: u64) -> Result<Vec<BuildInfo>> {
         let version = number.to_string();
         if let Some(builds) = self.builds_of_version(project, &version).await? {
             return Ok(builds);
         }
-        let mut builds = self.list_v2(project, &format!("limit={MOST_BUILDS_WITH_LOGS}")).await?;
+        let mut builds = self.list_v2(project, &format!("limit={MAX_BUILDS_WITH_LOGS}")).await?;
         builds.retain(|build| build.version() == version);
         Ok(builds)
     }
 
-    async fn builds_of_version(&self, project: &Project, version: &str) -> Result<Option<Vec<BuildInfo>>> {
+    async fn builds_of_version(&self, project: &HostedProject, version: &str) -> Result<Option<Vec<BuildInfo>>> {
         self.list_v3(project, &format!("versions/{}/builds/?limit=100", encoded(version))).await
     }
 
     /// `None` if version 3 is refused, as Cloudflare may do to a runner's address.
-    async fn list_v3<T: DeserializeOwned>(&self, project: &Project, route: &str) -> Result<Option<Vec<T>>> {
+    async fn list_v3<T: DeserializeOwned>(&self, project: &HostedProject, route: &str) -> Result<Option<Vec<T>>> {
         if self.v3_refused.get() {
             return Ok(None);
         }
         let url = project.url(&format!("api/v3/projects/{}/{route}", encoded(&project.slug)));
-        match self.get::<Page<T>>(&url).await {
+        match self.get::<ResultsPage<T>>(&url).await {
             Ok((page, _)) => Ok(Some(page.results)),
             Err(error) if matches!(error.kind, ErrorKind::Unreachable | ErrorKind::TooLarge) => Err(error.into()),
             Err(error) => {
@@ -220,8 +222,10 @@ impl<'a> Api<'a> {
     }
 
     fn headers(&self, url: &Url) -> HeaderMap {
-        let options = self.options;
-        let token = options.readthedocs_token.as_ref().filter(|_| may_see_token(options, url));
+        if !may_see_token(self.options, url) {
+            return HeaderMap::new();
+        }
+        let token = self.options.readthedocs_token.as_ref();
         let value = token.and_then(|token| HeaderValue::from_str(&format!("Token {}", token.expose_secret())).ok());
         value.into_iter().map(|value| (AUTHORIZATION, value)).collect()
     }
@@ -233,8 +237,8 @@ impl<'a> Api<'a> {
                  project's logs, which a `readthedocs-token` may not open; pass those in as `head-log` and `base-log`."
             }
             None => {
-                "If Read the Docs turns this machine away, give a `readthedocs-token`. A fork's `pull_request` run cannot \
-                 have that token, so to check forks too, run the action on the `status` event."
+                "If Read the Docs refuses requests from this machine, give a `readthedocs-token`. A fork's \
+                 `pull_request` run cannot have that token, so to check forks too, run the action on the `status` event."
             }
             Some(_) => {
                 "Check `readthedocs-token`. It may not open a private project's logs, since the API that serves them \
@@ -245,7 +249,7 @@ impl<'a> Api<'a> {
     }
 }
 
-/// Whoever can write a status chooses its link, so a link alone earns no token.
+/// Anyone who can write a status chooses its link, so the token is never sent to an origin that only a link names.
 fn may_see_token(options: &Options, url: &Url) -> bool {
     let is_official = |url: &Url| {
         let origin = url.origin().ascii_serialization();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::api::{BuildInfo, BuildRecord, Project};
+use super::api::{BuildInfo, BuildRecord, HostedProject};
 use super::{ReadTheDocs, running};
 use crate::ci::{BaseLogs, BuildGroup, Log, Result, Unusable};
 
@@ -10,7 +10,7 @@ impl ReadTheDocs<'_> {
     pub(super) async fn base_logs(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
         let Some(project) = self.project(group) else { return Ok(Err(Unusable::NeverBuilt)) };
         let is_of_commit = |build: &BuildInfo| build.commit.as_deref() == Some(commit);
-        // Only the first question goes to version 3, whose limit would not last through a search of the history.
+        // Only the first commit is looked up in API version 3, whose rate limit is too low to search the history.
         if !self.asked_for_base.borrow_mut().insert(project.slug.clone()) {
             let mut builds: Vec<_> = self.of_branch(&project).await?.into_iter().filter(is_of_commit).collect();
             if builds.is_empty() {
@@ -31,11 +31,11 @@ impl ReadTheDocs<'_> {
         Ok(self.first_usable(&project, group, commit, others).await?.map_err(|_| why))
     }
 
-    pub(super) fn project(&self, group: &BuildGroup<'_>) -> Option<Project> {
+    pub(super) fn project(&self, group: &BuildGroup<'_>) -> Option<HostedProject> {
         self.projects.borrow().get(group.names.first()?).cloned()
     }
 
-    pub(super) async fn of_branch(&self, project: &Project) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn of_branch(&self, project: &HostedProject) -> Result<Vec<BuildInfo>> {
         if let Some(builds) = self.branch_builds.borrow().get(&project.slug) {
             return Ok(builds.clone());
         }
@@ -47,7 +47,7 @@ impl ReadTheDocs<'_> {
     /// Tries builds in turn, waiting for each that is, or may yet turn out to be, of this commit.
     async fn first_usable(
         &self,
-        project: &Project,
+        project: &HostedProject,
         group: &BuildGroup<'_>,
         commit: &str,
         mut builds: Vec<BuildInfo>,
@@ -64,7 +64,7 @@ impl ReadTheDocs<'_> {
             let Some(record) = self.finished_record(project, build.id, commit).await? else { continue };
             let log = record.log(self.query, project, commit)?;
             let lacks_html = log.shows_docs_tool() && !log.build.built_html();
-            why = match group.vet(vec![log], self.query.config) {
+            why = match group.accept_baseline(vec![log], self.query.config) {
                 _ if record.has_lost_log() || !record.has_log() && group.head.iter().any(Log::shows_docs_tool) => {
                     Unusable::Expired
                 }
@@ -77,7 +77,7 @@ impl ReadTheDocs<'_> {
     }
 
     /// `None` if the build is of another commit.
-    async fn finished_record(&self, project: &Project, id: u64, commit: &str) -> Result<Option<BuildRecord>> {
+    async fn finished_record(&self, project: &HostedProject, id: u64, commit: &str) -> Result<Option<BuildRecord>> {
         loop {
             let record = self.api.record(project, id).await?;
             match (record.build.commit.as_deref(), record.build.is_over()) {

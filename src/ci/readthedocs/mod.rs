@@ -8,25 +8,25 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Instant;
 
-use self::api::{Api, BuildInfo, BuildRecord, Project};
-use self::status::{Progress, ProjectStatus};
+use self::api::{Api, BuildInfo, BuildRecord, HostedProject};
+use self::status::{BuildProgress, ProjectStatus};
 pub(crate) use self::status::{project_of_context, pull_of_status};
-use super::{Awaited, BaseLogs, BuildGroup, BuildQuery, HeadBuilds, Log, Lookup, Provider, Result, Stop, short};
+use super::{Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, Provider, Result, Stop, short};
 use crate::analysis::text::quote;
 use crate::github::Pull;
 
 pub(super) struct ReadTheDocs<'a> {
     query: &'a BuildQuery<'a>,
     api: Api<'a>,
-    /// Those seen so far, by slug.
-    projects: RefCell<HashMap<String, Project>>,
+    /// The projects seen so far, by slug.
+    projects: RefCell<HashMap<String, HostedProject>>,
     /// Each project's recent builds of the base branch, once they have been needed.
     branch_builds: RefCell<HashMap<String, Vec<BuildInfo>>>,
     /// The projects for which a base commit has been asked about.
     asked_for_base: RefCell<HashSet<String>>,
     /// When Read the Docs was last asked about a build whose status says nothing final.
     last_asked: Cell<Option<Instant>>,
-    /// It then said that the build is running.
+    /// Read the Docs answered then that the build is running.
     seen_running: Cell<bool>,
 }
 
@@ -43,8 +43,8 @@ impl<'a> ReadTheDocs<'a> {
         }
     }
 
-    /// A project that is named in the options is among them even if it has posted nothing.
-    async fn statuses_on(&self, commit: &str) -> Result<Vec<(Project, ProjectStatus)>> {
+    /// The projects that posted a status on the commit. A project that the options name is listed even without one.
+    async fn statuses_on(&self, commit: &str) -> Result<Vec<(HostedProject, ProjectStatus)>> {
         let options = self.query.options;
         let mut all = status::by_project(&self.query.github.statuses(commit).await?);
         if let Some(slug) = &options.readthedocs_project {
@@ -52,7 +52,7 @@ impl<'a> ReadTheDocs<'a> {
         }
         let mut projects = Vec::new();
         for (slug, status) in all {
-            let project = Project { site: status.site(options)?, slug };
+            let project = HostedProject { site: status.site(options)?, slug };
             if status.build.is_some() || !self.projects.borrow().contains_key(&project.slug) {
                 self.projects.borrow_mut().insert(project.slug.clone(), project.clone());
             }
@@ -61,7 +61,8 @@ impl<'a> ReadTheDocs<'a> {
         Ok(projects)
     }
 
-    /// GitHub is polled, and Read the Docs only once a minute, in case a last status never comes.
+    /// Each poll asks GitHub for the statuses. Read the Docs is asked once a minute, in case the last status never
+    /// comes.
     fn is_time_to_ask(&self) -> bool {
         let is_time = self.last_asked.get().is_none_or(|last| last.elapsed() >= self.query.waiter.long_interval());
         if is_time {
@@ -72,7 +73,7 @@ impl<'a> ReadTheDocs<'a> {
 
     async fn newest_record(
         &self,
-        project: &Project,
+        project: &HostedProject,
         status: &ProjectStatus,
         commit: &str,
     ) -> Result<Option<BuildRecord>> {
@@ -92,13 +93,14 @@ impl<'a> ReadTheDocs<'a> {
         }
     }
 
-    async fn of_project(&self, project: &Project, status: &ProjectStatus, commit: &str) -> Result<Lookup> {
-        let skipped = || Ok(Lookup::Done(HeadBuilds { skipped: vec![project.slug.clone()], ..HeadBuilds::default() }));
-        if status.progress == Progress::Skipped {
+    async fn of_project(&self, project: &HostedProject, status: &ProjectStatus, commit: &str) -> Result<BuildLookup> {
+        let skipped =
+            || Ok(BuildLookup::Done(HeadBuilds { skipped: vec![project.slug.clone()], ..HeadBuilds::default() }));
+        if status.progress == BuildProgress::Skipped {
             return skipped();
         }
         let Some(record) = self.newest_record(project, status, commit).await? else {
-            return Ok(Lookup::Missing(absent(self.query, commit)));
+            return Ok(BuildLookup::Missing(absent(self.query, commit)));
         };
         let page = quote(&project.page_of(record.build.id));
         let stop =
@@ -107,14 +109,14 @@ impl<'a> ReadTheDocs<'a> {
             return stop(&format!("is not of commit {}, whose status links it", short(commit)));
         }
         if !record.build.is_over() {
-            return Ok(Lookup::Pending(running(project, Some(record.build.id))));
+            return Ok(BuildLookup::Pending(running(project, Some(record.build.id))));
         }
         let log = record.log(self.query, project, commit)?;
         if log.build.skipped || record.build.was_cancelled() && status.is_green() {
             return skipped();
         }
         if record.build.was_cancelled() && !log.build.built_html() {
-            return Ok(Lookup::Cancelled(format!("The build {page} was cancelled. Rebuild it on Read the Docs.")));
+            return Ok(BuildLookup::Cancelled(format!("The build {page} was cancelled. Rebuild it on Read the Docs.")));
         }
         if record.has_lost_log() || !record.has_log() && self.projects.borrow().len() == 1 {
             return stop("has no log");
@@ -122,39 +124,42 @@ impl<'a> ReadTheDocs<'a> {
         if log.build.got_through(|_| true) && !log.build.built_html() {
             return stop("has lost the output of its HTML step, as happens when a build is restarted");
         }
-        Ok(Lookup::Done(HeadBuilds { logs: vec![log], ..HeadBuilds::default() }))
+        Ok(BuildLookup::Done(HeadBuilds { logs: vec![log], ..HeadBuilds::default() }))
     }
 }
 
 impl Provider for ReadTheDocs<'_> {
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<Lookup> {
+    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup> {
         let is_head = commit == self.query.head;
         let mut projects = self.statuses_on(commit).await?;
-        // A build without a status can be found only by a search, and only on a site that is named.
+        // A build without a status can be found only by a search, and only where `readthedocs-url` says where to
+        // search.
         let can_search = is_head && self.query.options.readthedocs_url.is_some();
         projects.retain(|(project, _)| !held.contains(&project.slug));
-        projects.retain(|(_, status)| can_search || status.progress != Progress::Silent);
-        let open = projects.iter().find(|(_, status)| matches!(status.progress, Progress::Silent | Progress::Pending));
+        projects.retain(|(_, status)| can_search || status.progress != BuildProgress::Silent);
+        let open = projects
+            .iter()
+            .find(|(_, status)| matches!(status.progress, BuildProgress::Silent | BuildProgress::Pending));
         match open {
-            None if projects.is_empty() => return Ok(Lookup::Missing(absent(self.query, commit))),
+            None if projects.is_empty() => return Ok(BuildLookup::Missing(absent(self.query, commit))),
             Some(_) if self.is_time_to_ask() => {}
-            Some((project, status)) if status.progress == Progress::Pending || self.seen_running.get() => {
-                return Ok(Lookup::Pending(running(project, status.build.as_ref().map(|(id, _)| *id))));
+            Some((project, status)) if status.progress == BuildProgress::Pending || self.seen_running.get() => {
+                return Ok(BuildLookup::Pending(running(project, status.build.as_ref().map(|(id, _)| *id))));
             }
-            Some(_) => return Ok(Lookup::Missing(absent(self.query, commit))),
+            Some(_) => return Ok(BuildLookup::Missing(absent(self.query, commit))),
             None => {}
         }
         let lookups = projects.iter().map(|(project, status)| self.of_project(project, status, commit));
         let mut all = HeadBuilds::default();
         for lookup in futures_util::future::try_join_all(lookups).await? {
-            let Lookup::Done(builds) = lookup else {
-                self.seen_running.set(matches!(lookup, Lookup::Pending(_)));
+            let BuildLookup::Done(builds) = lookup else {
+                self.seen_running.set(matches!(lookup, BuildLookup::Pending(_)));
                 return Ok(lookup);
             };
             all.logs.extend(builds.logs);
             all.skipped.extend(builds.skipped);
         }
-        Ok(Lookup::Done(all))
+        Ok(BuildLookup::Done(all))
     }
 
     async fn pushed_commits(&self, pull: &Pull) -> Result<Vec<String>> {
@@ -221,7 +226,7 @@ fn absent(query: &BuildQuery<'_>, commit: &str) -> Awaited {
     Awaited { what: format!("{what} for commit {}", short(commit)), remedy }
 }
 
-fn running(project: &Project, build: Option<u64>) -> Awaited {
+fn running(project: &HostedProject, build: Option<u64>) -> Awaited {
     Awaited::running(match build {
         Some(id) => format!("the build {}", quote(&project.page_of(id))),
         None => format!("the Read the Docs build of {}", quote(&project.slug)),

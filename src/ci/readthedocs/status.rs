@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use super::api::{Api, Project};
+use super::api::{Api, HostedProject};
 use crate::analysis::text::{group, regex};
 use crate::ci::Options;
 use crate::github::CommitStatus;
@@ -13,14 +13,14 @@ use crate::net::{self, Net};
 /// All that one project has posted on one commit.
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct ProjectStatus {
-    pub(super) progress: Progress,
-    /// The newest build that a status links, and its site. A green status links the pages instead.
+    pub(super) progress: BuildProgress,
+    /// The id and the dashboard of the newest build that a status links. A green status links the pages instead.
     pub(super) build: Option<(u64, Url)>,
     pub(super) is_business: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Progress {
+pub(super) enum BuildProgress {
     /// No status at all.
     #[default]
     Silent,
@@ -32,7 +32,7 @@ pub(super) enum Progress {
 
 impl ProjectStatus {
     pub(super) fn is_green(&self) -> bool {
-        self.progress == Progress::Green
+        self.progress == BuildProgress::Green
     }
 
     /// The origin of the project's dashboard and API.
@@ -53,7 +53,7 @@ pub(crate) fn project_of_context(context: &str) -> Option<&str> {
 pub(crate) async fn pull_of_status(net: &Net, options: &Options, status: &CommitStatus) -> Option<u64> {
     let (slug, project) = by_project(std::slice::from_ref(status)).pop_first()?;
     let Some((build, _)) = project.build else { return pull_of_preview(status.target_url.as_deref()?) };
-    let project = Project { slug, site: project.site(options).ok()? };
+    let project = HostedProject { slug, site: project.site(options).ok()? };
     Api::new(net, options).record(&project, build).await.ok()?.build.version().parse().ok()
 }
 
@@ -71,10 +71,12 @@ pub(super) fn by_project(statuses: &[CommitStatus]) -> BTreeMap<String, ProjectS
         let project = projects.entry(slug.to_owned()).or_default();
         project.is_business = status.context.starts_with("docs/readthedocs.com");
         project.progress = match status.state.as_str() {
-            "pending" => Progress::Pending,
-            "success" if status.description.as_ref().is_some_and(|text| text.contains("skipped")) => Progress::Skipped,
-            "success" => Progress::Green,
-            _ => Progress::Red,
+            "pending" => BuildProgress::Pending,
+            "success" if status.description.as_ref().is_some_and(|text| text.contains("skipped")) => {
+                BuildProgress::Skipped
+            }
+            "success" => BuildProgress::Green,
+            _ => BuildProgress::Red,
         };
         // A build that is cancelled by its successor may report after it.
         project.build = project.build.take().max(status.target_url.as_deref().and_then(linked_build));
@@ -110,7 +112,7 @@ mod tests {
         let build = Some((12, "https://app.readthedocs.com".parse().unwrap()));
         assert_eq!(
             projects,
-            [("fr".into(), ProjectStatus { progress: Progress::Green, build, is_business: true })].into()
+            [("fr".into(), ProjectStatus { progress: BuildProgress::Green, build, is_business: true })].into()
         );
     }
 }

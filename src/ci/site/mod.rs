@@ -49,7 +49,8 @@ impl SiteOptions {
         if self.base_site.is_some() { None } else { self.site_artifact.as_deref() }
     }
 
-    /// `has_runs`: whether the base's logs, and the head's, come from runs of GitHub Actions.
+    /// Checks that both sides have a site, or neither. `has_runs` says for the base and for the head whether its logs
+    /// come from a run of GitHub Actions.
     pub(super) fn validate(&self, has_runs: [bool; 2]) -> anyhow::Result<()> {
         let is_wanted = self.names_a_site();
         for ((side, folder), has_run) in
@@ -91,7 +92,7 @@ fn in_folder(query: &BuildQuery<'_>, folder: &Path) -> anyhow::Result<Site> {
 async fn in_artifact(query: &BuildQuery<'_>, name: &str, side: Side, logs: &[Log]) -> Result<Site> {
     let remedy = match side {
         Side::Head => "Check that the docs build succeeds and uploads it, then run the build again.",
-        Side::Base => "Have the base branch's runs upload it and keep it long enough, then run that build again.",
+        Side::Base => "Run the docs build of the base branch again, then run this check again.",
     };
     let commit = logs.first().map_or(query.head, |log| &log.commit);
     let lacking = |fate: &str| {
@@ -104,7 +105,7 @@ async fn in_artifact(query: &BuildQuery<'_>, name: &str, side: Side, logs: &[Log
     let run = logs.iter().find_map(|log| log.run).ok_or_else(|| lacking("has no run"))?;
     let artifact = query.github.artifact(run, name).await?.ok_or_else(|| lacking("is missing from its run"))?;
     tracing::info!("reading the site in the artifact {} of run {run}", quote(name));
-    let bytes = query.github.artifact_content(&artifact).await?.ok_or_else(|| lacking("has expired"))?;
+    let bytes = query.github.artifact_content(&artifact).await?.ok_or_else(|| lacking("has expired or was deleted"))?;
     archive::read(&bytes).map_err(|error| match error.kind() {
         io::ErrorKind::FileTooLarge => {
             anyhow::Error::new(error).context(format!("cannot read the artifact {}", quote(name))).into()

@@ -10,16 +10,17 @@ use super::inputs::{Inputs, variable};
 use super::pulls;
 use crate::analysis::text::{paths, quote};
 use crate::ci::{LogLocation, ProviderKind, Runner, project_of_context};
-use crate::github::{Branch, CommitStatus, GitHub, Pull, Repository, WorkflowRun};
+use crate::github::{Branch, CommitStatus, GitHub, Pull, RepositoryInfo, WorkflowRun};
 use crate::pull_request::PullHead;
 
-pub(super) enum Task {
+pub(super) enum EventTask {
     /// The job belongs to this commit, so its own result counts as a check.
     CheckAsJob(PullHead),
     /// The job belongs to the default branch, so only what it writes gates these pull requests. They share one head.
     CheckFromOutside(Vec<PullHead>),
+    /// The job only lists the branch's broken references.
     Summarize(Branch),
-    /// With the reason.
+    /// There is nothing to check, for this reason.
     Nothing(&'static str),
 }
 
@@ -58,13 +59,13 @@ struct PushEvent {
     after: String,
     #[serde(default)]
     deleted: bool,
-    repository: Option<Repository>,
+    repository: Option<RepositoryInfo>,
 }
 
 #[derive(Deserialize)]
 struct DispatchEvent {
     r#ref: String,
-    repository: Option<Repository>,
+    repository: Option<RepositoryInfo>,
 }
 
 /// Whether the run builds a branch, which later serves as a baseline. The action must not fail such a run.
@@ -77,17 +78,19 @@ fn name() -> String {
 }
 
 /// Under `workflow_run`, this also settles where the logs are if no input says.
-pub(super) async fn read(github: &GitHub, inputs: &mut Inputs) -> Result<(Task, Runner)> {
+pub(super) async fn read(github: &GitHub, inputs: &mut Inputs) -> Result<(EventTask, Runner)> {
     let (name, mut runner) = (name(), runner());
     let task = match name.as_str() {
         "pull_request" | "pull_request_target" => {
-            runner.test_merge = variable("GITHUB_SHA").filter(|_| name == "pull_request");
-            Task::CheckAsJob(PullHead::of(&payload::<PullEvent>()?.pull_request))
+            if name == "pull_request" {
+                runner.test_merge = variable("GITHUB_SHA");
+            }
+            EventTask::CheckAsJob(PullHead::of(&payload::<PullEvent>()?.pull_request))
         }
         "merge_group" => {
             let QueueEntry { head_sha, head_ref, base_sha } = payload::<QueueEvent>()?.merge_group;
             let (number, _) = pulls::queue_branch(&head_ref).context("the queue's branch names no pull request")?;
-            Task::CheckAsJob(PullHead { number, commit: head_sha, queue_base: Some(base_sha) })
+            EventTask::CheckAsJob(PullHead { number, commit: head_sha, queue_base: Some(base_sha) })
         }
         "workflow_run" => {
             let run = payload::<RunEvent>()?.workflow_run;
@@ -105,7 +108,7 @@ pub(super) async fn read(github: &GitHub, inputs: &mut Inputs) -> Result<(Task, 
             quote(other)
         ),
     };
-    if let (Task::CheckAsJob(head), Some(id)) = (&task, runner.own_run) {
+    if let (EventTask::CheckAsJob(head), Some(id)) = (&task, runner.own_run) {
         runner.run = Some(WorkflowRun { id, event: name, head_sha: head.commit.clone(), ..WorkflowRun::default() });
     }
     Ok((task, runner))
@@ -132,32 +135,36 @@ fn workflow_file(reference: &str) -> String {
     paths::file_name(reference.split('@').next().unwrap_or(reference)).to_owned()
 }
 
-fn of_push(push: PushEvent) -> Task {
-    match push.r#ref.strip_prefix("refs/heads/").filter(|_| !push.deleted) {
-        Some(name) => Task::Summarize(Branch { name: name.to_owned(), sha: push.after, repo: push.repository }),
-        None => Task::Nothing("the push added no commit to a branch"),
+fn of_push(push: PushEvent) -> EventTask {
+    match push.r#ref.strip_prefix("refs/heads/") {
+        Some(name) if !push.deleted => {
+            EventTask::Summarize(Branch { name: name.to_owned(), sha: push.after, repo: push.repository })
+        }
+        _ => EventTask::Nothing("the push added no commit to a branch"),
     }
 }
 
 /// A run that is started by hand renews the branch's baseline, as a push does.
-fn of_dispatch(DispatchEvent { r#ref, repository }: DispatchEvent) -> Result<Task> {
-    let Some(name) = r#ref.strip_prefix("refs/heads/") else { return Ok(Task::Nothing("the run is not of a branch")) };
+fn of_dispatch(DispatchEvent { r#ref, repository }: DispatchEvent) -> Result<EventTask> {
+    let Some(name) = r#ref.strip_prefix("refs/heads/") else {
+        return Ok(EventTask::Nothing("the run is not of a branch"));
+    };
     let sha = variable("GITHUB_SHA").context("`GITHUB_SHA` is not set")?;
-    Ok(Task::Summarize(Branch { name: name.to_owned(), sha, repo: repository }))
+    Ok(EventTask::Summarize(Branch { name: name.to_owned(), sha, repo: repository }))
 }
 
-async fn of_run(github: &GitHub, inputs: &mut Inputs, run: &WorkflowRun) -> Result<Task> {
+async fn of_run(github: &GitHub, inputs: &mut Inputs, run: &WorkflowRun) -> Result<EventTask> {
     let files = inputs.options.workflow.as_deref().map(paths::file_name).zip(run.path.as_deref().map(workflow_file));
     if files.is_some_and(|(wanted, started_by)| wanted != started_by) {
-        return Ok(Task::Nothing("the run is of another workflow than `workflow` names"));
+        return Ok(EventTask::Nothing("the run is of another workflow than `workflow` names"));
     }
     if !run.is_over() {
-        return Ok(Task::Nothing("the run has not finished"));
+        return Ok(EventTask::Nothing("the run has not finished"));
     }
     let heads = match run.event.as_str() {
         "merge_group" => pulls::of_queue_run(github, run).await?,
         "pull_request" | "pull_request_target" | "push" => pulls::of_run(github, run).await?,
-        _ => return Ok(Task::Nothing("the run was not started by a pull request")),
+        _ => return Ok(EventTask::Nothing("the run was not started by a pull request")),
     };
     if let Some(head) = heads.first()
         && inputs.options.names_no_service()
@@ -165,7 +172,7 @@ async fn of_run(github: &GitHub, inputs: &mut Inputs, run: &WorkflowRun) -> Resu
     {
         inputs.options.source = ProviderKind::Actions;
     }
-    Ok(Task::CheckFromOutside(heads))
+    Ok(EventTask::CheckFromOutside(heads))
 }
 
 async fn is_built_on_readthedocs(github: &GitHub, head: &PullHead) -> Result<bool> {
@@ -176,7 +183,7 @@ async fn is_built_on_readthedocs(github: &GitHub, head: &PullHead) -> Result<boo
     Ok(statuses.iter().any(|status| project_of_context(&status.context).is_some()))
 }
 
-async fn of_status(github: &GitHub, inputs: &Inputs, StatusEvent { sha, status }: &StatusEvent) -> Result<Task> {
+async fn of_status(github: &GitHub, inputs: &Inputs, StatusEvent { sha, status }: &StatusEvent) -> Result<EventTask> {
     let options = &inputs.options;
     let is_wanted = |slug: &str| options.readthedocs_project.as_ref().is_none_or(|wanted| wanted == slug);
     let is_of_docs = match options.head_log {
@@ -185,10 +192,10 @@ async fn of_status(github: &GitHub, inputs: &Inputs, StatusEvent { sha, status }
         _ => options.kind() == ProviderKind::Readthedocs && project_of_context(&status.context).is_some_and(is_wanted),
     };
     if !is_of_docs {
-        return Ok(Task::Nothing("the status is not that of the docs build"));
+        return Ok(EventTask::Nothing("the status is not that of the docs build"));
     }
     if status.state == "pending" {
-        return Ok(Task::Nothing("the build has not finished"));
+        return Ok(EventTask::Nothing("the build has not finished"));
     }
-    Ok(Task::CheckFromOutside(pulls::of_status(github, options, sha, status).await?))
+    Ok(EventTask::CheckFromOutside(pulls::of_status(github, options, sha, status).await?))
 }

@@ -8,19 +8,19 @@ use crate::analysis::text::paths;
 use crate::analysis::text::quote;
 use crate::ci::{self, Options, SiteOptions};
 use crate::net;
-use crate::pull_request::{ConfigFile, Gate};
+use crate::pull_request::{CheckGate, ConfigFile};
 
 pub(super) struct Inputs {
     pub(super) token: Option<SecretString>,
     pub(super) options: Options,
     pub(super) config: ConfigFile,
-    pub(super) gate: Gate,
+    pub(super) gate: CheckGate,
     pub(super) review: bool,
     pub(super) name: String,
 }
 
-/// The longest name that GitHub takes for a status, less room for the report file's ending.
-const LONGEST_NAME: usize = 200;
+/// The name must fit in a commit status, and in the name of the report file.
+const MAX_NAME_BYTES: usize = 200;
 
 impl Inputs {
     pub(super) fn read() -> Result<Self> {
@@ -44,12 +44,12 @@ impl Inputs {
             },
         };
         options.validate()?;
-        let usual = Gate::default();
+        let usual = CheckGate::default();
         Ok(Self {
             token: text("github-token").map(SecretString::from),
             options,
             config: ConfigFile::OnBase(parsed("config", ConfigFile::USUAL, repository_path)?),
-            gate: Gate {
+            gate: CheckGate {
                 fail_on: optional("fail-on", choice)?.unwrap_or(usual.fail_on),
                 on_inconclusive: optional("on-inconclusive", choice)?.unwrap_or(usual.on_inconclusive),
                 on_skipped: optional("on-skipped", choice)?.unwrap_or(usual.on_skipped),
@@ -97,6 +97,9 @@ fn repository_path(value: &str) -> Result<String> {
 }
 
 fn name(value: &str) -> Result<String> {
-    ensure!(value.len() <= LONGEST_NAME && !value.contains(char::is_control), "expected one short line");
+    ensure!(
+        value.len() <= MAX_NAME_BYTES && !value.contains(char::is_control),
+        "expected one line of at most {MAX_NAME_BYTES} bytes"
+    );
     Ok(value.to_owned())
 }

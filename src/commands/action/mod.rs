@@ -7,15 +7,15 @@ mod pulls;
 
 use anyhow::{Context, Result, bail};
 
-use self::event::Task;
+use self::event::EventTask;
 use self::inputs::{Inputs, variable};
 use crate::analysis::model::exit::Exit;
 use crate::analysis::report::{self, Format, RenderContext};
 use crate::commands::{print, print_report};
-use crate::github::{Addresses, Branch, Error, ErrorKind, GitHub};
+use crate::github::{Branch, Error, ErrorKind, GitHub, GitHubUrls};
 use crate::net;
 use crate::pull_request::publish::CheckKind;
-use crate::pull_request::{Evaluator, Outcome, PullHead};
+use crate::pull_request::{Evaluator, PullHead, PullOutcome};
 
 pub(crate) fn run() -> Result<Exit> {
     let repository = variable("GITHUB_REPOSITORY")
@@ -35,15 +35,15 @@ pub(crate) fn run() -> Result<Exit> {
 async fn act(repository: &str) -> Result<Exit> {
     let mut inputs = Inputs::read()?;
     let github =
-        &GitHub::new(Addresses::from_environment()?, repository, inputs.token.as_ref(), inputs.options.timing())?;
+        &GitHub::new(GitHubUrls::from_environment()?, repository, inputs.token.as_ref(), inputs.options.timing())?;
     let (task, runner) = event::read(github, &mut inputs).await?;
     let Inputs { options, config, gate, .. } = &inputs;
     let evaluator = &Evaluator { github, options, runner: &runner, config, gate: *gate, expects_builds: true };
     match task {
-        Task::CheckAsJob(head) => check(evaluator, &inputs, &[head], CheckKind::CheckRun).await,
-        Task::CheckFromOutside(heads) => check(evaluator, &inputs, &heads, CheckKind::Status).await,
-        Task::Summarize(branch) => summarize(evaluator, &branch).await,
-        Task::Nothing(reason) => Ok(nothing_to_check(reason)),
+        EventTask::CheckAsJob(head) => check(evaluator, &inputs, &[head], CheckKind::CheckRun).await,
+        EventTask::CheckFromOutside(heads) => check(evaluator, &inputs, &heads, CheckKind::Status).await,
+        EventTask::Summarize(branch) => summarize(evaluator, &branch).await,
+        EventTask::Nothing(reason) => Ok(nothing_to_check(reason)),
     }
 }
 
@@ -57,7 +57,7 @@ async fn check(evaluator: &Evaluator<'_>, inputs: &Inputs, heads: &[PullHead], k
         if wants_review
             && let Err(error) = outcome.publication(&inputs.name).review(github, outcome.patch.as_ref()).await
         {
-            explain("review", "pull-requests", &error);
+            explain_failed_write("review", "pull-requests", &error);
         }
         outcomes.push(outcome);
     }
@@ -66,13 +66,13 @@ async fn check(evaluator: &Evaluator<'_>, inputs: &Inputs, heads: &[PullHead], k
     };
     if heads.len() > 1 {
         let note = format!(
-            "This commit heads {} pull requests, and this is the result of number {}.",
+            "This commit is the head of {} pull requests. This is the result of number {}.",
             heads.len(),
             outcome.number
         );
         outcome.report.notes.push(note);
     }
-    tell(&outcome, &inputs.name)?;
+    write_result(&outcome, &inputs.name)?;
 
     let written = outcome.publication(&inputs.name).check(github, kind).await;
     // A check run has annotations of its own, and GitHub would show each twice.
@@ -84,14 +84,14 @@ async fn check(evaluator: &Evaluator<'_>, inputs: &Inputs, heads: &[PullHead], k
             "no check was written, and under this event nothing else gates the pull request: {error}; \
              the token needs `statuses: write`"
         ),
-        Err(error) => explain("check", "checks", &error),
+        Err(error) => explain_failed_write("check", "checks", &error),
         Ok(_) => {}
     }
     outcome.error.map_or(Ok(outcome.exit), Err)
 }
 
-/// The result as the step's outputs, summary and log.
-fn tell(outcome: &Outcome, name: &str) -> Result<()> {
+/// Writes the result to the step's outputs, summary and log.
+fn write_result(outcome: &PullOutcome, name: &str) -> Result<()> {
     outputs::write(outcome, name)?;
     print_report(&outcome.report, Format::Text, &outcome.context)?;
     if let Some(remark) = &outcome.context.remark {
@@ -114,7 +114,7 @@ fn nothing_to_check(reason: &str) -> Exit {
     Exit::Pass
 }
 
-fn explain(what: &str, permission: &str, error: &Error) {
+fn explain_failed_write(what: &str, permission: &str, error: &Error) {
     match error.kind {
         ErrorKind::Forbidden | ErrorKind::NotFound => tracing::info!(
             "no {what} was written: the token lacks `{permission}: write`, as a fork's always does; see the job summary"

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::inputs::variable;
 use crate::analysis::report::{self, Format};
-use crate::pull_request::Outcome;
+use crate::pull_request::PullOutcome;
 
-pub(super) fn write(outcome: &Outcome, name: &str) -> Result<()> {
-    let Outcome { report, context, .. } = outcome;
+pub(super) fn write(outcome: &PullOutcome, name: &str) -> Result<()> {
+    let PullOutcome { report, context, .. } = outcome;
     write_summary(&report::markdown::summary(report, context))?;
     let verdict = report.verdict.as_str();
     let new = report.new.iter().filter(|finding| finding.is_reference()).count();
@@ -19,7 +19,7 @@ pub(super) fn write(outcome: &Outcome, name: &str) -> Result<()> {
 
     let file = format!("{}-report.json", name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-"));
     let path = PathBuf::from(variable("GITHUB_WORKSPACE").unwrap_or_default()).join(&file);
-    // The pull request may have put a link here, which must be replaced and not followed.
+    // The pull request may have put a symbolic link here, which must be replaced and not followed.
     let _ = fs_err::remove_file(&path);
     let json = report::render(report, Format::Json, context);
     match fs_err::File::create_new(path).and_then(|mut file| file.write_all(json.as_bytes())) {

@@ -55,7 +55,8 @@ pub(super) async fn of_queue_run(github: &GitHub, run: &WorkflowRun) -> Result<V
     Ok(vec![PullHead { number, commit: run.head_sha.clone(), queue_base: Some(base.to_owned()) }])
 }
 
-/// The pull request and the commit in `gh-readonly-queue/main/pr-104-SHA`. GitHub does not document which commit that is.
+/// The pull request and the commit in `gh-readonly-queue/main/pr-104-SHA`. GitHub does not document which commit that
+/// is.
 pub(super) fn queue_branch(branch: &str) -> Option<(u64, &str)> {
     let found = regex!(r"gh-readonly-queue/.+/pr-(?<number>[0-9]+)-(?<commit>[0-9a-f]+)$").captures(branch)?;
     Some((group(&found, "number").parse().ok()?, group(&found, "commit")))

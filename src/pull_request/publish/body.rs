@@ -8,15 +8,16 @@ use crate::analysis::report::markdown;
 use crate::analysis::text::{digest, group, regex};
 
 /// A report that stands alone leaves room for a later one above it. GitHub takes 65,535 bytes in all.
-const REPORT_BYTES: usize = 44_000;
-const LATER_REPORT_BYTES: usize = 14_000;
-const BODY_BYTES: usize = 65_000;
+const MAX_REPORT_BYTES: usize = 44_000;
+const MAX_LATER_BYTES: usize = 14_000;
+const MAX_BODY_BYTES: usize = 65_000;
 /// A report with more findings is known by one digest of them all.
-const MOST_KEYS: usize = 150;
+const MAX_KEYS: usize = 150;
 const EARLIER: &str = "\n<!-- earlier -->\n\n---\n\n**From an earlier commit, and not rechecked:**\n\n";
 const NO_ROOM: &str = "There is no room for more. A build without a cache lists everything that is still broken.";
 
-/// `earlier` is the body so far, if it names something to repair. The flag says whether the new one does.
+/// Returns the new body, and whether it names something to fix. `earlier` is the posted body, if that names something
+/// to fix.
 pub(super) fn body(publication: &Publication, earlier: Option<&str>) -> (String, bool) {
     let Publication { report, context, .. } = publication;
     let keys = finding_keys(publication);
@@ -29,11 +30,11 @@ pub(super) fn body(publication: &Publication, earlier: Option<&str>) -> (String,
         _ => Vec::new(),
     };
     if kept.is_empty() {
-        return (section(REPORT_BYTES), !keys.is_empty());
+        return (section(MAX_REPORT_BYTES), !keys.is_empty());
     }
-    let mut body = section(LATER_REPORT_BYTES);
+    let mut body = section(MAX_LATER_BYTES);
     for section in kept {
-        let fits = body.len() + 2 * EARLIER.len() + section.len() + NO_ROOM.len() <= BODY_BYTES;
+        let fits = body.len() + 2 * EARLIER.len() + section.len() + NO_ROOM.len() <= MAX_BODY_BYTES;
         body.extend([EARLIER, if fits { section } else { NO_ROOM }]);
         if !fits {
             break;
@@ -42,13 +43,19 @@ pub(super) fn body(publication: &Publication, earlier: Option<&str>) -> (String,
     (body, true)
 }
 
-/// A key for each thing that the report asks to repair.
+/// A key for each thing that the report asks to fix.
 fn finding_keys(Publication { report, .. }: &Publication) -> Vec<String> {
-    let counted = report.counted().filter(|_| report.verdict != Verdict::Inconclusive);
-    let removals = report.removed.iter().filter(|_| report.fails_on_removed && report.verdict == Verdict::Fail);
-    let removals: Vec<_> = removals.map(|removed| digest(&[removed.kind.as_str(), &removed.target])).collect();
-    let keys: Vec<_> = counted.map(|finding| &finding.fingerprint).chain(&removals).map(String::as_str).collect();
-    if keys.len() > MOST_KEYS { vec![digest(&keys)] } else { keys.into_iter().map(str::to_owned).collect() }
+    if report.verdict == Verdict::Inconclusive {
+        return Vec::new();
+    }
+    let mut keys: Vec<_> = report.counted().map(|finding| finding.fingerprint.clone()).collect();
+    if report.fails_on_removed && report.verdict == Verdict::Fail {
+        keys.extend(report.removed.iter().map(|removed| digest(&[removed.kind.as_str(), &removed.target])));
+    }
+    if keys.len() > MAX_KEYS {
+        return vec![digest(&keys.iter().map(String::as_str).collect::<Vec<_>>())];
+    }
+    keys
 }
 
 /// The sections of the earlier body that list a finding which no section above them does.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::SystemTime;
 
-use super::{MOST_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
+use super::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
 use crate::analysis::model::finding::Verdict;
 use crate::analysis::report::{annotations, markdown, wording};
 use crate::analysis::text::{digest, group, regex};
@@ -12,7 +12,7 @@ use crate::github::{CheckRun, CommitStatus, ErrorKind, GitHub, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CheckKind {
     CheckRun,
-    /// It has no annotations, and never gets stuck at "Expected" when a workflow is run again.
+    /// A commit status. It has no annotations, and never gets stuck at "Expected" when a workflow is run again.
     Status,
 }
 
@@ -32,7 +32,7 @@ impl Publication<'_> {
         }
     }
 
-    async fn check_run(&self, github: &GitHub, heeds_other_pulls: bool) -> Result<()> {
+    async fn check_run(&self, github: &GitHub, considers_other_pulls: bool) -> Result<()> {
         let result = if self.passes { "passes" } else { "fails" };
         let unique = digest(&[self.name, &format!("{:?}", SystemTime::now())]);
         let mut run = CheckRun {
@@ -49,7 +49,7 @@ impl Publication<'_> {
             annotations: annotations::for_check_run(self.report, self.passes),
         };
         if self.passes
-            && heeds_other_pulls
+            && considers_other_pulls
             && let Some(other) = self.failing_pull(github).await?
         {
             run.conclusion = "failure";
@@ -60,10 +60,10 @@ impl Publication<'_> {
         loop {
             let Err(error) = github.create_check_run(&run).await else { return Ok(()) };
             match error.kind {
-                _ if attempt == MOST_ATTEMPTS => return Err(error),
+                _ if attempt == MAX_ATTEMPTS => return Err(error),
                 ErrorKind::Lost => {
                     tokio::time::sleep(PAUSE_AFTER_LOST_ANSWER * attempt).await;
-                    // Where even this fails, the same check twice is better than none.
+                    // If this look-up fails too, the check is sent again: a duplicate is better than no check.
                     if github.check_run_ids(run.commit, run.name).await.is_ok_and(|ids| ids.contains(&run.external_id))
                     {
                         return Ok(());
@@ -111,7 +111,7 @@ impl Publication<'_> {
         loop {
             match github.create_status(&self.context.head, &status).await {
                 // GitHub shows only the latest status of a name, so a repeat needs no looking up.
-                Err(error) if error.kind == ErrorKind::Lost && attempt < MOST_ATTEMPTS => {
+                Err(error) if error.kind == ErrorKind::Lost && attempt < MAX_ATTEMPTS => {
                     tokio::time::sleep(PAUSE_AFTER_LOST_ANSWER * attempt).await;
                 }
                 result => return result,

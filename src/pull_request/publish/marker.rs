@@ -1,4 +1,5 @@
-//! The hidden first line by which a later run knows what an earlier one posted. Its format is in `docs/architecture.md`.
+//! The hidden first line by which a later run knows what an earlier one posted. Its format is in
+//! `docs/architecture.md`.
 
 use crate::analysis::text::{digest, group, regex};
 
@@ -11,10 +12,10 @@ pub(super) struct Markers {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
-    /// Names something to repair.
+pub(super) enum PostState {
+    /// The text names something to fix.
     Open,
-    /// Repaired, or now commented elsewhere.
+    /// The reference was fixed, or its comment is now in another place.
     Closed,
 }
 
@@ -22,7 +23,7 @@ pub(super) enum State {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Marked<'a> {
     /// What the text is about, and its state. `None` under another version of the format.
-    pub(super) about: Option<(&'a str, State)>,
+    pub(super) about: Option<(&'a str, PostState)>,
     pub(super) text: &'a str,
 }
 
@@ -31,8 +32,8 @@ impl Markers {
         Self { instance: digest(&[name]) }
     }
 
-    pub(super) fn mark(&self, key: &str, state: State, text: &str) -> String {
-        let state = if state == State::Open { "open" } else { "repaired" };
+    pub(super) fn mark(&self, key: &str, state: PostState, text: &str) -> String {
+        let state = if state == PostState::Open { "open" } else { "repaired" };
         format!("<!-- xref-guard v{VERSION} {} {key} {state} -->\n{}", self.instance, text.trim_end())
     }
 
@@ -42,8 +43,8 @@ impl Markers {
         let marker = regex!("^<!-- xref-guard v(?<version>[0-9]+) (?<instance>[0-9a-f]+) (?<fields>.*)-->$");
         let marker = marker.captures(first_line).filter(|marker| group(marker, "instance") == self.instance)?;
         let about = match (group(&marker, "version"), group(&marker, "fields").trim().split_once(' ')) {
-            (VERSION, Some((key, "open"))) => Some((key, State::Open)),
-            (VERSION, Some((key, "repaired"))) => Some((key, State::Closed)),
+            (VERSION, Some((key, "open"))) => Some((key, PostState::Open)),
+            (VERSION, Some((key, "repaired"))) => Some((key, PostState::Closed)),
             _ => None,
         };
         Some(Marked { about, text })
@@ -57,13 +58,13 @@ mod tests {
     #[test]
     fn the_released_format_is_still_read_and_written() {
         let (markers, body) = (Markers::new("xref-guard"), "<!-- xref-guard v1 46ede2d7a44ef5cc 0a1b open -->\nText");
-        assert_eq!(markers.mark("0a1b", State::Open, "Text\n"), body);
-        assert_eq!(markers.read(body), Some(Marked { about: Some(("0a1b", State::Open)), text: "Text" }));
+        assert_eq!(markers.mark("0a1b", PostState::Open, "Text\n"), body);
+        assert_eq!(markers.read(body), Some(Marked { about: Some(("0a1b", PostState::Open)), text: "Text" }));
     }
 
     #[test]
     fn only_a_leading_marker_of_the_same_instance_counts() {
-        let body = Markers::new("docs").mark("0a1b", State::Open, "Text");
+        let body = Markers::new("docs").mark("0a1b", PostState::Open, "Text");
         assert_eq!(Markers::new("docs-pdf").read(&body), None);
         assert_eq!(Markers::new("docs").read(&format!("Quoted:\n{body}")), None);
     }
@@ -71,7 +72,7 @@ mod tests {
     #[test]
     fn another_version_is_recognised_but_not_interpreted() {
         let markers = Markers::new("docs");
-        let body = markers.mark("0a1b", State::Open, "Text").replace(" v1 ", " v2 ");
+        let body = markers.mark("0a1b", PostState::Open, "Text").replace(" v1 ", " v2 ");
         assert_eq!(markers.read(&body), Some(Marked { about: None, text: "Text" }));
     }
 }

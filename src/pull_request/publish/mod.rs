@@ -17,8 +17,8 @@ pub(crate) use self::check::CheckKind;
 use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::report::RenderContext;
 
-/// At a write whose answer gets lost.
-const MOST_ATTEMPTS: u32 = 4;
+/// How often a write is tried while its answer gets lost.
+const MAX_ATTEMPTS: u32 = 4;
 /// GitHub may still be applying a write when it gives up answering.
 const PAUSE_AFTER_LOST_ANSWER: Duration = Duration::from_secs(2);
 
@@ -31,7 +31,7 @@ pub(crate) struct Publication<'a> {
     pub(crate) number: u64,
     pub(crate) report: &'a Report,
     pub(crate) context: &'a RenderContext,
-    /// After `fail-on`, `on-inconclusive`, `on-skipped` and the waiver.
+    /// Whether the check passes once `fail-on`, `on-inconclusive`, `on-skipped` and the waiver are applied.
     pub(crate) passes: bool,
     /// No commit of the pull request has a docs build, so earlier runs checked no more than this one did.
     pub(crate) was_never_built: bool,

@@ -1,10 +1,10 @@
 //! Sends the planned edits. A submitted review can never be deleted, so after any doubt the plan is made anew.
 
-use super::marker::State;
-use super::plan::{self, Edit, Plan};
-use super::{MOST_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
+use super::marker::PostState;
+use super::plan::{self, CommentEdit, ReviewPlan};
+use super::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
 use crate::analysis::repo::patch::Patch;
-use crate::github::{ErrorKind, GitHub, Position, Result, Thread};
+use crate::github::{DiffPosition, ErrorKind, GitHub, Result, Thread};
 
 impl Publication<'_> {
     /// Brings the review and its comments up to date. `patch` must be GitHub's own diff of the pull request.
@@ -22,7 +22,7 @@ impl Publication<'_> {
                 return Ok(());
             };
             match error.kind {
-                _ if attempt == MOST_ATTEMPTS => return Err(error),
+                _ if attempt == MAX_ATTEMPTS => return Err(error),
                 // A review with many comments can be too slow for GitHub, however often it is sent.
                 ErrorKind::Lost => {
                     sender.one_by_one |= attempt > 1;
@@ -42,18 +42,18 @@ struct Sender<'a> {
     github: &'a GitHub,
     number: u64,
     commit: &'a str,
-    /// Otherwise the comments on lines go into one review, which notifies people once.
+    /// Whether each comment is posted by itself. Otherwise they go into one review, which notifies people once.
     one_by_one: bool,
 }
 
 impl Sender<'_> {
-    async fn send(&self, plan: &Plan<'_>) -> Result<()> {
+    async fn send(&self, plan: &ReviewPlan<'_>) -> Result<()> {
         let Self { github, number, commit, one_by_one } = *self;
         if let Some((review, body)) = &plan.rewritten_review {
             github.edit_review(number, review, body).await?;
         }
         let (alone, together): (Vec<_>, Vec<_>) =
-            plan.new_comments.iter().partition(|comment| one_by_one || comment.position == Position::File);
+            plan.new_comments.iter().partition(|comment| one_by_one || comment.position == DiffPosition::File);
         if plan.new_review.is_some() || !together.is_empty() {
             github.create_review(number, commit, plan.new_review.as_deref(), &together).await?;
         }
@@ -67,14 +67,14 @@ impl Sender<'_> {
     }
 
     /// In this order, a run that is cut off never leaves an open comment hidden.
-    async fn edit(&self, Edit { thread, body, new_state }: &Edit<'_>) -> Result<()> {
-        if *new_state == Some(State::Open) {
+    async fn edit(&self, CommentEdit { thread, body, new_state }: &CommentEdit<'_>) -> Result<()> {
+        if *new_state == Some(PostState::Open) {
             self.unfold(thread).await;
         }
         if *body != thread.comment.body {
             forgive_refusal(self.github.edit_comment(&thread.comment, body).await)?;
         }
-        if *new_state == Some(State::Closed) {
+        if *new_state == Some(PostState::Closed) {
             self.fold(thread).await;
         }
         Ok(())
@@ -104,7 +104,7 @@ fn worked(folding: Result<()>) -> bool {
     folding.inspect_err(|error| tracing::info!("a comment was not folded or unfolded: {error}")).is_ok()
 }
 
-/// A comment that is refused, or was just deleted, costs nothing else: the review's body has its finding.
+/// A comment that is refused, or was just deleted, is no error, since the review's body lists its finding too.
 fn forgive_refusal(comment: Result<()>) -> Result<()> {
     match comment {
         Err(error) if matches!(error.kind, ErrorKind::Unprocessable(_) | ErrorKind::NotFound) => {

@@ -1,13 +1,13 @@
 //! The plan, push after push. Sending is tested end to end, in `tests/it/review.rs`.
 
 use super::Publication;
-use super::marker::State;
-use super::plan::{Plan, plan};
+use super::marker::PostState;
+use super::plan::{ReviewPlan, plan};
 use crate::analysis::model::finding::{FailOn, Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::patch::{FileChange, Patch};
 use crate::analysis::report::samples::{self, broken, inconclusive, misspelt, orphaned, report};
-use crate::github::{Conversation, DiffSide, Position, Post, Thread};
+use crate::github::{Conversation, DiffPosition, DiffSide, Post, Thread};
 
 /// `new.rst` is added, with 40 lines. `install.rst` loses its third line.
 fn patch() -> Patch {
@@ -18,7 +18,7 @@ fn patch() -> Patch {
     ])
 }
 
-fn planned<'a>(posted: &'a Conversation, report: &Report) -> Plan<'a> {
+fn planned<'a>(posted: &'a Conversation, report: &Report) -> ReviewPlan<'a> {
     plan(
         &Publication {
             name: "docs",
@@ -41,14 +41,14 @@ fn post(body: &str) -> Post {
 
 /// What is posted once the plan is carried out. A second plan must then find nothing left to do.
 fn after(posted: &Conversation, report: &Report) -> Conversation {
-    let Plan { new_review, rewritten_review, new_comments, edits } = planned(posted, report);
+    let ReviewPlan { new_review, rewritten_review, new_comments, edits } = planned(posted, report);
     let review = new_review.or(rewritten_review.map(|(_, body)| body));
     let reviews = review.map_or(posted.reviews.clone(), |body| vec![post(&body)]);
     let mut threads = posted.threads.clone();
     for edit in edits {
         let index = posted.threads.iter().position(|thread| std::ptr::eq(thread, edit.thread)).unwrap();
         threads[index].comment = post(&edit.body);
-        threads[index].is_resolved = edit.new_state == Some(State::Closed);
+        threads[index].is_resolved = edit.new_state == Some(PostState::Closed);
     }
     threads.extend(new_comments.into_iter().map(|new| Thread {
         comment: post(&new.body),
@@ -58,7 +58,7 @@ fn after(posted: &Conversation, report: &Report) -> Conversation {
         ..Thread::default()
     }));
     let posted = Conversation { head: String::new(), reviews, threads };
-    assert_eq!(format!("{:?}", planned(&posted, report)), format!("{:?}", Plan::default()));
+    assert_eq!(format!("{:?}", planned(&posted, report)), format!("{:?}", ReviewPlan::default()));
     posted
 }
 
@@ -66,12 +66,12 @@ fn first_run(new: Vec<Finding<Head>>) -> Conversation {
     after(&Conversation::default(), &report(new))
 }
 
-fn on(line: u32) -> Option<Position> {
-    Some(Position::Line(DiffSide::Right, line))
+fn on(line: u32) -> Option<DiffPosition> {
+    Some(DiffPosition::Line(DiffSide::Right, line))
 }
 
 /// The places of the comments that are not called repaired.
-fn open(posted: &Conversation) -> Vec<Option<Position>> {
+fn open(posted: &Conversation) -> Vec<Option<DiffPosition>> {
     posted
         .threads
         .iter()
@@ -97,7 +97,7 @@ fn a_cause_gets_one_comment_for_what_it_broke_outside_the_diff() {
     assert_eq!(open(&first_run(vec![orphaned("x", "new.rst", 1)])), [on(1)]);
     let posted = first_run(vec![orphaned("x", "a.rst", 1), orphaned("x", "b.rst", 2)]);
     let [thread] = posted.threads.as_slice() else { panic!("{posted:?}") };
-    assert_eq!((thread.path.as_str(), thread.position), ("setup.rst", Some(Position::Line(DiffSide::Left, 3))));
+    assert_eq!((thread.path.as_str(), thread.position), ("setup.rst", Some(DiffPosition::Line(DiffSide::Left, 3))));
     assert!(thread.comment.body.contains("a.rst:1") && thread.comment.body.contains("b.rst:2"));
 
     let posted = after(&posted, &report(vec![orphaned("x", "b.rst", 2)]));
@@ -109,7 +109,7 @@ fn a_cause_gets_one_comment_for_what_it_broke_outside_the_diff() {
 fn a_cause_without_a_line_is_commented_as_a_file() {
     let mut finding = orphaned("x", "a.rst", 1);
     finding.cause.as_mut().unwrap().line = None;
-    assert_eq!(open(&first_run(vec![finding])), [Some(Position::File)]);
+    assert_eq!(open(&first_run(vec![finding])), [Some(DiffPosition::File)]);
 }
 
 #[test]

@@ -9,16 +9,16 @@ use crate::analysis::repo::patch::{Patch, Row};
 use crate::analysis::report::RenderContext;
 use crate::analysis::report::markdown::comment;
 use crate::analysis::text::digest;
-use crate::github::{DiffSide, Position};
+use crate::github::{DiffPosition, DiffSide};
 
 /// Something that is still wrong, and so keeps a comment about it open.
 pub(super) struct Wanted<'a> {
-    /// Has no line in it and no place in a list, so that it lasts while lines move and like references come and go.
+    /// Identifies the comment from run to run. It holds no line number, so that it survives when lines move.
     pub(super) key: String,
     pub(super) path: &'a str,
-    /// Where a comment on it is in its place; `None` outside the diff.
-    pub(super) position: Option<Position>,
-    /// Whether it gets a comment if it has none.
+    /// Where in the diff the comment belongs. `None` outside the diff.
+    pub(super) position: Option<DiffPosition>,
+    /// Whether a new comment is posted if there is none yet.
     pub(super) needs_comment: bool,
     topic: Topic<'a>,
 }
@@ -31,7 +31,7 @@ enum Topic<'a> {
     Uncertain(&'a Finding<Head>),
 }
 
-/// In the order in which they deserve a comment: causes, each of which stands for several findings, come first.
+/// The wanted comments, most important first. Causes lead, since each stands for several findings.
 pub(super) fn comments<'a>(report: &'a Report, patch: &'a Patch) -> Vec<Wanted<'a>> {
     let mut by_cause: BTreeMap<&Cause, Vec<_>> = BTreeMap::new();
     for finding in &report.new {
@@ -52,7 +52,8 @@ pub(super) fn comments<'a>(report: &'a Report, patch: &'a Patch) -> Vec<Wanted<'
 }
 
 impl Wanted<'_> {
-    /// Whether this is what a comment elsewhere was about. A comment on a cause has a key of its own, but names the target.
+    /// Whether this is what a comment elsewhere was about. A comment on a cause has a key of its own, but names the
+    /// target.
     pub(super) fn continues(&self, key: &str, text: &str) -> bool {
         let name = match self.topic {
             Topic::Finding(finding, _) | Topic::Uncertain(finding) => finding.target.as_ref(),
@@ -61,11 +62,13 @@ impl Wanted<'_> {
         self.key == key || name.is_some_and(|name| comment::is_about(text, name))
     }
 
-    /// The text for a comment at `position`. A suggestion replaces the comment's own line, so only there is it made.
-    pub(super) fn text(&self, position: Option<Position>, context: &RenderContext) -> Option<String> {
+    /// The text for a comment at `position`. A suggestion replaces the comment's own line, so it is made
+    /// only on the line of the finding.
+    pub(super) fn text(&self, position: Option<DiffPosition>, context: &RenderContext) -> Option<String> {
         match &self.topic {
             Topic::Finding(finding, corrected) => {
-                Some(comment::on_finding(finding, corrected.as_deref().filter(|_| position == self.position)))
+                let suggestion = if position == self.position { corrected.as_deref() } else { None };
+                Some(comment::on_finding(finding, suggestion))
             }
             Topic::Cause(cause, broken) => Some(comment::on_cause(cause, broken, context)),
             Topic::Uncertain(_) => None,
@@ -77,7 +80,7 @@ fn on_finding<'a>(finding: &'a Finding<Head>, topic: Topic<'a>, patch: &Patch) -
     Some(Wanted {
         key: digest(&[&finding.tool, finding.target.as_ref().unwrap_or(&finding.message)]),
         path: finding.path.as_deref()?,
-        position: row(finding, patch).map(|row| Position::Line(DiffSide::Right, row.new)),
+        position: row(finding, patch).map(|row| DiffPosition::Line(DiffSide::Right, row.new)),
         needs_comment: false,
         topic,
     })
@@ -86,7 +89,7 @@ fn on_finding<'a>(finding: &'a Finding<Head>, topic: Topic<'a>, patch: &Patch) -
 fn on_cause<'a>(cause: &'a Cause, broken: Vec<&'a Finding<Head>>, patch: &'a Patch) -> Wanted<'a> {
     let position = patch.by_old_path(&cause.path).map(|change| {
         let row = cause.line.and_then(|line| change.base_row(line));
-        row.map_or(Position::File, |row| Position::Line(DiffSide::Left, row.old))
+        row.map_or(DiffPosition::File, |row| DiffPosition::Line(DiffSide::Left, row.old))
     });
     Wanted {
         key: digest(&["cause", &cause.path, &cause.name]),
@@ -101,7 +104,7 @@ fn row<'a>(finding: &Finding<Head>, patch: &'a Patch) -> Option<&'a Row> {
     patch.by_new_path(finding.path.as_deref()?)?.head_row(finding.line?)
 }
 
-/// With the fixes of its neighbours on the line too, since applying one suggestion outdates the others.
+/// The line with every fix on it applied, since accepting one suggestion outdates the others on that line.
 fn corrected_line(finding: &Finding<Head>, patch: &Patch, fixes: &Edits) -> Option<String> {
     let (row, checked) = (row(finding, patch)?, &finding.excerpt.as_ref()?.text);
     if checked.trim_matches('\u{feff}') != row.text.trim_matches(['\u{feff}', '\r']) {

@@ -20,7 +20,7 @@ fn a_url_is_tried_for_the_base_and_then_for_its_ancestors() {
         world.state().storage.push((format!("/{commit}.log"), log.into()));
     }
     let url = format!("{}/{{sha}}.log?sig=secret", world.state().storage_url);
-    world.act(&[("head-log", &url), ("base-log", &url)]).flags(&["nowhere"]).notes("stands in");
+    world.act(&[("head-log", &url), ("base-log", &url)]).flags(&["nowhere"]).notes("is the baseline");
     world.push(README, "Not published.");
     world.act(&[("head-log", &url), ("base-log", &url), ("wait", "50ms")]).exits(3).notes("no sign of a log at");
 }

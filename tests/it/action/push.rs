@@ -37,7 +37,7 @@ fn neither_a_dead_build_nor_a_refusal_nor_a_bad_input_fails_the_step() {
     let commit = world.commit("docs/conf.py", "raise");
     world.state().run_with(&commit, &[("docs", "failure")]);
     let summary = || only_summary(world.act_on(&world.push_event(), &[("workflow", "docs.yml")]));
-    assert!(summary().contains("did not get through"));
+    assert!(summary().contains("failed before it finished"));
     world.hook(|_, seen| seen.path().contains("/actions/").then(|| refusal(403, "Resource not accessible")));
     assert!(summary().contains("`actions: read`"));
     assert!(world.act_on(&world.push_event(), &[("wait", "long")]).exits(0).stdout.starts_with("::warning::"));

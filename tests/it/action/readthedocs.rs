@@ -126,7 +126,7 @@ fn each_of_several_projects_is_checked_against_its_own_baseline() {
     let clean = world.build(&head);
     let output = world.state().readthedocs.builds[1].commands.clone();
     world.state().readthedocs.builds[clean].commands = output;
-    world.act(&[]).flags(&["nowhere"]).notes("stands in");
+    world.act(&[]).flags(&["nowhere"]).notes("is the baseline");
     world.act(&[("readthedocs-project", SLUG)]).exits(0);
 }
 
@@ -146,7 +146,7 @@ fn breakage_from_between_a_stand_in_and_the_base_is_not_blamed_on_the_pull_reque
     world.commit(INSTALL, &see("broken-on-main"));
     world.build(&world.push(GUIDE, "Text."));
     let step = world.act(&[]);
-    step.exits(0).notes("stands in");
+    step.exits(0).notes("is the baseline");
     assert_eq!(step.targets("uncertain"), ["broken-on-main"]);
     world.build(&world.push(GUIDE, &see("nowhere")));
     world.act(&[]).flags(&["nowhere"]);
@@ -161,7 +161,7 @@ fn a_base_that_died_or_lost_its_log_gives_way_to_an_earlier_one() {
     let died = world.build(&world.commit(README, "More words."));
     world.state().readthedocs.builds[died].commands[0].1 = "Running Sphinx v9.0.4\n".into();
     world.build(&world.push(GUIDE, &see("nowhere")));
-    world.act(&[]).flags(&["nowhere"]).notes("did not get through its checks, so the build of `a000a00`");
+    world.act(&[]).flags(&["nowhere"]).notes("failed before it finished its checks, so the earlier build of `a000a00`");
 }
 
 #[test]

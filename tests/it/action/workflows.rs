@@ -150,7 +150,7 @@ fn a_running_base_is_waited_for_and_a_skipped_or_expired_one_passed_over() {
     run(&world, &world.commit(README, "Two."), &[("docs", "skipped"), ("tests", "success")]);
     run(&world, &world.push(GUIDE, &see("nowhere")), BUILT);
     world.after(2, "/runs/0/jobs", |state| state.actions.jobs[0].state = "success");
-    world.act(&[WORKFLOW]).flags(&["nowhere"]).notes("the build of `a000a00` stands in");
+    world.act(&[WORKFLOW]).flags(&["nowhere"]).notes("the build of `a000a00` is the baseline");
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn a_skipped_job_that_never_builds_docs_is_no_reason_to_pass() {
     let world = World::new();
     run(&world, &world.main(), &[("tests", "success"), ("deploy", "success")]);
     run(&world, &world.push(GUIDE, &see("nowhere")), &[("tests", "success"), ("deploy", "skipped")]);
-    world.act(&[WORKFLOW]).exits(3).notes("Name that job");
+    world.act(&[WORKFLOW]).exits(3).notes("Set `job`");
     world.act(&[WORKFLOW, ARTIFACT]).exits(3);
 }
 
