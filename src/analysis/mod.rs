@@ -14,8 +14,10 @@ pub(crate) mod model;
 mod normalize;
 pub(crate) mod parallel;
 pub(crate) mod pipeline;
+mod redirects;
 pub(crate) mod repo;
 pub(crate) mod report;
+mod settings;
 pub(crate) mod site;
 #[cfg(test)]
 mod testing;

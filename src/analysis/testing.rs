@@ -6,10 +6,45 @@ use super::build::Build;
 use super::model::finding::{Finding, Report};
 use super::pipeline::{self, Evidence};
 use super::repo::patch::{FileChange, Patch};
-use super::repo::snapshot::Snapshot;
+use super::repo::snapshot::{Files, Snapshot};
 
 /// Where the logs of [`sphinx`] say that the repository was checked out.
 pub(crate) const CHECKOUT: &str = "/home/runner/work/kiln/kiln";
+
+/// A repository of a few files, each a path and a text.
+pub(crate) struct TextFiles<'a> {
+    paths: Vec<&'a str>,
+    texts: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> TextFiles<'a> {
+    pub(crate) fn new(files: &[(&'a str, &'a str)]) -> Self {
+        let mut paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+        paths.sort_unstable();
+        Self { paths, texts: files.to_vec() }
+    }
+}
+
+impl Files for TextFiles<'_> {
+    fn is_whole(&self) -> bool {
+        true
+    }
+
+    fn ending_with(&self, tail: &str) -> Vec<&str> {
+        let mut found = self.paths.clone();
+        found.retain(|path| super::text::paths::ends_with(path, tail));
+        found.sort_by_key(|path| path.len());
+        found
+    }
+
+    fn paths(&self) -> &[&str] {
+        &self.paths
+    }
+
+    fn text(&self, path: &str) -> Option<&str> {
+        self.texts.iter().find(|(known, _)| *known == path).map(|(_, text)| *text)
+    }
+}
 
 /// A change. Its patch and the head's sources are at hand unless it says otherwise.
 #[derive(Clone, Debug, Default)]

@@ -15,6 +15,8 @@ const ANALYSIS: &[&str] = &[
     "model",
     "language",
     "repo",
+    "settings",
+    "redirects",
     "log",
     "tool",
     "build",

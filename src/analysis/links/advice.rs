@@ -9,12 +9,12 @@ use super::respell::respell;
 use crate::analysis::choice::near_miss;
 use crate::analysis::explain::Explainer;
 use crate::analysis::language::Noun;
+use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};
 use crate::analysis::model::lines::{Head, Line, MergeBase};
 use crate::analysis::site::anchors::Anchors;
 use crate::analysis::site::lookup::LinkTarget;
-use crate::analysis::site::redirects::stem;
 use crate::analysis::site::role::FileRole;
 use crate::analysis::text::{group, paths, regex};
 

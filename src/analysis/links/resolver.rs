@@ -174,7 +174,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
         let certain = match (destination, &sources) {
             (Destination::Site(0, address), _) => match self.built.as_ref().map(|built| built.has(address)) {
                 // A built folder does not show the host's redirects, and a preview does not apply them.
-                Some(Existence::No(Missing::Page)) if self.main_site().redirects.from(&address.page).is_some() => {
+                Some(Existence::No(Missing::Page)) if self.main_site().host_answers(&address.page) => {
                     Existence::Unknown
                 }
                 answer => answer.unwrap_or(Existence::Unknown),

@@ -2,7 +2,7 @@
 
 use super::destination::Destination;
 use crate::analysis::model::address::Address;
-use crate::analysis::site::redirects::stem;
+use crate::analysis::model::address::stem;
 use crate::analysis::text::{paths, percent_decoded};
 
 /// `start` is the folder from which a relative link starts.

@@ -146,6 +146,13 @@ impl FromStr for SiteUrl {
     }
 }
 
+/// What all spellings of a page share: `/guide/setup.html` and `guide/setup/index.html` are `guide/setup`.
+pub(crate) fn stem(page: &str) -> &str {
+    let page = page.trim_end_matches(".html");
+    let folder = page.strip_suffix("index").filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    folder.unwrap_or(page).trim_matches('/')
+}
+
 fn is_web(url: &Url) -> bool {
     ["http", "https"].contains(&url.scheme())
 }

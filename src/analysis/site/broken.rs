@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::index::{Page, REDIRECTS_FILE};
-use super::served::{Request, ServedSite, rules};
+use super::served::{Request, ServedSite};
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::text::percent_decoded;
 
@@ -34,6 +34,7 @@ pub(super) enum Fault {
 struct Resolved<'a> {
     address: Option<Address>,
     page: Option<&'a Page>,
+    is_redirected: bool,
     fault: Option<Fault>,
 }
 
@@ -59,7 +60,7 @@ impl<'a> ServedSite<'a> {
         for &(file, page) in self.pages.iter().filter(|(file, page)| !self.is_copy(file, page)) {
             check(file, &mut page.links());
         }
-        check(REDIRECTS_FILE, &mut rules::destinations(self.site.redirects()));
+        check(REDIRECTS_FILE, &mut self.redirect_destinations());
         broken.sort_by_key(|link| link.page);
         broken
     }
@@ -86,19 +87,24 @@ impl<'a> ServedSite<'a> {
             Request::Inside(address) => {
                 let arrival = self.follow(&address);
                 let fault = Fault::of(arrival.existence, arrival.is_endless);
-                Resolved { address: Some(address), page: arrival.file.and_then(|file| self.site.page(file)), fault }
+                // The page's ids settle an anchor only if no redirect on the way can drop the anchor.
+                let page = arrival.file.and_then(|file| self.site.page(file));
+                let is_redirected = arrival.address != address;
+                Resolved { address: Some(address), page, is_redirected, fault }
             }
             Request::AboveRoot(address) => {
                 let fault = self.site.file_for(&address).map_or(Fault::NoPageAboveRoot, |_| Fault::AboveRoot);
-                Resolved { address: Some(address), page: None, fault: Some(fault) }
+                Resolved { address: Some(address), page: None, is_redirected: false, fault: Some(fault) }
             }
-            Request::OtherSite => Resolved { address: None, page: None, fault: None },
+            Request::OtherSite => Resolved { address: None, page: None, is_redirected: false, fault: None },
         }
     }
 
     fn fault(&self, resolved: &Resolved<'_>, anchor: &str) -> Option<(Address, Fault)> {
         let anchor = percent_decoded(anchor);
-        if resolved.fault.is_none() && (anchor.is_empty() || resolved.page?.has_id(&anchor)) {
+        if resolved.fault.is_none()
+            && (anchor.is_empty() || (resolved.page?.has_id(&anchor) && !resolved.is_redirected))
+        {
             return None;
         }
         let target = Address::new(&resolved.address.as_ref()?.page, Some(&anchor));

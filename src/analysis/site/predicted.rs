@@ -4,23 +4,27 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::anchors::Anchors;
+use super::forwards::Forwards;
 use super::lookup::Lookup;
-use super::redirects::Redirects;
 use crate::analysis::model::address::{Address, Missing, SiteUrl};
+use crate::analysis::model::limits;
 use crate::analysis::model::warning::Kind;
+use crate::analysis::redirects::{Answer, HostRules, Publication, RuleFile, is_published_rule_file};
+use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
-use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::addresses::{DocsProject, Output};
+use crate::analysis::text::{paths, quote, regex};
+use crate::analysis::tool::addresses::{DocsProject, Forward, Output};
 
-/// Of redirects in a row, and of the files that make up one page.
-const MOST_STEPS: usize = 20;
+/// The most files that make up one page.
+const MAX_INCLUDES: usize = 20;
 
 pub(crate) struct PredictedSite<'a, V> {
     tree: &'a Tree<'a, V>,
     pub(crate) url: Option<SiteUrl>,
     /// `None` for a site whose tool is not known.
     pub(crate) project: Option<DocsProject>,
-    pub(crate) redirects: Redirects,
+    forwards: Forwards,
+    host: HostRules,
     /// By the file that the build writes.
     outputs: HashMap<String, Published>,
     /// By their source.
@@ -49,8 +53,9 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
                 pages.insert(page.source.clone(), page.clone());
             }
         }
-        let own = project.iter().flat_map(|project| &project.redirects);
-        Self { tree, redirects: Redirects::new(own, tree, url.as_ref()), url, project, outputs, pages, assets }
+        let forwards = project.as_ref().map(|project| Forwards::new(&project.redirects)).unwrap_or_default();
+        let host = host_rules(tree, project.as_ref(), url.as_ref());
+        Self { tree, forwards, host, url, project, outputs, pages, assets }
     }
 
     pub(crate) fn page_of(&self, source: &str) -> Option<&Output> {
@@ -67,7 +72,8 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
     }
 
     pub(crate) fn lookup(&self, address: &Address) -> Lookup {
-        match (self.entry(&address.page), address.required_id()) {
+        let (entry, address) = self.follow(address);
+        match (entry, address.required_id()) {
             (Ok(Published::Page(page, _)), Some(id)) => match self.anchors(&page.address) {
                 Some(anchors) => anchors.get(id).cloned().map_or(Lookup::Missing(Missing::Anchor), Lookup::Found),
                 None => Lookup::Unknown,
@@ -79,26 +85,55 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         }
     }
 
-    /// Follows redirects. Where one leads to no source, it may well lead to a generated page.
-    fn entry(&self, page: &str) -> Result<&Published, Lookup> {
-        let mut next = page;
-        for step in 0..MOST_STEPS {
-            if let Some(entry) = Address::new(next, None).files().iter().find_map(|file| self.outputs.get(file)) {
-                return Ok(entry);
-            }
-            match self.redirects.from(next) {
-                Some(Some(to)) => next = to,
-                None if page.is_empty() => return Err(Lookup::Given),
-                None if step == 0 && self.project.is_some() => return Err(Lookup::Missing(Missing::Page)),
-                _ => break,
-            }
+    /// Whether a rule of the host answers for a page that has no file, or may. A preview does not apply such rules.
+    pub(crate) fn host_answers(&self, page: &str) -> bool {
+        let has_file = |other: &str| other != page && self.has_file(other);
+        self.host.answer(page, &has_file) != Answer::NoRule
+    }
+
+    /// What is at an address after redirects, and the address at which it is.
+    fn follow(&self, start: &Address) -> (Result<&Published, Lookup>, Address) {
+        let mut address = start.clone();
+        for _ in 0..=limits::REDIRECTS {
+            let next = match self.host.answer(&address.page, &|page| self.has_file(page)) {
+                Answer::Redirect(next) => next,
+                Answer::Elsewhere => return (Err(Lookup::Unknown), address),
+                Answer::Doubtful(doubt) => return (Err(Lookup::Doubtful(doubt)), address),
+                Answer::NoRule => match (self.output(&address.page), self.forwards.of(&address.page)) {
+                    (Some(output), _) => return (Ok(output), address),
+                    (None, Some(Forward { to: Some(to), .. })) => Address::from_root(to),
+                    (None, Some(_)) => return (Err(Lookup::Unknown), address),
+                    (None, None) => return (Err(self.without_source(&address.page, address != *start)), address),
+                },
+            };
+            address = Address { anchor: next.anchor.or(address.anchor), page: next.page };
         }
-        Err(Lookup::Unknown)
+        (Err(Lookup::Missing(Missing::Page)), address)
+    }
+
+    fn without_source(&self, page: &str, is_redirected: bool) -> Lookup {
+        match &self.project {
+            _ if page.is_empty() => Lookup::Given,
+            None => Lookup::Unknown,
+            Some(project) if is_redirected && project.conventions.may_generate(page) => Lookup::Doubtful(format!(
+                "A redirect leads to {}, which the sources do not show but a plugin may generate.",
+                quote(&format!("/{page}"))
+            )),
+            Some(_) => Lookup::Missing(Missing::Page),
+        }
+    }
+
+    fn output(&self, page: &str) -> Option<&Published> {
+        Address::new(page, None).files().iter().find_map(|file| self.outputs.get(file))
+    }
+
+    fn has_file(&self, page: &str) -> bool {
+        self.output(page).is_some() || self.forwards.of(page).is_some()
     }
 
     /// `None` where the page's text is not known.
     pub(crate) fn anchors(&self, page: &str) -> Option<&Anchors> {
-        let Ok(Published::Page(page, anchors)) = self.entry(page) else { return None };
+        let Ok(Published::Page(page, anchors)) = self.follow(&Address::new(page, None)).0 else { return None };
         let conventions = &self.project.as_ref()?.conventions;
         self.tree.source(&page.source).filter(|source| !source.is_fragment() && source.language().is_some())?;
         Some(anchors.get_or_init(|| {
@@ -118,7 +153,7 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         let roots = self.project.iter().flat_map(|project| {
             project.folders.iter().take(1).map(|folder| &**folder).chain([paths::folder(&project.configuration), ""])
         });
-        for next in 0..MOST_STEPS {
+        for next in 0..MAX_INCLUDES {
             let Some(&source) = parts.get(next) else { break };
             for name in included_by(source) {
                 let places = [paths::folder(source.path)].into_iter().chain(roots.clone());
@@ -129,6 +164,25 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         }
         parts
     }
+}
+
+fn host_rules(files: &dyn Files, project: Option<&DocsProject>, url: Option<&SiteUrl>) -> HostRules {
+    let published = project.iter().flat_map(|project| &project.assets).filter(|it| is_published_rule_file(&it.address));
+    let rule_files = published
+        .filter_map(|Output { source, address }| Some(RuleFile { address, name: source, text: files.text(source)? }));
+    let has_sources_in = |folder: &str| {
+        let Some(project) = project else { return true };
+        let is_inside = |path: &String| folder.is_empty() || format!("{path}/").starts_with(&format!("{folder}/"));
+        project.folders.iter().take(1).chain([&project.configuration]).any(is_inside)
+    };
+    let publication = Publication {
+        url,
+        root: url.map_or("/", |url| url.url().path()),
+        rule_files: rule_files.collect(),
+        has_sources_in: &has_sources_in,
+        may_be_app: project.is_none(),
+    };
+    HostRules::new(&publication, files)
 }
 
 /// Besides directives and snippets: `{% include "a.md" %}`, `{!a.md!}`, `import A from "./_a.mdx"`.

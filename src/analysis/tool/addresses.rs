@@ -53,7 +53,7 @@ pub(crate) struct Output {
 }
 
 /// A redirect that a project or its host has.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Forward {
     /// An address. One that ends in `*` stands for all that begin so.
     pub(crate) from: String,
@@ -91,6 +91,11 @@ pub(crate) trait Conventions {
 
     /// Whether the generator's log reports such a link when its page is missing.
     fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool;
+
+    /// Whether a plugin that the project uses may write this page, although no source shows it.
+    fn may_generate(&self, _page: &str) -> bool {
+        false
+    }
 
     /// Whether the site would have this page only if the sources showed it. A link to such a page is certainly dead
     /// when the sources lack the page. This is never so for a generator whose plugins can add any page.

@@ -19,8 +19,10 @@ fn a_redirect_of_the_tool_or_of_the_host_keeps_the_address() {
     for case in [
         edited("redirects = {'firing': 'guide/firing.html'}"),
         edited("rediraffe_redirects = 'moves.txt'").add("docs/moves.txt", "firing.rst guide/firing.rst\n"),
-        edited("").add("docs/_extra/_redirects", "/en/latest/firing.html /en/latest/guide/firing.html 301\n"),
-        edited("").add("vercel.json", r#"{"redirects": [{"source": "/fir:rest*", "destination": "/guide"}]}"#),
+        edited("html_extra_path = ['_extra']")
+            .add("docs/_extra/_redirects", "/en/latest/firing.html /en/latest/guide/firing.html 301\n"),
+        edited("")
+            .add("vercel.json", r#"{"redirects": [{"source": "/fir:rest*", "destination": "/guide/fir:rest*"}]}"#),
     ] {
         case.check(&["pass"]);
         assert_eq!(case.report().removed, []);

@@ -180,6 +180,7 @@ impl PageBuilder {
     }
 
     fn read_script(&mut self) {
+        self.page.reads_anchor |= memchr::memmem::find(&self.raw_text, b".hash").is_some();
         if memchr::memmem::find(&self.raw_text, b"fragmentMap").is_none() {
             return;
         }

@@ -7,6 +7,7 @@ mod page;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use foldhash::{HashMap, HashSet};
@@ -15,6 +16,7 @@ use self::inventory::InventoryEntry;
 pub(super) use self::page::{Anchor, AnchorRole, Page};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::limits;
+use crate::analysis::redirects::is_published_rule_file;
 use crate::analysis::text::{group, paths, regex};
 
 pub(super) const REDIRECTS_FILE: &str = "_redirects";
@@ -29,8 +31,8 @@ pub(crate) struct Site {
     /// The site came by a way that drops every name which starts with a dot, so nothing is known of those.
     pub(crate) lacks_hidden_files: bool,
     inventory: Vec<InventoryEntry>,
-    /// The text of `_redirects`.
-    redirects: String,
+    /// The text of each file that holds rules for the host, by its path.
+    rule_files: BTreeMap<String, String>,
     /// The first address in `sitemap.xml`.
     listed_url: Option<String>,
     /// Of the files that were read.
@@ -59,7 +61,9 @@ impl SiteFile {
         let parse: fn(&[u8]) -> io::Result<Content> = match (&*path, paths::extension(&path)) {
             (_, Some("html" | "htm" | "xhtml")) => |bytes| Ok(Content::Page(Page::parse(bytes).into())),
             ("objects.inv", _) => |bytes| inventory::parse(bytes).map(Content::Inventory),
-            (REDIRECTS_FILE, _) => |bytes| Ok(Content::Redirects(encoding_rs::UTF_8.decode(bytes).0.into_owned())),
+            (path, _) if is_published_rule_file(path) => {
+                |bytes| Ok(Content::Redirects(encoding_rs::UTF_8.decode(bytes).0.into_owned()))
+            }
             ("sitemap.xml", _) => |bytes| Ok(Content::Sitemap(first_location(&String::from_utf8_lossy(bytes)))),
             _ => return Ok(Self { path, size: 0, content: Content::Asset }),
         };
@@ -81,7 +85,7 @@ impl Site {
         match content {
             Content::Page(content) => page = Some(content),
             Content::Inventory(names) => self.inventory = names,
-            Content::Redirects(text) => self.redirects = text,
+            Content::Redirects(text) => drop(self.rule_files.insert(path.clone(), text)),
             Content::Sitemap(url) => self.listed_url = url,
             Content::Asset => {}
             Content::Unread => {
@@ -131,7 +135,12 @@ impl Site {
     }
 
     pub(super) fn redirects(&self) -> &str {
-        &self.redirects
+        self.rule_files.get(REDIRECTS_FILE).map_or("", String::as_str)
+    }
+
+    /// Each path and text.
+    pub(super) fn rule_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.rule_files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
     pub(super) fn listed_url(&self) -> Option<&str> {

@@ -13,6 +13,8 @@ pub(crate) struct Page {
     pub(crate) base: Option<String>,
     /// Where `<meta http-equiv="refresh">` leads.
     pub(crate) refresh: Option<String>,
+    /// A script reads the anchor of the address. A refresh alone does not carry the anchor along.
+    pub(crate) reads_anchor: bool,
     /// The anchors that a script redirects, each with its `#`.
     pub(crate) anchor_redirects: BTreeMap<String, String>,
     pub(crate) canonical: Option<String>,

@@ -1,16 +1,16 @@
 //! A site as a browser finds it: where each link leads, and whether anything is there.
 
+mod host;
 mod root;
-pub(super) mod rules;
 #[cfg(test)]
 mod tests;
 
 use url::Url;
 
-use self::rules::{Answer, Rules};
 use super::index::{Page, Site};
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
 use crate::analysis::model::limits;
+use crate::analysis::redirects::{self, Answer, HostRules};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{percent_decoded, regex};
 
@@ -24,7 +24,7 @@ pub(crate) struct ServedSite<'a> {
     /// The site's root on a made-up server.
     root: SiteUrl,
     root_path: Option<String>,
-    rules: Rules,
+    rules: HostRules,
 }
 
 /// What a link asks for.
@@ -46,6 +46,9 @@ pub(super) struct Arrival<'a> {
     /// Set where the existence is unknown because a redirect that cannot be judged may answer. The sentence says which.
     #[allow(dead_code)]
     pub(super) doubt: Option<String>,
+    /// The page has the anchor, but a redirect on the way drops it, so the reader arrives at the page's top.
+    #[allow(dead_code)]
+    pub(super) loses_anchor: bool,
 }
 
 impl<'a> ServedSite<'a> {
@@ -65,8 +68,7 @@ impl<'a> ServedSite<'a> {
         let root = root::stated_path(site, &pages, url.as_ref())
             .or_else(|| guess.map(String::from))
             .or_else(|| root::guessed_path(site, &pages));
-        let configurations = rules::CONFIGURATION_FILES.iter().flat_map(|name| sources.ending_with(name));
-        let rules = Rules::new(site.redirects(), configurations.filter_map(|path| sources.text(path)));
+        let rules = host::rules(site, url.as_ref(), root.as_deref().unwrap_or("/"), sources);
         // A site that is built for `/` may yet be published beside others, which its links reach by climbing.
         let certain = root.as_deref().filter(|path| *path != "/" || url.is_some());
         Self { site, base: None, pages, root: root::stand_in(certain), url, root_path: root, rules }
@@ -110,19 +112,42 @@ impl<'a> ServedSite<'a> {
 
     pub(super) fn follow(&self, address: &Address) -> Arrival<'a> {
         let mut address = address.clone();
+        let mut is_anchor_dropped = false;
         for _ in 0..=limits::REDIRECTS {
             let file = self.site.file_for(&address);
-            let arrival = |address, existence| Arrival { address, file, existence, is_endless: false, doubt: None };
-            let (from, link) = match self.step(&address, file) {
-                Step::End(existence) => return arrival(address, existence),
-                Step::Redirect(link) => (self.base_of(file.unwrap_or(&address.page)), link),
+            let next = match self.step(&address, file) {
+                Step::End(Existence::Yes) if is_anchor_dropped => {
+                    return Arrival {
+                        loses_anchor: true,
+                        ..Arrival::new(address, file, Existence::No(Missing::Anchor))
+                    };
+                }
+                Step::End(existence) => return Arrival::new(address, file, existence),
+                Step::Doubtful(doubt) => {
+                    return Arrival { doubt: Some(doubt), ..Arrival::new(address, file, Existence::Unknown) };
+                }
+                Step::ByHost(next) => next,
+                Step::ByPage { link, anchor } => {
+                    match anchor {
+                        Carried::Kept => {}
+                        Carried::Dropped => is_anchor_dropped |= address.required_id().is_some(),
+                        Carried::Replaced => address.anchor = None,
+                    }
+                    match self.target(&self.base_of(file.unwrap_or(&address.page)), link) {
+                        Request::Inside(next) => next,
+                        _ => return Arrival::new(address, file, Existence::Unknown),
+                    }
+                }
             };
-            let Request::Inside(next) = self.target(&from, &link) else {
-                return arrival(address, Existence::Unknown);
-            };
+            is_anchor_dropped &= next.anchor.is_none();
             address = Address { anchor: next.anchor.or(address.anchor), page: next.page };
         }
-        Arrival { address, file: None, existence: Existence::No(Missing::Page), is_endless: true, doubt: None }
+        Arrival { is_endless: true, ..Arrival::new(address, None, Existence::No(Missing::Page)) }
+    }
+
+    /// The destinations in `_redirects` that are addresses rather than patterns.
+    pub(super) fn redirect_destinations(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        redirects::destinations(self.site.redirects())
     }
 
     fn join(&self, base: &Url, link: &str) -> Option<Url> {
@@ -133,51 +158,59 @@ impl<'a> ServedSite<'a> {
         }
     }
 
-    fn step(&self, address: &Address, file: Option<&str>) -> Step {
-        let Some(file) = file else { return self.step_without_file(address) };
+    fn step(&self, address: &Address, file: Option<&str>) -> Step<'a> {
+        if file.is_none() && self.site.is_unread(address) {
+            return Step::End(Existence::Unknown);
+        }
+        let has_file = |page: &str| self.site.file_for(&Address::new(page, None)).is_some();
+        match (self.rules.answer(&address.page, &has_file), file) {
+            (Answer::Redirect(next), _) => Step::ByHost(next),
+            (Answer::Elsewhere, _) => Step::End(Existence::Unknown),
+            (Answer::Doubtful(doubt), _) => Step::Doubtful(doubt),
+            (Answer::NoRule, None) => Step::End(Existence::No(Missing::Page)),
+            (Answer::NoRule, Some(file)) => self.step_in_file(address, file),
+        }
+    }
+
+    fn step_in_file(&self, address: &Address, file: &str) -> Step<'a> {
         // A fragment of a PDF or a picture is the viewer's business.
         let Some(page) = self.site.page(file) else { return Step::End(Existence::Yes) };
         let id = address.required_id();
         if id.is_some_and(|id| page.has_id(id)) {
             return Step::End(Existence::Yes);
         }
-        let of_anchor = id.and_then(|id| page.anchor_redirects.get(&format!("#{id}")));
-        match (of_anchor, &page.refresh, id) {
-            // The old anchor is not carried along.
-            (Some(link), ..) if !link.contains('#') => Step::Redirect(format!("{link}#top")),
-            (Some(link), ..) | (_, Some(link), _) => Step::Redirect(link.clone()),
-            (.., None) => Step::End(Existence::Yes),
-            (.., Some(id)) if page.is_drawn_by_script || is_for_script(id) => Step::End(Existence::Unknown),
-            _ => Step::End(Existence::No(Missing::Anchor)),
+        if let Some(link) = id.and_then(|id| page.anchor_redirects.get(&format!("#{id}"))) {
+            return Step::ByPage { link, anchor: Carried::Replaced };
         }
-    }
-
-    fn step_without_file(&self, address: &Address) -> Step {
-        if self.site.is_unread(address) {
-            return Step::End(Existence::Unknown);
-        }
-        // A site below the server's root may write its rules from either.
-        let root = self.root_path().unwrap_or(self.root.url().path());
-        let answer = match self.rules.answer(&format!("{root}{}", address.page)) {
-            Answer::None => match self.rules.answer(&address.page) {
-                Answer::Redirect(to) if to.starts_with('/') && !to.starts_with(root) => {
-                    Answer::Redirect(format!("{root}{}", to.trim_start_matches('/')))
-                }
-                answer => answer,
-            },
-            answer => answer,
-        };
-        match answer {
-            Answer::Redirect(to) => Step::Redirect(to),
-            Answer::None => Step::End(Existence::No(Missing::Page)),
-            Answer::Unknown => Step::End(Existence::Unknown),
+        match (&page.refresh, id) {
+            (Some(link), _) if page.reads_anchor => Step::ByPage { link, anchor: Carried::Kept },
+            (Some(link), _) => Step::ByPage { link, anchor: Carried::Dropped },
+            (None, None) => Step::End(Existence::Yes),
+            (None, Some(id)) if page.is_drawn_by_script || is_for_script(id) => Step::End(Existence::Unknown),
+            (None, Some(_)) => Step::End(Existence::No(Missing::Anchor)),
         }
     }
 }
 
-enum Step {
+impl<'a> Arrival<'a> {
+    fn new(address: Address, file: Option<&'a str>, existence: Existence) -> Self {
+        Self { address, file, existence, is_endless: false, doubt: None, loses_anchor: false }
+    }
+}
+
+enum Step<'a> {
     End(Existence),
-    Redirect(String),
+    Doubtful(String),
+    ByHost(Address),
+    ByPage { link: &'a str, anchor: Carried },
+}
+
+/// What becomes of the anchor when a page redirects.
+enum Carried {
+    Kept,
+    Dropped,
+    /// The page redirects that very anchor, so the destination says all.
+    Replaced,
 }
 
 impl Addresses for ServedSite<'_> {

@@ -75,7 +75,8 @@ fn a_site_shows_where_it_is_served() {
 
 #[test]
 fn the_anchor_is_checked_where_the_redirects_end() {
-    let refresh = |to: &str| format!("<meta http-equiv=refresh content='0; url={to}'>");
+    let refresh =
+        |to: &str| format!("<meta http-equiv=refresh content='0; url={to}'><script>go(location.hash)</script>");
     let [old, away, circle] = ["guide/", "https://elsewhere.org/", "circle.html"].map(refresh);
     let map = r##"<p><script>const fragmentMap = {"#was":"guide/#start"};</script>"##;
     let site = Site::of(&[GUIDE, ("old.html", &old), ("away.html", &away), ("circle.html", &circle), ("m.html", map)]);
@@ -87,6 +88,22 @@ fn the_anchor_is_checked_where_the_redirects_end() {
         ("../m.html#was", "Yes"),
     ];
     check(&site, None, &[], &expected);
+}
+
+#[test]
+fn a_refresh_without_a_script_drops_the_anchor() {
+    let [plain, to_anchor] =
+        ["guide/", "guide/#start"].map(|to| format!("<meta http-equiv=refresh content='0; url={to}'>"));
+    let site = Site::of(&[GUIDE, ("old.html", &plain), ("older.html", &to_anchor)]);
+    check(&site, None, &[], &[("../old.html", "Yes"), ("../old.html#start", "No(Anchor)"), ("../older.html#x", "Yes")]);
+}
+
+#[test]
+fn the_rules_of_another_app_in_the_repository_do_not_count() {
+    let rule = "[[redirects]]\nfrom = '/a'\nto = '/guide/'";
+    for (file, expected) in [("web/netlify.toml", "Yes"), ("shop/netlify.toml", "No(Page)")] {
+        check(&Site::of(&[GUIDE]), None, &[(file, rule), ("web/content/guide.md", "")], &[("../a/", expected)]);
+    }
 }
 
 #[test]
@@ -104,7 +121,7 @@ fn the_hosts_rules_answer_for_missing_files() {
 
     let netlify = ("netlify.toml", "[[redirects]]\nfrom = \"/a\"\nto = \"/guide/\"");
     let vercel = ("web/vercel.json", r#"{"redirects": [{"source": "/b/:path*", "destination": "/:path*"}]}"#);
-    check(&Site::of(&[GUIDE]), None, &[netlify, vercel], &[("../a/", "Yes"), ("../b/guide/#x", "No(Anchor)")]);
+    check(&Site::of(&[GUIDE]), None, &[netlify, vercel], &[("../a/", "Yes"), ("../b/guide#x", "No(Anchor)")]);
 }
 
 #[test]

@@ -1,0 +1,105 @@
+//! The redirects that a site's host applies. Each host's reader turns its file into the same kind of [`rule::Rule`].
+
+mod apache;
+mod discovery;
+mod firebase;
+mod host;
+mod netlify;
+mod next;
+mod pattern;
+mod rule;
+#[cfg(test)]
+mod tests;
+mod vercel;
+
+pub(crate) use self::discovery::{Publication, RuleFile, is_published_rule_file, lists_redirects};
+use self::host::{Host, Request};
+pub(crate) use self::netlify::destinations;
+use self::rule::Reply;
+use crate::analysis::model::address::{Address, SiteUrl, stem};
+use crate::analysis::repo::snapshot::Files;
+use crate::analysis::text::{percent_decoded, quote};
+
+/// The rules that count for one site.
+pub(crate) struct HostRules {
+    hosts: Vec<Host>,
+    /// Files that list redirects in a form that is not read here, each with the addresses that it names.
+    other_lists: Vec<discovery::OtherList>,
+    /// The path of the site's root on its server, with a slash at either end.
+    root: String,
+    url: Option<SiteUrl>,
+}
+
+/// What the host does with a request for a page.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    /// The host serves the page's file, if there is one.
+    NoRule,
+    Redirect(Address),
+    /// The request ends on another site.
+    Elsewhere,
+    /// A rule may apply. The sentence says which, and why that is not certain.
+    Doubtful(String),
+}
+
+impl HostRules {
+    pub(crate) fn new(publication: &Publication<'_>, files: &dyn Files) -> Self {
+        Self {
+            hosts: discovery::hosts(publication, files),
+            other_lists: discovery::other_lists(files),
+            root: publication.root.to_owned(),
+            url: publication.url.cloned(),
+        }
+    }
+
+    /// `has_file` says whether the site has a file for a page. Some rules apply even then.
+    pub(crate) fn answer(&self, page: &str, has_file: &dyn Fn(&str) -> bool) -> Answer {
+        if self.hosts.is_empty() && self.other_lists.is_empty() {
+            return Answer::NoRule;
+        }
+        let mut doubt = None;
+        for host in &self.hosts {
+            // A site below the server's root may write its rules from either, since a proxy often puts it there.
+            let from_own_root = (self.root != "/" && !host.knows_its_folder).then_some("/");
+            for root in [self.root.as_str()].into_iter().chain(from_own_root) {
+                let locate = |destination: &str| self.locate(root, destination);
+                match host.reply(&Request { root, page, has_file, locate: &locate }) {
+                    Reply::NoRule => {}
+                    Reply::Redirect(address) => return Answer::Redirect(address),
+                    Reply::Elsewhere => return Answer::Elsewhere,
+                    Reply::Doubtful(reason) => doubt = doubt.or(Some(reason)),
+                }
+            }
+        }
+        if has_file(page) {
+            return Answer::NoRule;
+        }
+        doubt.or_else(|| self.named_in_other_list(page)).map_or(Answer::NoRule, Answer::Doubtful)
+    }
+
+    /// A rule's destination as an address of this site. `None` if it is another site's.
+    fn locate(&self, root: &str, destination: &str) -> Option<Address> {
+        if destination.contains("://") || destination.starts_with("//") {
+            return self.url.as_ref()?.address_of(&self.url.as_ref()?.url().join(destination).ok()?);
+        }
+        let Address { page, anchor } = Address::from_root(destination);
+        let below = |root: &str| {
+            let folder = percent_decoded(root.trim_start_matches('/'));
+            let is_root = folder.strip_suffix('/') == Some(&page);
+            page.strip_prefix(&*folder).or(is_root.then_some("")).map(String::from)
+        };
+        Some(Address { page: below(&self.root).or_else(|| below(root))?, anchor })
+    }
+
+    fn named_in_other_list(&self, page: &str) -> Option<String> {
+        let from_server = format!("{}{page}", self.root);
+        let names_page = |list: &&discovery::OtherList| {
+            [page, &from_server].into_iter().any(|address| list.addresses.contains(stem(address)))
+        };
+        let list = self.other_lists.iter().find(names_page)?;
+        Some(format!(
+            "{} names this address, but it is not known what the host does with that file.",
+            quote(&list.path)
+        ))
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads a configuration file into one kind of value, whether the file is YAML, TOML, JSON, JavaScript or Python.
+//!
+//! A program is never run. Its literal values are read, and whatever it computes is [`Content::Unknown`].
+
+#![allow(dead_code)]
+
+mod data;
+mod expression;
+mod script;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod value;
+
+use self::tokens::Dialect;
+pub(crate) use self::value::Value;
+use crate::analysis::repo::snapshot::Files;
+use crate::analysis::text::paths;
+
+/// How many files deep the imports of a script are followed.
+const MAX_IMPORT_DEPTH: usize = 2;
+const IMPORT_ENDINGS: [&str; 7] = ["", ".js", ".mjs", ".cjs", ".ts", ".json", "/index.js"];
+
+/// What a file holds: the variables of a Python file, the export of a JavaScript file, or the data of any other.
+/// The value is unknown if the file is missing or malformed.
+pub(crate) fn read(files: &dyn Files, path: &str) -> Value {
+    read_at_depth(files, path, 0)
+}
+
+/// Like [`read`], for a text that imports nothing. `path` only tells its language.
+pub(crate) fn parse(path: &str, text: &str) -> Value {
+    parse_with_imports(path, text, &|_| None)
+}
+
+/// Reads JSON as the JavaScript that it also is, which gives each value its place in the text.
+pub(crate) fn json_with_spans(text: &str) -> Value {
+    script::lone_value(text)
+}
+
+fn read_at_depth(files: &dyn Files, path: &str, depth: usize) -> Value {
+    let Some(text) = files.text(path) else { return Value::unknown() };
+    let import = |name: &str| {
+        if depth >= MAX_IMPORT_DEPTH || !name.starts_with('.') {
+            return None;
+        }
+        let stem = paths::join(paths::folder(path), name);
+        let imported = IMPORT_ENDINGS.iter().map(|ending| format!("{stem}{ending}")).find(|path| files.has(path))?;
+        Some(read_at_depth(files, &imported, depth + 1).without_spans())
+    };
+    parse_with_imports(path, text, &import)
+}
+
+fn parse_with_imports(path: &str, text: &str, import: &dyn Fn(&str) -> Option<Value>) -> Value {
+    match paths::extension(path) {
+        Some("yml" | "yaml") => data::yaml(text),
+        Some("toml") => data::toml(text),
+        Some("json") => data::json(text),
+        Some("py") => script::read(text, Dialect::Python, import),
+        Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts") => script::read(text, Dialect::JavaScript, import),
+        _ => Value::unknown(),
+    }
+}
