@@ -78,7 +78,9 @@ async fn compare_with_sources(
     let mut sources = RemoteSources::fetch(github, head).await?;
     sources.fetch_for_change(evidence).await?;
     let answers = match preview {
-        Some(site) => ci::preview::ask(&github.net, site, &pipeline::questions(evidence, &sources.snapshot)).await,
+        Some(site) => {
+            ci::preview::ask(&github.net, site, &pipeline::questions(evidence, &sources.snapshot).for_preview).await
+        }
         None => Default::default(),
     };
     evidence.hosting.preview = answers.addresses;

@@ -60,20 +60,10 @@ pub(super) fn path(text: &str, page: Option<&str>, old: &str, new: &str) -> Opti
         Some(folder) => {
             format!("{}{}", if decoded.starts_with("./") { "./" } else { "" }, paths::relative_to(folder, new))
         }
-        None => from_same_root(&decoded, old, new)?,
+        None => paths::from_same_root(&decoded, old, new)?,
     };
     let respelled = if link.contains("%20") { respelled.replace(' ', "%20") } else { respelled };
     Some(respelled.replacen("./../", "../", usize::from(respelled.starts_with("./../"))) + rest)
-}
-
-/// The link ends in a tail of the old path, so what stands before that tail is the root it starts from.
-fn from_same_root(link: &str, old: &str, new: &str) -> Option<String> {
-    let bare = link.trim_end_matches('/');
-    let mut splits = paths::tails(old).filter_map(|tail| Some((bare.strip_suffix(tail)?, old.strip_suffix(tail)?)));
-    let (front, root) = splits.find(|(front, _)| front.is_empty() || front.ends_with(['/', ':', '$']))?;
-    // A link that climbs starts from its own address, and where that is the path does not show.
-    let root = Some(root).filter(|_| !front.contains(".."))?;
-    Some(format!("{front}{}{}", new.strip_prefix(root)?, link.get(bare.len()..)?))
 }
 
 /// Where `word` starts as a whole word, the last use first.

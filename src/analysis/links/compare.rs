@@ -1,195 +1,160 @@
-//! Sorts the links into new, uncertain, fixed and unchanged.
+//! Takes the links of a change through every step, and sorts them into new, uncertain, fixed and unchanged.
 
-use super::advice::Adviser;
-use super::destination::{AddressStatus, Destination, ResolvedLink};
-use super::doubts::{Doubts, NOT_SHOWN, UNKNOWN_TOOL};
-use super::history::{self, Pair};
+use std::collections::HashMap;
+
+use super::collect::Collection;
+use super::destination::Answer;
+use super::doubts::Doubts;
+use super::explain::{Corrector, LinkExplainer};
+use super::grouping::groups;
+use super::history::{History, Past};
+use super::inputs::{LinkEvidence, LogFindings};
+use super::judge::{Judge, Judgement, is_surely_broken, outranks_log};
+use super::link::{Link, Logged};
 use super::message::describe;
-use super::mistakes::{Mistake, Mistakes};
 use super::outcome::Outcome;
+use super::removed::removed;
 use super::resolver::Resolver;
-use crate::analysis::language::written::Markup;
-use crate::analysis::model::address::{Address, Existence, Missing};
+use super::sides::{Sides, with_sides};
+use super::successor::{RenamedDefinitions, Successors};
+use crate::analysis::model::address::Missing;
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::run::Run;
 use crate::analysis::repo::Revision;
-use crate::analysis::site::lookup::LinkTarget;
-use crate::analysis::site::role::FileRole;
-use crate::analysis::text::regex;
 
-#[derive(PartialEq)]
-enum Judgement {
-    New,
-    Uncertain(String),
-    Unchanged,
+pub(crate) struct LinkComparison {
+    /// The engine's findings, together with those of the logs that still stand.
+    pub(crate) outcome: Outcome,
+    /// How many links that both logs report have turned out to be new.
+    pub(crate) no_longer_unchanged: usize,
+    /// A note that says why the built sites could not be compared.
+    pub(crate) site_fault: Option<String>,
 }
 
-struct Rules<'v, 'a> {
-    base: &'v Resolver<'a, MergeBase>,
-    head: &'v Resolver<'a, Head>,
-    doubts: Doubts<'v, 'a>,
+/// `renamed` is called only if a link has lost its anchor.
+pub(crate) fn compare(
+    evidence: &LinkEvidence<'_>,
+    logs: LogFindings<'_>,
+    renamed: &dyn Fn() -> RenamedDefinitions,
+) -> LinkComparison {
+    with_sides(evidence, |sides| {
+        let (mut old, mut new) = sides.collect();
+        let Sides { change, is_checked, site_fault } = sides;
+        let logged_before = join_log(change.base, &mut old, logs.only_in_base, &evidence.base_runs);
+        let mut logged = join_log(change.head, &mut new, logs.only_in_head, &evidence.head_runs);
+        let in_question = new.files_in_question();
+        if !in_question.is_empty() {
+            for finding in (logs.in_files)(&in_question) {
+                new.add_logged(change.head.answerer.tree, &finding, Logged::OnBothSides);
+            }
+        }
+        let (old, new) = (&*old.links, &*new.links);
+
+        let history = History::new(change, old, new);
+        let successors = &Successors::new(change, renamed);
+        let explainer = LinkExplainer { change, successors, corrector: Corrector::new(change.head, new) };
+        let doubts = Doubts::new(&change.head.answerer, new);
+        let mut outcome = Outcome { removed: removed(change, successors, &doubts), ..Outcome::default() };
+        let logs_show_anchors = old.iter().chain(new).any(is_logged_for_its_anchor);
+        let judge = Judge { change, evidence, doubts, is_checked, logs_show_anchors };
+
+        let no_longer_unchanged = sort_head(&mut outcome, &mut logged, new, &history, &judge, &explainer);
+        for finding in logged.into_iter().flatten() {
+            if finding.reason.is_some() { &mut outcome.uncertain } else { &mut outcome.new }.push(finding);
+        }
+        outcome.fixed = fixed(old, &history);
+        outcome.fixed.extend(logged_before.into_iter().flatten());
+        LinkComparison { outcome, no_longer_unchanged, site_fault }
+    })
 }
 
-pub(super) fn compare<'a>(
-    base: &Resolver<'a, MergeBase>,
-    head: &Resolver<'a, Head>,
-    adviser: &Adviser<'_, 'a>,
-) -> Outcome {
-    let rules = Rules { base, head, doubts: Doubts::new(head) };
-    let (old_mistakes, mistakes) = (Mistakes::new(base), Mistakes::new(head));
-    let mut outcome = Outcome::default();
-    for Pair { old, new } in history::pairs(base, head) {
-        if new.iter().chain(&old).any(|link| rules.is_left_to_sites(link)) {
+/// Marks the links that a log's findings are about. A finding about a link that really works becomes `None`.
+pub(super) fn join_log<'a, V: Revision>(
+    resolver: &Resolver<'a, V>,
+    collection: &mut Collection<'a>,
+    findings: Vec<Finding<V>>,
+    runs: &[&Run],
+) -> Vec<Option<Finding<V>>> {
+    for (position, finding) in findings.iter().enumerate() {
+        collection.add_logged(resolver.answerer.tree, finding, Logged::OnThisSide(position));
+    }
+    let mut findings: Vec<_> = findings.into_iter().map(Some).collect();
+    // A warning that stopped the build has broken the docs, whether or not its link would work.
+    if runs.iter().any(|run| !run.got_through()) {
+        return findings;
+    }
+    for link in collection.links.iter().filter(|link| link.answer == Answer::Works) {
+        if let Some(Logged::OnThisSide(position)) = link.logged
+            && outranks_log(resolver, link, &link.destination)
+        {
+            findings[position] = None;
+        }
+    }
+    findings
+}
+
+fn is_logged_for_its_anchor(link: &Link<'_>) -> bool {
+    link.logged.is_some() && link.answer.missing() == Some(Missing::Anchor) && link.destination.site().is_some()
+}
+
+/// Adds the head's links that do not work to the outcome. The result counts those that both logs report and are new.
+fn sort_head<'a>(
+    outcome: &mut Outcome,
+    logged: &mut [Option<Finding<Head>>],
+    links: &[Link<'a>],
+    history: &History<'_, 'a>,
+    judge: &Judge<'_, 'a>,
+    explainer: &LinkExplainer<'_, 'a>,
+) -> usize {
+    let mut pasts = HashMap::new();
+    let mut judged = Vec::new();
+    let mut no_longer_unchanged = 0;
+    for (position, link) in links.iter().enumerate().filter(|(_, link)| link.answer.missing().is_some()) {
+        let past = history.past(position);
+        let judgement = judge.judge(link, &past);
+        if let Some(Logged::OnThisSide(at)) = link.logged {
+            let Some(finding) = &mut logged[at] else { continue };
+            let mut own = describe(link, 1);
+            explainer.explain(&mut own, position, &past);
+            explainer.corrector.complete(finding, own, link);
+            // The log's doubt is about the build. It does not hold where the change itself removed the target.
+            if judgement == Some(Judgement::New) && (matches!(past, Past::Worked(_)) || link.answer.is_dead()) {
+                finding.reason = None;
+            }
             continue;
         }
-        let new = new.map(|link| (head.status(&link.destination), link));
-        let Some((now, link)) = new.filter(|(now, _)| !now.works()) else {
-            outcome.fixed.extend(old.and_then(|link| broken(base, &old_mistakes, &link)));
-            continue;
+        no_longer_unchanged += usize::from(link.logged.is_some() && judgement.is_some());
+        judged.extend(judgement.map(|judgement| (position, judgement)));
+        pasts.insert(position, past);
+    }
+
+    let lost_target =
+        |position| matches!(&pasts[&position], Past::Worked(led_to) if *led_to == links[position].destination);
+    for group in groups(links, judged.into_iter(), lost_target) {
+        let link = &links[group.position];
+        let mut finding = describe(link, group.pages);
+        if group.kind != Judgement::Unchanged {
+            explainer.explain(&mut finding, group.position, &pasts[&group.position]);
+        }
+        let reason = match group.kind {
+            Judgement::Unchanged => {
+                outcome.unchanged.push(finding);
+                continue;
+            }
+            Judgement::Uncertain(reason) => Some(reason),
+            Judgement::New => judge.about_stand_in(link, finding.cause.is_some()),
         };
-        let Some(missing) = now.missing() else { continue };
-        let before = old.as_ref().map(|old| &old.destination);
-        let led_to = before.unwrap_or(&link.destination);
-        let (lost, mistake) = (lost_target(base, led_to, &now), mistakes.in_link(&link));
-        let Some(judgement) = rules.judge(&link, before, &now, lost.as_ref(), mistake) else { continue };
-        let mut finding = describe(&link, missing, mistake, now.is_broken());
-        match &lost {
-            _ if judgement == Judgement::Unchanged => {}
-            Some(gone) => adviser.about_loss(&mut finding, &link, led_to, gone),
-            None if mistake == Some(Mistake::Label) => drop(adviser.about_label(&mut finding, &link)),
-            None => adviser.about_slip(&mut finding, &link),
-        }
-        match judgement {
-            Judgement::New => outcome.new.push(finding),
-            Judgement::Uncertain(reason) => outcome.uncertain.push(Finding { reason: Some(reason), ..finding }),
-            Judgement::Unchanged => outcome.unchanged.push(finding),
-        }
+        if reason.is_some() { &mut outcome.uncertain } else { &mut outcome.new }.push(Finding { reason, ..finding });
     }
-    outcome
+    no_longer_unchanged
 }
 
-/// First what the change removed, then what it wrote and the sources do not show, then all else that it wrote.
-pub(super) fn questions<'a>(base: &Resolver<'a, MergeBase>, head: &Resolver<'a, Head>) -> Vec<Address> {
-    let question = |Pair { old, new }| {
-        let destination = new?.destination;
-        let Destination::Site(0, address) = &destination else { return None };
-        let now = head.status(&destination);
-        let is_lost = lost_target(base, old.as_ref().map_or(&destination, |old| &old.destination), &now).is_some();
-        let is_asked = is_lost || old.is_none() && (now.works() || !is_other_version(address));
-        is_asked.then(|| (!is_lost, now.works(), address.clone()))
+/// The base's broken links that are gone, except for those that the log's comparison lists already.
+fn fixed<'a>(links: &[Link<'a>], history: &History<'_, 'a>) -> Vec<Finding<MergeBase>> {
+    let is_fixed = |(position, link): &(usize, &Link<'a>)| {
+        link.logged.is_none() && is_surely_broken(link) && history.is_gone(*position)
     };
-    let mut questions: Vec<_> = history::pairs(base, head).into_iter().filter_map(question).collect();
-    questions.sort();
-    questions.into_iter().map(|(.., address)| address).collect()
-}
-
-/// What the base's sources had at an address, if the link no longer finds it.
-fn lost_target(base: &Resolver<'_, MergeBase>, led_to: &Destination, now: &AddressStatus) -> Option<LinkTarget> {
-    let whole = base.lookup(led_to);
-    let found = match now.sources.missing()? {
-        Missing::Anchor => whole,
-        // An anchor that a site's sources do not show may have been generated.
-        Missing::Page if whole.missing().is_none() || matches!(led_to, Destination::Site(..)) => {
-            base.lookup(&led_to.without_anchor())
-        }
-        Missing::Page => return None,
-    };
-    found.target().cloned()
-}
-
-/// The finding for a link that is certainly broken, whatever it was before.
-pub(super) fn broken<V: Revision>(
-    resolver: &Resolver<'_, V>,
-    mistakes: &Mistakes<'_, '_, V>,
-    link: &ResolvedLink<'_>,
-) -> Option<Finding<V>> {
-    let (status, mistake) = (resolver.status(&link.destination), mistakes.in_link(link));
-    let missing = status.missing().filter(|_| mistake.is_some() || status.is_broken() && is_surely_resolved(link))?;
-    Some(describe(link, missing, mistake, true))
-}
-
-/// Whether the link is surely read as it was resolved here. In a document, a path may be the address of an unknown tool.
-fn is_surely_resolved(link: &ResolvedLink<'_>) -> bool {
-    let is_path = matches!(link.destination, Destination::File(_)) && !link.is_full_url();
-    match link.role {
-        // A step of the build may write the page.
-        _ if link.is_in_menu() => false,
-        FileRole::Document => !is_path,
-        // `[a link](url)` is for the author to fill in.
-        FileRole::Form => !is_path || regex!(r"\.(?:md|rst|txt)(?:$|#)").is_match(&link.link.url),
-        _ => true,
-    }
-}
-
-impl Rules<'_, '_> {
-    /// Two built sites show a page's relative links as they are. From the sources, where they start is a guess.
-    fn is_left_to_sites(&self, link: &ResolvedLink<'_>) -> bool {
-        let is_relative = link.destination != Destination::Empty && !link.is_full_url();
-        let may_be_page = link.role == FileRole::Document && self.head.main_site().project.is_none();
-        (link.role == FileRole::Page(0) || may_be_page || link.is_in_menu())
-            && is_relative
-            && self.base.built.is_some()
-            && self.head.built.is_some()
-    }
-
-    /// For a link whose address is missing, or not shown.
-    fn judge(
-        &self,
-        link: &ResolvedLink<'_>,
-        before: Option<&Destination>,
-        now: &AddressStatus,
-        lost: Option<&LinkTarget>,
-        mistake: Option<Mistake>,
-    ) -> Option<Judgement> {
-        let was = self.base.status(before.unwrap_or(&link.destination));
-        let is_certain = now.is_broken() || mistake.is_some();
-        let doubted = |doubt: Option<String>| {
-            Some(doubt.or_else(|| self.doubts.about_holder(link)).map_or(Judgement::New, Judgement::Uncertain))
-        };
-        if was.certain == Existence::Yes && now.is_broken() {
-            return doubted(self.doubts.about_document(link).or_else(|| self.doubts.about_menu(link)));
-        }
-        if let Some(gone) = lost.filter(|_| !was.is_broken()) {
-            let Destination::Site(index, address) = &link.destination else {
-                return doubted(self.doubts.about_document(link));
-            };
-            return doubted(self.doubts.about_removal(*index, address, gone).filter(|_| !is_certain));
-        }
-        if before.is_some() {
-            return (is_certain && is_surely_resolved(link)).then_some(Judgement::Unchanged);
-        }
-        match (&link.destination, link.role) {
-            (Destination::Site(_, address), _) if is_other_version(address) => None,
-            (Destination::Site(index, _), _)
-                if link.link.url.starts_with('/') && self.head.sites[*index].url.is_none() =>
-            {
-                None
-            }
-            (Destination::Site(..), _) => doubted((!is_certain).then(|| NOT_SHOWN.to_owned())),
-            (Destination::AboveSite, _) => {
-                doubted(Some("Another site on the same server may have this address.".into()))
-            }
-            (Destination::Empty, _) => doubted(None),
-            _ if link.is_in_menu() => doubted(Some(NOT_SHOWN.to_owned())),
-            (Destination::File(address), FileRole::Document) if !link.is_full_url() => {
-                let names_source = Markup::of(&address.page).is_some() && !link.link.url.starts_with('/');
-                let page = self.head.repository.headings(&address.page).zip(address.required_id());
-                let has_other_ids = page.is_some_and(|(headings, id)| headings.may_have(id));
-                doubted(Some(UNKNOWN_TOOL.to_owned())).filter(|_| names_source && !has_other_ids)
-            }
-            (Destination::File(_), _) if !is_surely_resolved(link) => None,
-            (Destination::File(_), FileRole::Readme | FileRole::Form) => doubted(self.doubts.about_readme(link)),
-            (Destination::File(_), _) => {
-                doubted(Some("The base branch may have gained this since the change began.".into()))
-            }
-        }
-    }
-}
-
-/// A site whose configured address leaves the version out has others below it: `en/stable/`, `v2.1/`.
-fn is_other_version(address: &Address) -> bool {
-    let version = regex!(
-        r"^(?:projects/|page/|(?:[a-z]{2}(?:[-_][A-Za-z]+)?/)?(?:latest|stable|dev|main|master|next|v?[0-9][\w.]*)(?:/|$))"
-    );
-    version.is_match(&address.page)
+    let gone = links.iter().enumerate().filter(is_fixed).map(|(position, _)| (position, ()));
+    groups(links, gone, |_| false).into_iter().map(|group| describe(&links[group.position], group.pages)).collect()
 }

@@ -1,93 +1,93 @@
-//! Where a link leads, and what is known of that address.
+//! Where a link leads, and what is known about that place.
 
-use crate::analysis::language::written::Link;
-use crate::analysis::language::written::Syntax;
-use crate::analysis::model::address::{Address, Existence, Missing};
-use crate::analysis::model::lines::Line;
-use crate::analysis::repo::SourceFile;
-use crate::analysis::site::lookup::Lookup;
-use crate::analysis::site::role::FileRole;
+use crate::analysis::model::address::{Address, Missing};
+
+/// The index of the site that the logs, the built site and the preview are of.
+pub(super) const MAIN_SITE: usize = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Destination {
+    /// A file or a folder, as GitHub shows it.
     File(Address),
-    /// With the site's index. The main site's is 0.
+    /// The page that the site with this index makes from a file. The address holds the file's path.
+    Source(usize, Address),
+    /// An address of the site with this index.
     Site(usize, Address),
-    /// A page of the site, but written from the server's root, above the site's own.
-    AboveSite,
+    /// An address of the site with this index, in a link that leaves out the site's path on its server.
+    AboveSite(usize, Address),
+    /// A file or a folder, in a URL of the repository that leaves out `blob/main`.
+    WithoutBranch(Address),
     /// `[text]()`
     Empty,
 }
 
-/// A link that this step judges.
-#[derive(Clone)]
-pub(super) struct ResolvedLink<'a> {
-    pub(super) source: &'a SourceFile<'a>,
-    pub(super) role: FileRole,
-    pub(super) link: Link,
-    pub(super) destination: Destination,
+/// What the best-informed answerer says about a destination.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Answer {
+    Works,
+    /// The repository, a built site or a preview lacks the page or the anchor.
+    Dead(Missing),
+    /// A site's sources lack the page or the anchor, but a build can generate more than the sources show.
+    NotShown(Missing),
+    /// The page is missing, but a redirect rule that is not understood may answer. The sentence says which rule.
+    Doubtful(String),
+    Unknown,
 }
 
-pub(super) struct AddressStatus {
-    pub(super) sources: Lookup,
-    /// What is known for certain: from the repository for a file, from the built site for a page.
-    pub(super) certain: Existence,
-}
-
-impl ResolvedLink<'_> {
-    pub(super) fn is_full_url(&self) -> bool {
-        ["http://", "https://"].iter().any(|scheme| self.link.url.starts_with(scheme))
-    }
-
-    pub(super) fn is_in_menu(&self) -> bool {
-        matches!(self.link.syntax, Syntax::Own(_))
-    }
-
-    pub(super) fn written(&self) -> &str {
-        self.source.slice(self.link.span.clone())
-    }
-
-    pub(super) fn line<V>(&self) -> Line<V> {
-        Line::new(self.source.line_of(self.link.span.start))
-    }
-}
-
-impl AddressStatus {
-    pub(super) fn works(&self) -> bool {
-        self.certain == Existence::Yes || self.certain == Existence::Unknown && self.sources.exists()
-    }
-
-    /// What is missing, or at least not shown.
+impl Answer {
     pub(super) fn missing(&self) -> Option<Missing> {
-        match self.certain {
-            Existence::Yes => None,
-            Existence::No(missing) => Some(missing),
-            Existence::Unknown => self.sources.missing(),
+        match self {
+            Self::Dead(missing) | Self::NotShown(missing) => Some(*missing),
+            Self::Doubtful(_) => Some(Missing::Page),
+            Self::Works | Self::Unknown => None,
         }
     }
 
-    pub(super) fn is_broken(&self) -> bool {
-        matches!(self.certain, Existence::No(_))
+    pub(super) fn is_dead(&self) -> bool {
+        matches!(self, Self::Dead(_))
     }
 }
 
 impl Destination {
     pub(super) fn address(&self) -> Option<&Address> {
         match self {
-            Self::File(address) | Self::Site(_, address) => Some(address),
-            Self::AboveSite | Self::Empty => None,
+            Self::File(address)
+            | Self::Source(_, address)
+            | Self::Site(_, address)
+            | Self::AboveSite(_, address)
+            | Self::WithoutBranch(address) => Some(address),
+            Self::Empty => None,
         }
+    }
+
+    pub(super) fn anchor(&self) -> Option<&str> {
+        self.address()?.anchor.as_deref()
+    }
+
+    /// The index of the site that the link leads into.
+    pub(super) fn site(&self) -> Option<usize> {
+        match self {
+            Self::Source(index, _) | Self::Site(index, _) | Self::AboveSite(index, _) => Some(*index),
+            Self::File(_) | Self::WithoutBranch(_) | Self::Empty => None,
+        }
+    }
+
+    /// Whether the address holds a path of the repository rather than an address of a site.
+    pub(super) fn is_path(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Source(..) | Self::WithoutBranch(_))
     }
 
     /// Another address in the same repository or site.
     pub(super) fn at(&self, address: Address) -> Self {
         match self {
-            Self::Site(index, _) => Self::Site(*index, address),
-            _ => Self::File(address),
+            Self::Source(index, _) => Self::Source(*index, address),
+            Self::Site(index, _) | Self::AboveSite(index, _) => Self::Site(*index, address),
+            Self::File(_) | Self::WithoutBranch(_) | Self::Empty => Self::File(address),
         }
     }
 
-    pub(super) fn without_anchor(&self) -> Self {
-        self.address().map_or_else(|| self.clone(), |address| self.at(Address::new(&*address.page, None)))
+    /// The same page, with another anchor or none.
+    pub(super) fn with_anchor(&self, anchor: Option<&str>) -> Self {
+        self.address().map_or(Self::Empty, |address| self.at(Address::new(&*address.page, anchor)))
     }
 }

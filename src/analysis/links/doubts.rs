@@ -1,197 +1,257 @@
 //! The reasons for which a link that looks broken may work all the same.
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 
-use super::destination::{Destination, ResolvedLink};
-use super::resolver::Resolver;
+use super::answerer::Answerer;
+use super::destination::{Answer, Destination};
+use super::link::{Link, RenderedLink};
+use super::signs::Signs;
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
-use crate::analysis::redirects::lists_redirects;
-use crate::analysis::repo::patch::Edit;
-use crate::analysis::repo::snapshot::Files;
+use crate::analysis::site::audience::top_folder;
+use crate::analysis::site::broken::Fault;
 use crate::analysis::site::lookup::LinkTarget;
 use crate::analysis::site::repository::address_from;
 use crate::analysis::site::role::FileRole;
-use crate::analysis::text::{after_front_matter, group, paths, quote, regex};
+use crate::analysis::text::{after_front_matter, paths, quote, regex};
 
 pub(super) const NOT_SHOWN: &str =
     "The sources do not show this address, but the build may generate it. Only the built site can tell.";
-pub(super) const UNKNOWN_TOOL: &str = "If a site generator publishes this file, the link may work there.";
+pub(super) const UNKNOWN_GENERATOR: &str = "If a site generator publishes this file, the link may work there.";
+pub(super) const OTHER_SITE: &str = "Another site on the same server may have this address.";
+pub(super) const UNEXPLAINED: &str = "The base's site lacks the target too, and the change did not write the link. \
+                                      The theme may make the link, or the link's page is newly published.";
+pub(super) const STAND_IN: &str =
+    "The base's site is that of an earlier commit, and the change neither wrote the link nor removed its target.";
+pub(super) const BASE_MAY_HAVE_IT: &str = "The base branch may have gained this target since the change began.";
+const REPEAT: &str =
+    "The link works on its own page. It breaks only where another page repeats the link, as a summary does.";
 
-pub(super) struct Doubts<'v, 'a> {
-    head: &'v Resolver<'a, Head>,
-    /// The names of the files that are also shown elsewhere than in their own place.
-    included: OnceCell<HashSet<&'a str>>,
-    with_unseen_text: OnceCell<HashSet<&'a str>>,
-    /// Each with its file.
-    macro_arguments: OnceCell<HashSet<(&'a str, &'a str)>>,
-    /// The names of pages and anchors for which the change may add a redirect, in the syntax of any tool.
-    redirected: OnceCell<HashSet<&'a str>>,
+/// Each folder of static files is tried against every link, so their number is limited.
+const MAX_STATIC_FOLDERS: usize = 20;
+
+pub(super) struct Doubts<'c, 'a> {
+    head: &'c Answerer<'a, Head>,
+    /// All links of the head. The older links show how the project's links are meant to be read.
+    links: &'c [Link<'a>],
+    signs: Signs<'a>,
+    /// The folders that generators copy to the site's root.
+    static_folders: OnceCell<Vec<&'a str>>,
+    /// By top folder: whether its older links are written for a site rather than for GitHub.
+    is_written_for_site: RefCell<HashMap<&'a str, bool>>,
+    /// How many older URLs of the repository work, and how many are dead.
+    repository_urls: OnceCell<(usize, usize)>,
 }
 
-impl<'v, 'a> Doubts<'v, 'a> {
-    pub(super) fn new(head: &'v Resolver<'a, Head>) -> Self {
+impl<'c, 'a> Doubts<'c, 'a> {
+    pub(super) fn new(head: &'c Answerer<'a, Head>, links: &'c [Link<'a>]) -> Self {
         Self {
             head,
-            included: OnceCell::new(),
-            with_unseen_text: OnceCell::new(),
-            macro_arguments: OnceCell::new(),
-            redirected: OnceCell::new(),
+            links,
+            signs: Signs::new(head.tree),
+            static_folders: OnceCell::new(),
+            is_written_for_site: RefCell::default(),
+            repository_urls: OnceCell::new(),
         }
     }
 
-    /// Why the site may still have an address whose source the change removed.
-    pub(super) fn about_removal(&self, index: usize, address: &Address, gone: &LinkTarget) -> Option<String> {
-        let (tree, site) = (self.head.tree, self.head.sites.get(index)?);
-        let project = site.project.as_ref()?;
-        if site.lookup(address).missing() == Some(Missing::Page) {
-            let configuration = &project.configuration;
-            if project.computes_redirects && tree.change(configuration).is_some() {
-                return Some(format!(
-                    "Code in {} makes redirects, and may make one for this page.",
-                    quote(configuration)
-                ));
+    /// Why a link may still work although what it led to in the base is gone. `gone` is what the base's sources had.
+    pub(super) fn about_loss(
+        &self,
+        link: &Link<'a>,
+        gone: Option<&LinkTarget>,
+        is_same_address: bool,
+    ) -> Option<String> {
+        if let Some(rendered) = &link.rendered {
+            if rendered.is_repeat && !is_same_address {
+                return Some(REPEAT.to_owned());
             }
-            return self.about_removed_source(&gone.path);
+            return self.about_address_above_site(link, rendered);
+        }
+        match (&link.destination, &link.answer) {
+            (Destination::File(address), _) => self.about_document(link, address),
+            (Destination::Source(..), answer) if answer.missing() == Some(Missing::Page) => {
+                self.about_ignored_source(link)
+            }
+            (_, Answer::NotShown(missing)) => self.about_removal(&link.destination, *missing, gone?),
+            _ => None,
+        }
+    }
+
+    /// Why a site may still have an address whose source the change removed.
+    pub(super) fn about_removal(&self, address: &Destination, missing: Missing, gone: &LinkTarget) -> Option<String> {
+        if missing == Missing::Page {
+            let project = self.head.project(address.site()?)?;
+            if project.computes_redirects && self.head.tree.change(&project.configuration).is_some() {
+                let configuration = quote(&project.configuration);
+                return Some(format!("Code in {configuration} makes redirects, and may make one for this page."));
+            }
+            return self.about_ignored_file(&gone.path);
         }
         if matches!(gone.noun, Noun::Entry | Noun::ModuleEntry) {
             return Some("Another directive in the page may still document this object.".to_owned());
         }
-        let page = site.lookup(&Address::new(&*address.page, None));
-        let reason = "The change also brings generated or included text into the page, which may have this anchor.";
-        let page = &page.target()?.path;
-        (self.gains_unseen_text(page) || self.gains_macro_for(page, &gone.name)).then(|| reason.to_owned())
+        let page = self.head.file_behind(address)?;
+        let may_have_anchor = self.signs.gains_unseen_text(&page) || self.signs.gains_macro_for(&page, &gone.name);
+        may_have_anchor.then(|| {
+            "The change also brings generated or included text into the page, which may have this anchor.".to_owned()
+        })
     }
 
-    pub(super) fn about_menu(&self, link: &ResolvedLink<'_>) -> Option<String> {
-        self.about_removed_source(&link.destination.address().filter(|_| link.is_in_menu())?.page)
+    /// Why a link to a source file may work although the repository lacks that file.
+    pub(super) fn about_ignored_source(&self, link: &Link<'a>) -> Option<String> {
+        let Destination::Source(_, address) = &link.destination else { return None };
+        self.about_ignored_file(&address.page)
     }
 
-    fn about_removed_source(&self, path: &str) -> Option<String> {
-        let is_generated = !self.head.tree.has(path) && self.head.repository.marks.is_ignored(path);
-        is_generated.then(|| format!("Git now ignores {}, so the build may generate it.", quote(path)))
+    fn about_ignored_file(&self, path: &str) -> Option<String> {
+        let may_be_generated = !self.head.tree.has(path) && self.head.repository.marks.is_ignored(path);
+        may_be_generated.then(|| format!("Git ignores {}, so the build may generate that file.", quote(path)))
     }
 
-    /// A hook may make the id `+heat` from `<!-- option heat -->` or `{{ option("heat") }}`.
-    fn gains_macro_for(&self, page: &str, id: &str) -> bool {
-        let arguments = self.macro_arguments.get_or_init(|| {
-            let in_file = |path: &'a str| {
-                let calls = self.added_lines(path).flat_map(|line| regex!(r"<!--.*?-->|\{\{.*?\}\}").find_iter(line));
-                calls.flat_map(|call| names(call.as_str())).map(move |name| (path, name))
-            };
-            self.head.tree.changed_paths().flat_map(in_file).collect()
-        });
-        names(id).next().is_some_and(|name| arguments.contains(&(page, name)))
-    }
-
-    fn added_lines(&self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let rows = self.head.tree.change(path).into_iter().flat_map(|change| &change.rows);
-        rows.filter(|row| row.edit == Edit::Added).map(|row| &*row.text)
-    }
-
-    fn gains_unseen_text(&self, page: &str) -> bool {
-        // `.. automodule::`, `::: kiln`, `{% include`, `<Options />`, or a redirect to another page
-        let brings_in_text = regex!(
-            r"(?x) ^\s* (?: \.\.\ + | [`:]{3,}\{ ) (?: auto | doxygen | \w*include | \w*changelog | click | argparse )
-            | ^\s* :::\  | 8<- | \{[%!] | ^import\  | ^\s*<[A-Z] | http-equiv"
-        );
-        let tree = self.head.tree;
-        let gains = |path: &&str| self.added_lines(path).any(|line| brings_in_text.is_match(line));
-        self.with_unseen_text.get_or_init(|| tree.changed_paths().filter(gains).collect()).contains(page)
-    }
-
-    /// Why the author of a change need not answer for any link in this file.
-    pub(super) fn about_holder(&self, link: &ResolvedLink<'_>) -> Option<String> {
-        let is_copy = !matches!(link.role, FileRole::Page(_)) && self.head.repository.marks.is_copy(link.source.path);
+    /// Why the author of a change need not answer for any link in this link's file.
+    pub(super) fn about_holder(&self, link: &Link<'a>) -> Option<String> {
+        let is_page = link.rendered.is_some() || matches!(link.role()?, FileRole::Page(_));
+        let is_copy = !is_page && self.head.repository.marks.is_copy(link.holder()?);
         let reason = "`.gitattributes` marks this file as generated or vendored, so its links are kept elsewhere.";
         is_copy.then(|| reason.to_owned())
     }
 
-    /// Why a path in a page of some unknown tool may still work as an address, although the file that it led to moved.
-    pub(super) fn about_document(&self, link: &ResolvedLink<'_>) -> Option<String> {
-        let (Destination::File(address), FileRole::Document, false) =
-            (&link.destination, link.role, link.is_full_url())
-        else {
-            return None;
-        };
+    /// Why a path in a page of an unknown generator may still work as an address, although its file has moved.
+    fn about_document(&self, link: &Link<'a>, address: &Address) -> Option<String> {
+        let written = link.written.as_ref().filter(|it| it.role == FileRole::Document && !it.is_full_url())?;
         // Front matter can keep a page's address when its file moves.
-        let change = self.head.tree.change(link.source.path).filter(|_| link.source.text().starts_with("---"));
-        let has_moved = change.is_some_and(|change| change.old_path != change.new_path);
-        (has_moved || self.has_page(stem(&address.page)) || self.may_be_redirected(address))
-            .then(|| UNKNOWN_TOOL.to_owned())
-    }
-
-    fn may_be_redirected(&self, address: &Address) -> bool {
-        let tree = self.head.tree;
-        let redirected = self.redirected.get_or_init(|| {
-            let has_redirects = |path: &&str| {
-                let text = tree.text(path).unwrap_or_default();
-                // Of a page, only the front matter holds settings.
-                let body = Markup::of(path).map_or("", |_| after_front_matter(text));
-                let settings = text.strip_suffix(body).unwrap_or_default();
-                lists_redirects(path) || settings.contains("redirect") || settings.contains("aliases")
-            };
-            let added = tree.changed_paths().filter(has_redirects).flat_map(|path| self.added_lines(path));
-            added.flat_map(names).map(|name| name.trim_end_matches(".html")).collect()
-        });
-        let page = paths::file_name(stem(paths::without_extension(&address.page)));
-        redirected.contains(page)
-            && address.anchor.iter().all(|id| !tree.has(&address.page) || redirected.contains(&**id))
+        let text = written.place.source.text();
+        let has_moved = self.head.tree.change(written.holder()).is_some_and(|it| it.old_path != it.new_path);
+        let may_work = has_moved && after_front_matter(text).len() < text.len()
+            || self.has_page(stem(&address.page))
+            || self.signs.may_be_redirected(address)
+            || self.may_have_anchor_elsewhere(link);
+        may_work.then(|| UNKNOWN_GENERATOR.to_owned())
     }
 
     fn has_page(&self, stem: &str) -> bool {
         ["md", "rst"].iter().any(|extension| self.head.tree.has(&format!("{stem}.{extension}")))
     }
 
-    /// Why a link that the change wrote in a README may be right, although it leads nowhere among the files at hand.
-    pub(super) fn about_readme(&self, link: &ResolvedLink<'_>) -> Option<String> {
-        let Destination::File(address) = &link.destination else { return None };
-        let missing = self.head.repository.lookup(address).missing()?;
-        let (tree, url, holder) = (self.head.tree, &link.link.url, link.source.path);
-        if missing == Missing::Page && self.head.repository.marks.is_ignored(&address.page) {
+    /// Whether another renderer may give a heading the link's anchor: `kiln-fire` where GitHub makes `kilnfire`.
+    pub(super) fn may_have_anchor_elsewhere(&self, link: &Link<'a>) -> bool {
+        let Some(address) = link.destination.address() else { return false };
+        let page = self.head.repository.headings(&address.page).zip(address.required_id());
+        page.is_some_and(|(headings, id)| headings.may_have(id))
+    }
+
+    /// Why a link that the change wrote may be right, although the built site lacks its target.
+    pub(super) fn about_written_in_site(&self, link: &Link<'a>, rendered: &RenderedLink<'a>) -> Option<String> {
+        if rendered.is_repeat {
+            return Some(REPEAT.to_owned());
+        }
+        let (marks, target) = (&self.head.repository.marks, &rendered.first.target.page);
+        // A pattern for any depth, such as `build`, says nothing about the site.
+        let is_ignored = |folder: &&str| marks.is_ignored(&paths::join(folder, target)) && !marks.is_ignored(target);
+        if rendered.first.fault == Fault::NoPage && self.static_folders().iter().any(is_ignored) {
+            return Some(
+                "Git ignores this path among the site's static files, so the file may be added on publishing.".into(),
+            );
+        }
+        self.about_address_above_site(link, rendered)
+    }
+
+    /// The author may have moved the page to another site on the same server, and the link with it.
+    fn about_address_above_site(&self, link: &Link<'a>, rendered: &RenderedLink<'a>) -> Option<String> {
+        let may_be_written = link.place.is_none() || link.is_touched(self.head.tree);
+        (rendered.first.fault == Fault::NoPageAboveRoot && may_be_written).then(|| OTHER_SITE.to_owned())
+    }
+
+    fn static_folders(&self) -> &[&'a str] {
+        self.static_folders.get_or_init(|| {
+            let is_output = |path: &&str| self.head.built.is_some_and(|site| site.origins.is_built(path));
+            let sources = self.head.tree.all_paths().filter(|path| !is_output(path));
+            let folders = sources.filter_map(|path| Some(regex!(r"^(?:.*?/)?(?:static|public)/").find(path)?.as_str()));
+            let folders = folders.collect::<BTreeSet<_>>().into_iter().take(MAX_STATIC_FOLDERS);
+            folders.filter(|folder| !self.head.repository.marks.is_ignored(folder)).collect()
+        })
+    }
+
+    fn older_links(&self) -> impl Iterator<Item = &'c Link<'a>> {
+        self.links.iter().filter(|link| !link.is_touched(self.head.tree))
+    }
+
+    /// Judges a new, dead URL of a repository whose name was only read from a manifest.
+    ///
+    /// A repository of docs may name the repository of the code there. The older URLs of that repository are then
+    /// dead here too, and the result is `None`: the link leads to another site.
+    pub(super) fn about_guessed_repository(&self, link: &Link<'a>) -> Option<Option<String>> {
+        let &(working, dead) = self.repository_urls.get_or_init(|| {
+            let names_file = |link: &&Link<'a>| {
+                let has_path = matches!(&link.destination, Destination::File(address) if address.page.contains('/'));
+                has_path && link.written.as_ref().is_some_and(|written| written.is_full_url())
+            };
+            let is_dead = |link: &&Link<'a>| link.answer == Answer::Dead(Missing::Page);
+            let (dead, working): (Vec<_>, Vec<_>) = self.older_links().filter(names_file).partition(is_dead);
+            (working.len(), dead.len())
+        });
+        let page = &link.destination.address()?.page;
+        let has_folder = self.head.repository.lookup(&Address::new(top_folder(page), None)).exists();
+        if dead > working || working == 0 && !has_folder {
+            return None;
+        }
+        // A checkout does not show a file that git tracks although `.gitignore` names it.
+        Some(self.about_ignored_file(page))
+    }
+
+    /// Whether the link looks like a site's address, in a folder whose older links look the same and are dead on GitHub.
+    /// Another repository then publishes that folder.
+    pub(super) fn is_written_for_another_site(&self, link: &Link<'a>) -> bool {
+        let Some(folder) = link.holder().map(top_folder) else { return false };
+        if folder.is_empty() || !looks_like_site_address(link) {
+            return false;
+        }
+        *self.is_written_for_site.borrow_mut().entry(folder).or_insert_with(|| {
+            let in_folder = self.older_links().filter(|link| link.holder().map(top_folder) == Some(folder));
+            let (dead, working): (Vec<_>, Vec<_>) =
+                in_folder.filter(|link| looks_like_site_address(link)).partition(|link| link.answer.is_dead());
+            dead.len() > 1 && dead.len() * 2 > working.len()
+        })
+    }
+
+    /// Why a path in a file that is read on GitHub may be right, although it leads nowhere among the files at hand.
+    pub(super) fn about_path_on_github(&self, link: &Link<'a>) -> Option<String> {
+        let (Destination::File(address), Some(written)) = (&link.destination, &link.written) else { return None };
+        let lacks_page = link.answer.missing()? == Missing::Page;
+        let (tree, url, holder) = (self.head.tree, &written.url, written.holder());
+        if lacks_page && self.head.repository.marks.is_ignored(&address.page) {
             return Some("Git ignores this path, so the file may be there unseen.".to_owned());
         }
-        if link.role == FileRole::Form && address_from("", url).is_some_and(|from_top| tree.has(&from_top.page)) {
+        if written.role == FileRole::Form && address_from("", url).is_some_and(|from_top| tree.has(&from_top.page)) {
             return Some(
                 "The file is at the top, but a form's relative link starts at the issue's own URL.".to_owned(),
             );
         }
         let works_from = |folder: &str| {
-            let there = address_from(&paths::join(folder, "index"), url).filter(|_| missing == Missing::Page);
-            there.is_some_and(|there| tree.has(&there.page) || self.has_page(stem(&there.page)))
+            let there = address_from(&paths::join(folder, "index"), url);
+            lacks_page && there.is_some_and(|there| tree.has(&there.page) || self.has_page(stem(&there.page)))
         };
-        let mut folders = self.head.docs_folders().chain([""]);
         // A label or an API object: `#a-label`, `Kiln`, `kiln.Kiln.fire`, `struct.Kiln.html`.
-        let may_be_a_name = regex!(r"^(?:#.*|[\w-]+|[\w.]+\.(?:html|\w*[A-Z_]\w*|\w{5,})(?:#.*)?)$").is_match(url);
-        // A tool that is not known may publish the file: `setup.html`, or further down the tree `../setup/`.
+        let may_be_name = regex!(r"^(?:#.*|[\w-]+|[\w.]+\.(?:html|\w*[A-Z_]\w*|\w{5,})(?:#.*)?)$").is_match(url);
+        // An unknown generator may publish the file: `setup.html`, or further down the tree `../setup/`.
         let is_nested = !["", ".github"].contains(&paths::folder(holder));
-        let may_be_address = missing == Missing::Page && (is_nested || address.page.ends_with(".html"));
+        let may_be_address = lacks_page && (is_nested || address.page.ends_with(".html"));
         let works_in_docs = may_be_address && self.has_page(stem(&address.page))
-            || self.is_included(holder) && (may_be_a_name || folders.any(works_from));
+            || (may_be_name || self.head.docs_folders().chain([""]).any(works_from)) && self.signs.is_included(holder);
         works_in_docs.then(|| {
             "This file may be shown in the docs too, where the link may work. On GitHub it leads nowhere.".to_owned()
         })
     }
-
-    /// By an include of any tool, or by a symbolic link, which has no text.
-    fn is_included(&self, path: &str) -> bool {
-        let included = self.included.get_or_init(|| {
-            let tree = self.head.tree;
-            let include = regex!(
-                r#"(?:include::|\{include\}|include_str!|8<-|\{%-? *include|\{!|\sfrom ['"]|MAINPAGE *=)[^\n]{0,200}?(?<name>[\w.-]+\.(?:md|rst))"#
-            );
-            let texts = tree.all_paths().filter_map(|path| tree.text(path));
-            let named = texts.flat_map(|text| include.captures_iter(text).map(|found| group(&found, "name")));
-            named.chain(tree.all_paths().filter(|path| tree.text(path).is_none()).map(paths::file_name)).collect()
-        });
-        included.contains(paths::file_name(path))
-    }
 }
 
-fn names(text: &str) -> impl Iterator<Item = &str> {
-    regex!(r"[\w.-]+").find_iter(text).map(|name| name.as_str())
+/// A relative link that names no kind of file, or that starts at the root: `../setup/`, `setup.html`, `/img/cone.png`.
+fn looks_like_site_address(link: &Link<'_>) -> bool {
+    let (Destination::File(address), Some(written)) = (&link.destination, &link.written) else { return false };
+    let names_no_file = paths::extension(&address.page).is_none_or(|extension| extension == "html");
+    !written.is_full_url() && (written.url.starts_with('/') || names_no_file && Markup::of(&address.page).is_none())
 }

@@ -1,89 +1,229 @@
-//! Pairs each of the head's links with what it was in the base.
+//! Says what each broken link of the head was in the base, and which of the base's broken links are gone.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet};
 
-use super::destination::{Destination, ResolvedLink};
-use super::resolver::Resolver;
-use crate::analysis::model::lines::{Head, Line, MergeBase};
-use crate::analysis::repo::Revision;
+use super::change::Change;
+use super::collect;
+use super::destination::{Answer, Destination, MAIN_SITE};
+use super::link::{Link, RenderedLink};
+use super::mistakes::Mistakes;
+use crate::analysis::model::address::{Address, Missing};
+use crate::analysis::repo::pairing::{self, Occurrence};
+use crate::analysis::site::change::SiteChange;
 
-/// One link in the base and in the head.
-pub(super) struct Pair<'a> {
-    /// `None` for a link that the change wrote.
-    pub(super) old: Option<ResolvedLink<'a>>,
-    /// `None` for a link that the change took out.
-    pub(super) new: Option<ResolvedLink<'a>>,
+/// What a link that does not work in the head was in the base.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Past {
+    /// The link did not work in the base either, as far as anybody can tell.
+    Broken,
+    /// The base has what the link is meant for, at this destination.
+    Worked(Destination),
+    /// The change wrote the link. If the author edited a link that worked, this is where that link led.
+    Written(Option<Destination>),
+    /// Nothing in the change accounts for the link.
+    Unexplained,
 }
 
-/// What a link in a changed file may have in common with its old self, surest first.
-#[derive(PartialEq, Eq, Hash)]
-enum Likeness<'u> {
-    Line {
-        holder: &'u str,
-        line: Line<Head>,
-        url: &'u str,
-    },
-    Text {
-        holder: &'u str,
-        url: &'u str,
-    },
-    /// It was adjusted to a move, as `a.md` to `../a.md`.
-    Destination(&'u Destination),
-    /// Its paragraph moved to another file.
-    TextElsewhere(&'u str),
+pub(super) struct History<'c, 'a> {
+    change: Change<'c, 'a>,
+    old: &'c [Link<'a>],
+    new: &'c [Link<'a>],
+    /// For each link of the head, the position of its old self. And the same for each link of the base.
+    old_selves: Vec<Option<usize>>,
+    new_selves: Vec<Option<usize>>,
+    /// The page and the target of each broken link of the base's site whose address the author has edited.
+    edited: HashSet<(&'a str, &'a Address)>,
 }
 
-pub(super) fn pairs<'a>(base: &Resolver<'a, MergeBase>, head: &Resolver<'a, Head>) -> Vec<Pair<'a>> {
-    let unchanged_files = head.tree.all_paths().filter(|path| head.tree.change(path).is_none());
-    let unchanged = unchanged_files.flat_map(|path| head.links_in(path));
-    let mut pairs: Vec<_> = unchanged.map(|link| Pair { old: Some(base.reread(&link)), new: Some(link) }).collect();
-
-    let old: Vec<_> = base.tree.changed_paths().flat_map(|path| base.links_in(path)).collect();
-    let new: Vec<_> = head.tree.changed_paths().flat_map(|path| head.links_in(path)).collect();
-    let partners = partners(
-        old.iter().map(|link| likenesses(base, link)).collect(),
-        &new.iter().map(|link| likenesses(head, link)).collect::<Vec<_>>(),
-    );
-    let mut old: Vec<_> = old.into_iter().map(Some).collect();
-    for (link, partner) in new.into_iter().zip(partners) {
-        let on_kept_line = || (!head.tree.is_touched(link.source.path, link.line())).then(|| base.reread(&link));
-        pairs.push(Pair {
-            old: partner.and_then(|position| old[position].take()).or_else(on_kept_line),
-            new: Some(link),
-        });
+impl<'c, 'a> History<'c, 'a> {
+    pub(super) fn new(change: Change<'c, 'a>, old: &'c [Link<'a>], new: &'c [Link<'a>]) -> Self {
+        let (old_selves, new_selves) = (vec![None; new.len()], vec![None; old.len()]);
+        let mut history = Self { change, old, new, old_selves, new_selves, edited: HashSet::new() };
+        history.pair_by_place();
+        history.pair_by_destination();
+        for (link, partner) in old.iter().zip(&history.new_selves) {
+            if let Some((rendered, partner)) = link.rendered.as_ref().zip(*partner)
+                && !history.has_same_address(link, &new[partner])
+            {
+                history.edited.insert((rendered.first.page, &rendered.first.target));
+            }
+        }
+        history
     }
-    pairs.extend(old.into_iter().flatten().map(|link| Pair { old: Some(link), new: None }));
-    pairs
-}
 
-fn likenesses<'u, V: Revision>(resolver: &'u Resolver<'_, V>, link: &'u ResolvedLink<'_>) -> Vec<Likeness<'u>> {
-    let Some(change) = resolver.tree.change(link.source.path) else { return Vec::new() };
-    let holder = change.new_path.as_deref().unwrap_or(link.source.path);
-    // Empty links differ only in their text.
-    let url = if link.link.url.is_empty() { link.written() } else { &link.link.url };
-    if let Some(line) = V::kept(change, link.line()).filter(|_| !change.is_whole_file()) {
-        return vec![Likeness::Line { holder, line, url }];
+    fn pair(&mut self, old: usize, new: usize) {
+        (self.new_selves[old], self.old_selves[new]) = (Some(new), Some(old));
     }
-    let by_destination = link.destination.address().map(|_| Likeness::Destination(&link.destination));
-    [Some(Likeness::Text { holder, url }), by_destination, Some(Likeness::TextElsewhere(url))]
-        .into_iter()
-        .flatten()
-        .collect()
-}
 
-/// For each new link, the position of the old one that is most like it and that no other has taken.
-fn partners<'u>(old: Vec<Vec<Likeness<'u>>>, new: &[Vec<Likeness<'u>>]) -> Vec<Option<usize>> {
-    let (mut is_taken, mut partners) = (vec![false; old.len()], vec![None; new.len()]);
-    let mut candidates: HashMap<_, VecDeque<usize>> = HashMap::new();
-    for (position, likenesses) in old.into_iter().enumerate() {
-        likenesses.into_iter().for_each(|likeness| candidates.entry(likeness).or_default().push_back(position));
-    }
-    for rank in 0..new.iter().map(Vec::len).max().unwrap_or(0) {
-        for (partner, likenesses) in partners.iter_mut().zip(new).filter(|(partner, _)| partner.is_none()) {
-            let Some(queue) = likenesses.get(rank).and_then(|likeness| candidates.get_mut(likeness)) else { continue };
-            *partner =
-                std::iter::from_fn(|| queue.pop_front()).find(|&old| !std::mem::replace(&mut is_taken[old], true));
+    fn pair_by_place(&mut self) {
+        fn placed<'l, 'a>(links: &'l [Link<'a>], has_patch: bool) -> (Vec<usize>, Vec<&'l Occurrence<'a>>) {
+            // Without a patch, the base's sources are not known, and a place in them says nothing about its site.
+            let known = links.iter().enumerate().filter(|(_, link)| has_patch || link.rendered.is_none());
+            known.filter_map(|(position, link)| Some((position, link.place.as_ref()?))).unzip()
+        }
+        let (base, head) = (self.change.base.answerer.tree, self.change.head.answerer.tree);
+        let (old_positions, old_places) = placed(self.old, head.patch().is_some());
+        let (new_positions, new_places) = placed(self.new, head.patch().is_some());
+        for (new, partner) in new_positions.into_iter().zip(pairing::partners((base, &old_places), (head, &new_places)))
+        {
+            if let Some(partner) = partner {
+                self.pair(old_positions[partner], new);
+            }
         }
     }
-    partners
+
+    /// An author who rewrites a whole file may spell a link anew, as `../a.md` for `a.md`.
+    fn pair_by_destination(&mut self) {
+        let (base, head) = (self.change.base.answerer.tree, self.change.head.answerer.tree);
+        let mut unpaired: HashMap<_, Vec<usize>> = HashMap::new();
+        for (position, link) in self.old.iter().enumerate().filter(|(at, _)| self.new_selves[*at].is_none()) {
+            if let Some(holder) = link.holder().filter(|holder| base.change(holder).is_some()) {
+                unpaired.entry((base.successor(holder), &link.destination)).or_default().push(position);
+            }
+        }
+        for (position, link) in self.new.iter().enumerate() {
+            if self.old_selves[position].is_none()
+                && link.destination != Destination::Empty
+                && link.is_touched(head)
+                && let Some(old) = unpaired.get_mut(&(link.holder(), &link.destination)).and_then(Vec::pop)
+            {
+                self.pair(old, position);
+            }
+        }
+    }
+
+    /// Whether two links of a pair are meant for the same thing, although the author may have edited the address.
+    fn has_same_address(&self, old: &Link<'a>, new: &Link<'a>) -> bool {
+        if old.text() == new.text() || old.destination == new.destination && old.destination != Destination::Empty {
+            return true;
+        }
+        // The author made the link follow its page, and the anchor was dead all along.
+        let lacks_anchor = |link: &Link<'a>| link.answer.missing() == Some(Missing::Anchor);
+        if !lacks_anchor(old) || !lacks_anchor(new) || old.destination.anchor() != new.destination.anchor() {
+            return false;
+        }
+        let (base, head) = (&self.change.base.answerer, &self.change.head.answerer);
+        let Some(old_file) = base.file_behind(&old.destination) else {
+            return head.ask(&old.destination.with_anchor(None)) != Answer::Works;
+        };
+        !head.tree.has(&old_file) || head.file_behind(&new.destination) == Some(old_file)
+    }
+
+    /// `position` is that of a link of the head that does not work.
+    pub(super) fn past(&self, position: usize) -> Past {
+        let link = &self.new[position];
+        let reread = self.reread_in_base(position);
+        let old = self.old_selves[position].map(|old| &self.old[old]).or(reread.as_ref());
+        let (same, edited) = match old {
+            Some(old) if self.has_same_address(old, link) => (Some(old), None),
+            old => (None, old),
+        };
+        let written =
+            || Past::Written(edited.filter(|old| old.answer == Answer::Works).map(|it| it.destination.clone()));
+        if let Some((rendered, sites)) = link.rendered.as_ref().zip(self.change.sites) {
+            return self.past_in_sites(link, rendered, sites, same).unwrap_or_else(written);
+        }
+        // A built page may show more of a link than its text does, so the head's destination is asked about too.
+        let destinations = same.map(|old| &old.destination).into_iter();
+        let mut destinations =
+            destinations.chain((same.is_none() || link.rendered.is_some()).then_some(&link.destination));
+        if let Some(lost) = destinations.find_map(|destination| self.lost(destination, link)) {
+            return Past::Worked(lost);
+        }
+        if same.is_none() && link.is_touched(self.change.head.answerer.tree) {
+            return written();
+        }
+        // With no site of the base, nobody knows whether a link in a built page worked.
+        if link.rendered.is_some() { Past::Unexplained } else { Past::Broken }
+    }
+
+    /// An edit nearby can turn a code sample into a link. The change did not write such a link.
+    fn reread_in_base(&self, position: usize) -> Option<Link<'a>> {
+        let (link, base) = (&self.new[position], self.change.base);
+        if self.old_selves[position].is_some()
+            || link.rendered.is_some()
+            || link.is_touched(self.change.head.answerer.tree)
+        {
+            return None;
+        }
+        Some(collect::from_sources(base, &Mistakes::new(base), base.reread(link.written.as_ref()?)))
+    }
+
+    /// `led_to`, if the base has there what `link` no longer finds.
+    /// A link whose page goes has lost that page, even if its anchor was dead before.
+    fn lost(&self, led_to: &Destination, link: &Link<'a>) -> Option<Destination> {
+        let base = &self.change.base.answerer;
+        let whole = match led_to {
+            Destination::File(_) | Destination::Source(..) | Destination::Site(..) => led_to.clone(),
+            Destination::AboveSite(..) | Destination::WithoutBranch(_) | Destination::Empty => return None,
+        };
+        let needed = if link.answer.missing()? == Missing::Page { whole.with_anchor(None) } else { whole.clone() };
+        // Where the head's sources merely do not show the target, the base's sources must have shown it.
+        let is_comparable = link.answer.is_dead() || base.lookup(&needed).target().is_some();
+        (base.ask(&needed) == Answer::Works && is_comparable).then_some(whole)
+    }
+
+    /// The past of a link that the head's built site has broken. `None` if the change wrote the link.
+    fn past_in_sites(
+        &self,
+        link: &Link<'a>,
+        rendered: &RenderedLink<'a>,
+        sites: &SiteChange<'a>,
+        same: Option<&Link<'a>>,
+    ) -> Option<Past> {
+        let (tree, broken) = (self.change.head.answerer.tree, rendered.first);
+        let is_touched = link.is_touched(tree);
+        let in_site = |address| Past::Worked(Destination::Site(MAIN_SITE, address));
+
+        let is_on_same_page = rendered.positions.iter().any(|&position| sites.of_head.is_on_same_page(position));
+        let replaces_repaired =
+            is_touched && same.is_none() && self.edited.contains(&(sites.page_in_base(broken.page), &broken.target));
+        if is_on_same_page && !replaces_repaired {
+            return Some(Past::Broken);
+        }
+        let was_broken =
+            same.is_some_and(|old| old.rendered.is_some() && old.answer.missing() <= link.answer.missing());
+        if was_broken && !is_touched {
+            return Some(Past::Broken);
+        }
+        if let Some(address) = sites.target_in_base(broken).or_else(|| sites.target_from_old_page(broken)) {
+            return Some(in_site(address));
+        }
+        if let Some(lost) = self.lost(&link.destination, link) {
+            return Some(Past::Worked(lost));
+        }
+        if was_broken {
+            return Some(Past::Broken);
+        }
+        if is_touched {
+            let old = same.map(|old| &old.destination).filter(|old| old.site().is_some());
+            return old.and_then(|old| self.lost(old, link)).map(Past::Worked);
+        }
+        if let Some(address) = rendered.spot.as_ref().and_then(|spot| sites.target_as_rewritten(broken, spot)) {
+            return Some(in_site(address));
+        }
+        if sites.of_head.is_on_any_page(broken) {
+            return Some(Past::Broken);
+        }
+        let may_be_written = tree.patch().is_none() && (link.place.is_some() || !tree.is_whole());
+        (!may_be_written).then_some(Past::Unexplained)
+    }
+
+    /// Whether a broken link of the base works in the head, or is no longer there.
+    pub(super) fn is_gone(&self, position: usize) -> bool {
+        let link = &self.old[position];
+        let new = self.new_selves[position].map(|new| &self.new[new]);
+        match new {
+            Some(new) if !self.has_same_address(link, new) => return true,
+            Some(new) if new.answer != Answer::Works => return false,
+            _ => {}
+        }
+        let Some((rendered, sites)) = link.rendered.as_ref().zip(self.change.sites) else { return true };
+        if rendered.is_repeat || rendered.positions.iter().any(|&position| sites.of_base.is_on_same_page(position)) {
+            return false;
+        }
+        link.is_touched(self.change.base.answerer.tree)
+            || self.change.head.answerer.ask(&link.destination) == Answer::Works
+            || !sites.of_base.is_on_any_page(rendered.first)
+    }
 }

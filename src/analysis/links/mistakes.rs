@@ -1,59 +1,57 @@
-//! Links in a page that cannot be meant as an address, although the sources cannot show all that a site has.
+//! Recognises the links in a page that cannot be meant as an address.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::destination::{Destination, ResolvedLink};
-use super::resolver::Resolver;
+use super::destination::Destination;
+use super::link::Mistake;
+use super::resolver::{Resolver, WrittenLink};
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::Syntax;
-use crate::analysis::model::address::Missing;
+use crate::analysis::model::address::Address;
 use crate::analysis::repo::Revision;
 use crate::analysis::site::role::{FileRole, is_readme};
-use crate::analysis::text::{paths, percent_decoded};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mistake {
-    /// `` `text <a-label>`_ ``
-    Label,
-    /// `<a href="setup.md">`
-    SourceFile,
+pub(super) struct Mistakes<'r, 'a, V> {
+    resolver: &'r Resolver<'a, V>,
+    /// The labels of all pages, in lower case and without spaces, as a URL would have them.
+    labels: OnceCell<HashSet<String>>,
 }
 
-pub(super) struct Mistakes<'v, 'a, V> {
-    resolver: &'v Resolver<'a, V>,
-    /// The labels of all pages, in lower case and without spaces, like a URL.
-    names: OnceCell<HashSet<String>>,
-}
-
-impl<'v, 'a, V: Revision> Mistakes<'v, 'a, V> {
-    pub(super) fn new(resolver: &'v Resolver<'a, V>) -> Self {
-        Self { resolver, names: OnceCell::new() }
+impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
+    pub(super) fn new(resolver: &'r Resolver<'a, V>) -> Self {
+        Self { resolver, labels: OnceCell::new() }
     }
 
-    pub(super) fn in_link(&self, link: &ResolvedLink<'_>) -> Option<Mistake> {
-        let (FileRole::Page(index), Destination::Site(..)) = (link.role, &link.destination) else { return None };
-        self.resolver.status(&link.destination).missing().filter(|missing| *missing == Missing::Page)?;
-        let (site, url, holder) = (self.resolver.sites.get(index)?, &link.link.url, link.source.path);
-        let start = if url.starts_with('/') { site.project.as_ref()?.folders.first()? } else { paths::folder(holder) };
-        let file = paths::join(start, &percent_decoded(paths::without_fragment(url)));
+    /// `link` leads to a page that is missing.
+    pub(super) fn in_link(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
+        let (FileRole::Page(index), Some(Destination::Site(..) | Destination::AboveSite(..))) =
+            (link.role, &link.destination)
+        else {
+            return None;
+        };
+        let names_source = match link.url.starts_with('/') {
+            true => self.resolver.source_from_root(index, &Address::from_root(&link.url)).is_some(),
+            false => {
+                let file = Address::in_repository(link.holder(), &link.url).page;
+                self.resolver.answerer.sites.get(index)?.page_of(&file).is_some()
+            }
+        };
         // A README among the pages is written for GitHub too, where a source file is a good address.
-        if site.page_of(&file).is_some() && !is_readme(holder) {
+        if names_source && !is_readme(link.holder()) {
             return Some(Mistake::SourceFile);
         }
-        (link.link.syntax == Syntax::Rst && !url.ends_with(".html") && self.is_name(url)).then_some(Mistake::Label)
+        let may_be_label = link.syntax == Syntax::Rst && !link.url.ends_with(".html");
+        (may_be_label && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
     }
 
-    fn is_name(&self, name: &str) -> bool {
-        let names = self.names.get_or_init(|| {
-            let pages = self.resolver.sites.iter().flat_map(|site| site.pages());
-            let definitions =
-                pages.filter_map(|page| self.resolver.tree.source(&page.source)).flat_map(|page| page.definitions());
-            definitions
-                .filter(|found| found.noun == Noun::Label)
-                .map(|found| found.name.to_lowercase().replace(' ', ""))
-                .collect()
-        });
-        names.contains(&name.to_lowercase())
+    fn labels(&self) -> &HashSet<String> {
+        self.labels.get_or_init(|| {
+            let answerer = &self.resolver.answerer;
+            let pages = answerer.sites.iter().flat_map(|site| site.pages());
+            let sources = pages.filter_map(|page| answerer.tree.source(&page.source));
+            let labels = sources.flat_map(|source| source.definitions()).filter(|found| found.noun == Noun::Label);
+            labels.map(|label| label.name.to_lowercase().replace(' ', "")).collect()
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! What a check of links finds, whether it read the sources or two built sites.
+//! What a check of links finds.
 
 use std::ops::Range;
 
@@ -6,13 +6,13 @@ use crate::analysis::model::finding::{Finding, LINKS, Removed};
 use crate::analysis::model::lines::{Head, Line, MergeBase};
 use crate::analysis::repo::SourceFile;
 
-/// The lists are in any order and have no fingerprints: the pipeline applies `ignore`, merges, sorts and numbers them.
+/// The lists are in any order. The pipeline applies `ignore`, sorts the findings and gives them their fingerprints.
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
     pub(crate) new: Vec<Finding<Head>>,
     pub(crate) uncertain: Vec<Finding<Head>>,
     pub(crate) fixed: Vec<Finding<MergeBase>>,
-    /// Broken on both sides. A list, so that a link which a log reports too is counted once.
+    /// The links that are broken on both sides and that no log reports. `ignore` applies to them too.
     pub(crate) unchanged: Vec<Finding<Head>>,
     pub(crate) removed: Vec<Removed>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Hosting;
+use super::inputs::Hosting;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::config::Config;
 use crate::analysis::redirects::lists_redirects;

@@ -1,199 +1,249 @@
-//! Works out where each link of one revision leads, and whether anything is there.
+//! Finds the links that the sources of one revision hold, and works out where each leads.
 
-use std::rc::Rc;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use url::Url;
 
-use super::destination::{AddressStatus, Destination, ResolvedLink};
-use crate::analysis::language::written::{self, Link, Markup, Syntax};
-use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
-use crate::analysis::repo::snapshot::Files;
-use crate::analysis::repo::{Revision, Tree};
-use crate::analysis::site::lookup::Lookup;
-use crate::analysis::site::predicted::PredictedSite;
-use crate::analysis::site::repository::{self, Repository, RepositoryUrls};
+use super::answerer::Answerer;
+use super::destination::Destination;
+use crate::analysis::language::written::{self, Markup, Syntax};
+use crate::analysis::model::address::{Address, SiteUrl};
+use crate::analysis::parallel;
+use crate::analysis::repo::pairing::Occurrence;
+use crate::analysis::repo::{Revision, SourceFile};
+use crate::analysis::site::audience::Audience;
+use crate::analysis::site::repository::{RepositoryUrls, address_from};
 use crate::analysis::site::role::{FileRole, is_readme};
 use crate::analysis::text::{paths, percent_decoded, regex};
-use crate::analysis::tool::addresses::{DocsProject, Reading};
+use crate::analysis::tool::addresses::{OwnLink, Reading};
 
 /// Relative links resolve against this where the site's address is not known.
 static ANY_SITE: LazyLock<SiteUrl> = LazyLock::new(|| "https://site.invalid/".parse().expect("this is a URL"));
 
+/// A link as its author wrote it.
+#[derive(Clone)]
+pub(super) struct WrittenLink<'a> {
+    pub(super) place: Occurrence<'a>,
+    /// Without the escapes of its markup.
+    pub(super) url: String,
+    pub(super) syntax: Syntax,
+    pub(super) role: FileRole,
+    /// `None` for a link that leads to another site, or whose destination the sources cannot tell.
+    pub(super) destination: Option<Destination>,
+}
+
+impl WrittenLink<'_> {
+    pub(super) fn is_full_url(&self) -> bool {
+        is_full_url(&self.url)
+    }
+
+    pub(super) fn holder(&self) -> &str {
+        self.place.source.path
+    }
+}
+
 pub(super) struct Resolver<'a, V> {
-    pub(super) tree: &'a Tree<'a, V>,
-    pub(super) repository: Repository<'a, V>,
-    pub(super) repository_urls: RepositoryUrls,
-    /// The main site first. A site has the same index on both sides.
-    pub(super) sites: Vec<PredictedSite<'a, V>>,
-    /// The main site, as it was built.
-    pub(super) built: Option<Rc<dyn Addresses + 'a>>,
+    pub(super) answerer: Answerer<'a, V>,
+    pub(super) urls: &'a RepositoryUrls,
+    audience: &'a Audience<'a>,
+    /// The index of the site that each partial belongs to.
+    partials: HashMap<String, usize>,
+    /// By the file that holds them, each with the index of its site.
+    own_links: HashMap<String, Vec<(usize, OwnLink)>>,
 }
 
 impl<'a, V: Revision> Resolver<'a, V> {
-    pub(super) fn main_site(&self) -> &PredictedSite<'a, V> {
-        &self.sites[0]
+    pub(super) fn new(answerer: Answerer<'a, V>, urls: &'a RepositoryUrls, audience: &'a Audience<'a>) -> Self {
+        let (mut partials, mut own_links) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for (index, site) in answerer.sites.iter().enumerate() {
+            let Some(project) = &site.project else { continue };
+            partials.extend(project.partials.iter().map(|path| (path.clone(), index)));
+            for link in &project.own_links {
+                own_links.entry(link.holder.clone()).or_default().push((index, link.clone()));
+            }
+        }
+        Self { answerer, urls, audience, partials, own_links }
     }
 
-    fn projects(&self) -> impl Iterator<Item = &DocsProject> {
-        self.sites.iter().filter_map(|site| site.project.as_ref())
-    }
-
-    /// Those that hold the pages of any site.
-    pub(super) fn docs_folders(&self) -> impl Iterator<Item = &str> {
-        self.projects().flat_map(|it| &it.folders).map(String::as_str)
-    }
-
-    fn configured_by(&self, path: &str) -> Option<&DocsProject> {
-        self.projects().find(|project| project.configuration == path)
-    }
-
-    /// The folder from which the entries of a configuration's menu start.
-    fn start_of_menu(&self, configuration: &str) -> Option<&str> {
-        self.configured_by(configuration)?.folders.first().map(String::as_str)
-    }
-
+    /// `None` for a file whose links are not the project's to keep.
     fn role(&self, path: &str) -> Option<FileRole> {
-        let site = self.sites.iter().position(|site| site.page_of(path).is_some());
-        let is_in_docs =
-            || self.docs_folders().any(|folder| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
-        Some(match site.map(FileRole::Page).or_else(|| FileRole::of(path))? {
-            // The docs tool checks the relative links of a partial or a translation.
+        let site = self.answerer.sites.iter().position(|site| site.page_of(path).is_some());
+        if let Some(index) = site.or_else(|| self.partials.get(path).copied()) {
+            return Some(FileRole::Page(index));
+        }
+        let is_in_docs = || self.answerer.docs_folders().any(|docs| !docs.is_empty() && paths::is_below(path, docs));
+        Some(match FileRole::of(path)? {
+            // The generator checks the relative links of an included file or a translation.
             FileRole::Document if !is_readme(path) && is_in_docs() => FileRole::Text,
-            // Only a site's pages have front matter.
-            FileRole::Readme if self.tree.text(path).is_some_and(|text| text.starts_with("---")) => FileRole::Document,
+            FileRole::Document if !self.audience.may_be_published(path) => FileRole::OnGitHub,
+            FileRole::OnGitHub if self.audience.has_front_matter(path) => FileRole::Document,
             role => role,
         })
     }
 
-    /// The links in a file that no docs tool checks.
-    pub(super) fn links_in(&self, path: &str) -> Vec<ResolvedLink<'a>> {
-        let Some(role) = self.role(path) else { return Vec::new() };
-        let Some(source) = self.tree.source(path).filter(|source| !source.is_fragment()) else { return Vec::new() };
-        let site_hosts = self.sites.iter().filter_map(|site| site.url.as_ref()?.url().host_str());
-        let may_have_links = role != FileRole::Text
-            || site_hosts.chain(self.repository_urls.hosts()).any(|host| source.text().contains(host));
-        // A site's pages may be reST under another name.
-        let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));
-        let in_text = may_have_links.then(|| written::links(path, source.text(), markup, role == FileRole::Form));
-        let menu = self
-            .configured_by(path)
-            .into_iter()
-            .flat_map(|project| project.own_links.iter().map(|link| link.span.clone()));
-        let in_menu = menu.map(|span| Link {
-            url: source.slice(span.clone()).to_owned(),
-            span,
-            syntax: Syntax::Own("menu entry"),
+    /// The links in some files. Links to other sites are left out, except where `keeps_all` says so for a file.
+    pub(super) fn links_in(
+        &self,
+        paths: impl Iterator<Item = &'a str>,
+        keeps_all: impl Fn(&str) -> bool,
+    ) -> Vec<WrittenLink<'a>> {
+        let tree = self.answerer.tree;
+        if !tree.is_whole() {
+            return Vec::new();
+        }
+        let site_hosts = self.answerer.sites.iter().filter_map(|site| site.url.as_ref()?.url().host_str());
+        let hosts: HashSet<_> = site_hosts.chain(self.urls.hosts()).collect();
+        let files: Vec<_> = paths.filter_map(|path| Some((path, self.role(path)?))).collect();
+        let scanned = parallel::map(&files, |&(path, role)| {
+            let source = tree.source(path).filter(|source| !source.is_fragment())?;
+            Some((source, role, scan(source, role, &hosts)))
         });
-        let links = in_text.into_iter().flatten().chain(in_menu);
+
+        let mut links = Vec::new();
+        for (source, role, in_markup) in scanned.into_iter().flatten() {
+            let own = self.own_links.get(source.path).map_or(&[][..], Vec::as_slice);
+            let own_starts: HashSet<_> = own.iter().map(|(_, link)| link.span.start).collect();
+            let own = own.iter().map(|(index, link)| {
+                let url = source.slice(link.span.clone()).to_owned();
+                (FileRole::Page(*index), written::Link { span: link.span.clone(), url, syntax: Syntax::Own(link.noun) })
+            });
+            let in_markup = in_markup.into_iter().filter(|link| !own_starts.contains(&link.span.start));
+            let keeps_all = keeps_all(source.path);
+            for (role, written::Link { span, url, syntax }) in in_markup.map(|link| (role, link)).chain(own) {
+                let destination = self.destination(source.path, role, syntax, &url);
+                if destination.is_some() || keeps_all {
+                    links.push(WrittenLink { place: Occurrence { source, span }, url, syntax, role, destination });
+                }
+            }
+        }
         links
-            .filter_map(|link| {
-                Some(ResolvedLink { source, role, destination: self.destination(path, role, &link)?, link })
-            })
-            .collect()
     }
 
     /// A link of the other side, whose text this side has too.
-    pub(super) fn reread(&self, link: &ResolvedLink<'a>) -> ResolvedLink<'a> {
-        let (path, role) = (link.source.path, self.role(link.source.path).unwrap_or(link.role));
-        let destination = self.destination(path, role, &link.link).unwrap_or_else(|| link.destination.clone());
-        ResolvedLink { role, destination, ..link.clone() }
+    pub(super) fn reread(&self, link: &WrittenLink<'a>) -> WrittenLink<'a> {
+        let role = match link.syntax {
+            Syntax::Own(_) => link.role,
+            _ => self.role(link.holder()).unwrap_or(link.role),
+        };
+        let destination = self.destination(link.holder(), role, link.syntax, &link.url);
+        WrittenLink { role, destination: destination.or_else(|| link.destination.clone()), ..link.clone() }
     }
 
-    /// `None` for a link that is not judged here.
-    fn destination(&self, holder: &str, role: FileRole, link: &Link) -> Option<Destination> {
-        let url = &*link.url;
-        if regex!(r"^(?:[A-Za-z][\w+.-]*:|//)").is_match(url) {
-            let on_site = || self.on_a_site(&Url::parse(url).ok()?);
-            return self.repository_urls.address_of(url).map(Destination::File).or_else(on_site);
+    /// Where `url` would lead if it stood in the file `holder`. `None` for a link that is not judged.
+    pub(super) fn destination(&self, holder: &str, role: FileRole, syntax: Syntax, url: &str) -> Option<Destination> {
+        if is_full_url(url) {
+            return self.of_full_url(role, url);
+        }
+        // A generator's own link may have a colon anywhere, as in `guide:setup.adoc`.
+        if !matches!(syntax, Syntax::Own(_)) && has_scheme_or_host(url) {
+            return None;
         }
         match role {
-            _ if matches!(link.syntax, Syntax::Own(_)) => {
-                Some(Destination::File(Address::new(paths::join(self.start_of_menu(holder)?, url), None)))
+            FileRole::Page(_) | FileRole::OnGitHub if url.is_empty() => Some(Destination::Empty),
+            _ if url.is_empty() => None,
+            FileRole::Page(index) => self.within_site(index, holder, syntax, url),
+            FileRole::OnGitHub => {
+                address_from(holder, url).or_else(|| self.above_top(holder, url)).map(Destination::File)
             }
-            FileRole::Page(_) | FileRole::Readme if url.is_empty() => Some(Destination::Empty),
-            FileRole::Page(index) => self.within_site(index, holder, link),
             // Such a link starts at the issue's own URL, and leads to GitHub's pages.
             FileRole::Form if regex!(r"(?:^|/)(?:blob|tree|issues|pulls?|discussions|wiki)\b|^[#?]").is_match(url) => {
                 None
             }
-            _ if url.is_empty() || role == FileRole::Text => None,
-            FileRole::Readme => {
-                repository::address_from(holder, url).or_else(|| self.above_top(holder, url)).map(Destination::File)
-            }
-            _ => repository::address_from(holder, url).map(Destination::File),
+            // A slash in front starts at the root of a site, and the folder of that root is not known.
+            FileRole::Document if url.starts_with('/') => None,
+            FileRole::Form | FileRole::Document => address_from(holder, url).map(Destination::File),
+            FileRole::Text => None,
         }
     }
 
-    /// A link that climbs too far on its way to a file. Any other above the top may lead to one of GitHub's own pages.
-    fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
-        let address = Address::in_repository(holder, url);
-        self.tree.has(address.page.trim_start_matches("../")).then_some(address)
+    fn of_full_url(&self, role: FileRole, url: &str) -> Option<Destination> {
+        // In a table of comma-separated values, the next columns look like a part of the URL.
+        if role == FileRole::Text && url.contains(',') {
+            return None;
+        }
+        if let Some(address) = self.urls.address_of(url) {
+            return Some(Destination::File(address));
+        }
+        // Code names a package by such a URL.
+        if role != FileRole::Text
+            && let Some(address) = self.urls.path_without_branch(url, self.answerer.tree)
+        {
+            return Some(Destination::WithoutBranch(address));
+        }
+        self.on_a_site(url)
     }
 
-    fn on_a_site(&self, url: &Url) -> Option<Destination> {
-        let sites = self.sites.iter().enumerate();
-        let addresses = sites.filter_map(|(index, site)| Some((index, site.url.as_ref()?.address_of(url)?)));
+    fn on_a_site(&self, url: &str) -> Option<Destination> {
+        let sites = self.answerer.sites.iter().enumerate();
+        let mut roots = sites.filter_map(|(index, site)| Some((index, site.url.as_ref()?))).peekable();
+        roots.peek()?;
+        let url = Url::parse(url).ok()?;
+        let addresses = roots.filter_map(|(index, root)| Some((index, root.address_of(&url)?)));
         let (index, address) = addresses.min_by_key(|(_, address)| address.page.len())?;
         Some(Destination::Site(index, address))
     }
 
-    fn within_site(&self, index: usize, holder: &str, link: &Link) -> Option<Destination> {
-        let site = self.sites.get(index)?;
-        site.project.as_ref().filter(|project| {
-            project.conventions.read(holder, link.syntax, &link.url, self.tree) == Reading::AsWritten
-                && !project.conventions.reports_missing_page(link.syntax, &link.url)
-        })?;
-        // A Markdown link that names a source becomes its address, however it is spelled: `setup.md/`, `LICENSE`.
-        let source = repository::address_from(holder, &link.url).filter(|_| !link.url.starts_with('/'));
-        if link.syntax == Syntax::Markdown && source.is_some_and(|source| site.address_of(&source.page).is_some()) {
-            return None;
+    /// A link that climbs too far on its way to a file. Any other link above the top may lead to a page of GitHub's own.
+    fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
+        let address = Address::in_repository(holder, url);
+        self.answerer.tree.has(address.page.trim_start_matches("../")).then_some(address)
+    }
+
+    fn within_site(&self, index: usize, holder: &str, syntax: Syntax, url: &str) -> Option<Destination> {
+        match self.answerer.conventions(index)?.read(holder, syntax, url, self.answerer.tree) {
+            Reading::AsWritten => self.in_browser(index, holder, url),
+            Reading::Address(address) => Some(Destination::Site(index, address)),
+            Reading::Source(address) => Some(Destination::Source(index, address)),
+            Reading::Unknown => None,
         }
+    }
+
+    fn in_browser(&self, index: usize, holder: &str, url: &str) -> Option<Destination> {
+        let site = self.answerer.sites.get(index)?;
+        // A partial has no address of its own, which only a link from the server's root can do without.
+        let page = site.page_of(holder).map(|page| &*page.address).or(url.starts_with('/').then_some(""))?;
         let root = site.url.as_ref().unwrap_or(&ANY_SITE);
-        let url = root.of_page(&site.page_of(holder)?.address).join(&link.url).ok()?;
-        if let Some(address) = root.address_of(&url) {
+        let resolved = root.of_page(page).join(url).ok()?;
+        if let Some(address) = root.address_of(&resolved) {
             return Some(Destination::Site(index, address));
         }
-        let from_root = Address::new(percent_decoded(url.path().trim_matches('/')), None);
-        let lacks_prefix = link.url.starts_with('/') && !from_root.page.is_empty() && site.lookup(&from_root).exists();
-        lacks_prefix.then_some(Destination::AboveSite)
-    }
-
-    pub(super) fn lookup(&self, destination: &Destination) -> Lookup {
-        match destination {
-            Destination::File(address) => self.repository.lookup(address),
-            Destination::Site(index, address) => {
-                self.sites.get(*index).map_or(Lookup::Unknown, |site| site.lookup(address))
-            }
-            Destination::AboveSite | Destination::Empty => Lookup::Missing(Missing::Page),
+        let from_root = Address::new(percent_decoded(resolved.path().trim_start_matches('/')), None);
+        let is_meant_for_site = site.lookup(&from_root).exists() || self.source_from_root(index, &from_root).is_some();
+        if !url.starts_with('/') || from_root.page.is_empty() || !is_meant_for_site {
+            return None;
         }
+        Some(Destination::AboveSite(index, Address::from_root(url)))
     }
 
-    pub(super) fn status(&self, destination: &Destination) -> AddressStatus {
-        let sources = self.lookup(destination);
-        let certain = match (destination, &sources) {
-            (Destination::Site(0, address), _) => match self.built.as_ref().map(|built| built.has(address)) {
-                // A built folder does not show the host's redirects, and a preview does not apply them.
-                Some(Existence::No(Missing::Page)) if self.main_site().host_answers(&address.page) => {
-                    Existence::Unknown
-                }
-                answer => answer.unwrap_or(Existence::Unknown),
-            },
-            (Destination::Site(..) | Destination::AboveSite, _) | (_, Lookup::Unknown | Lookup::Doubtful(_)) => {
-                Existence::Unknown
-            }
-            (_, Lookup::Missing(missing)) => Existence::No(*missing),
-            (_, Lookup::Found(_) | Lookup::Given) => Existence::Yes,
-        };
-        AddressStatus { sources, certain }
+    /// The page's source that an address names, if the address is read as a path from the docs folder.
+    pub(super) fn source_from_root(&self, index: usize, address: &Address) -> Option<String> {
+        let path = paths::join(self.answerer.project(index)?.folders.first()?, &address.page);
+        self.answerer.sites.get(index)?.page_of(&path).map(|page| page.source.clone())
     }
+}
 
-    /// The folder from which a relative link in `holder` starts, in the repository or in its site.
-    pub(super) fn start_of<'s>(&'s self, holder: &'s str, destination: &Destination) -> &'s str {
-        let page = match destination {
-            Destination::Site(index, _) => self.sites.get(*index).and_then(|site| site.page_of(holder)),
-            _ => None,
-        };
-        self.start_of_menu(holder).unwrap_or_else(|| paths::folder(page.map_or(holder, |page| &page.address)))
+fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> Vec<written::Link> {
+    let (path, text) = (source.path, source.text());
+    if role == FileRole::Text && !own_hosts.iter().any(|host| text.contains(host)) {
+        return Vec::new();
     }
+    // A site's pages may be reST under another name.
+    let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));
+    written::links(path, text, markup, role == FileRole::Form)
+}
+
+pub(super) fn is_full_url(url: &str) -> bool {
+    ["http://", "https://"]
+        .iter()
+        .any(|scheme| url.get(..scheme.len()).is_some_and(|it| it.eq_ignore_ascii_case(scheme)))
+}
+
+/// `mailto:kiln@example.org`, `//example.org/`
+fn has_scheme_or_host(url: &str) -> bool {
+    let is_scheme = |front: &str| {
+        front.starts_with(|first: char| first.is_ascii_alphabetic())
+            && front.chars().all(|sign| sign.is_ascii_alphanumeric() || "+.-_".contains(sign))
+    };
+    url.starts_with("//") || url.split_once(':').is_some_and(|(front, _)| is_scheme(front))
 }

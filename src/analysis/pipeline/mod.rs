@@ -11,7 +11,6 @@ pub(crate) mod needs;
 mod properties;
 #[cfg(test)]
 mod repair_and_break;
-mod sites;
 mod sorting;
 mod unknown;
 
@@ -162,13 +161,7 @@ fn apply_mode(report: &mut Report, context: &Context<'_>, sources: Option<&Snaps
     let (base, head) = (context.base.tree, context.head.tree);
     match mode {
         Mode::BothBuilds | Mode::SkippedBuild => None,
-        Mode::NoBaseline => {
-            let doubt = ChangeWithoutBaseline { base, head, config, remedy }.settle(report);
-            if doubt.is_none() && context.evidence.head_site.is_some() {
-                return Some(format!("The base has no built site to compare the head's with. {remedy}"));
-            }
-            doubt
-        }
+        Mode::NoBaseline => ChangeWithoutBaseline { base, head, config, remedy }.settle(report),
         Mode::NoBuild => {
             let (Some(sources), Some(patch)) = (sources, patch) else {
                 return Some("Docs with no build are checked from the checkout and the patch. Give both.".to_owned());

@@ -2,7 +2,6 @@
 
 mod excerpt;
 mod file;
-#[allow(dead_code)]
 pub(crate) mod pairing;
 pub(crate) mod patch;
 mod rebuild;

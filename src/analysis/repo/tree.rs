@@ -33,6 +33,14 @@ impl<'a, V: Revision> Tree<'a, V> {
         Self { snapshot, patch, paths, sources, by_tail: OnceLock::new(), revision: PhantomData }
     }
 
+    /// The same revision, with nothing read yet.
+    pub(crate) fn unread<'b>(&self) -> Tree<'b, V>
+    where
+        'a: 'b,
+    {
+        Tree::new(self.snapshot, self.patch)
+    }
+
     /// Whether every file is known, rather than only those that the patch names.
     pub(crate) fn is_whole(&self) -> bool {
         self.snapshot.is_some()

@@ -4,30 +4,34 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::index::{Page, REDIRECTS_FILE};
-use super::served::{Request, ServedSite};
+use super::served::{Arrival, Request, ServedSite};
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::text::percent_decoded;
 
 /// All the links on one page that are spelled alike.
 #[derive(Debug)]
-pub(super) struct BrokenLink<'a> {
+pub(crate) struct BrokenLink<'a> {
     /// The page's file.
-    pub(super) page: &'a str,
-    pub(super) href: &'a str,
-    pub(super) count: usize,
-    pub(super) target: Address,
-    pub(super) fault: Fault,
+    pub(crate) page: &'a str,
+    pub(crate) href: &'a str,
+    pub(crate) count: usize,
+    pub(crate) target: Address,
+    pub(crate) fault: Fault,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
+pub(crate) enum Fault {
     NoPage,
     NoAnchor,
+    /// The page has the anchor, but a redirect on the way drops it.
+    AnchorDropped,
     /// The target exists, but the link leaves out the site's path on its server.
     AboveRoot,
     /// The link leaves out that path too, and only the base has the target.
     NoPageAboveRoot,
     EndlessRedirects,
+    /// The site has no such page, but a redirect rule that is not understood may answer.
+    DoubtfulRedirect,
 }
 
 /// What is known of a link apart from its anchor. The pages of a folder share most of these.
@@ -86,7 +90,7 @@ impl<'a> ServedSite<'a> {
         match self.target(base, path) {
             Request::Inside(address) => {
                 let arrival = self.follow(&address);
-                let fault = Fault::of(arrival.existence, arrival.is_endless);
+                let fault = Fault::of(&arrival);
                 // The page's ids settle an anchor only if no redirect on the way can drop the anchor.
                 let page = arrival.file.and_then(|file| self.site.page(file));
                 let is_redirected = arrival.address != address;
@@ -110,16 +114,18 @@ impl<'a> ServedSite<'a> {
         let target = Address::new(&resolved.address.as_ref()?.page, Some(&anchor));
         let fault = resolved.fault.or_else(|| {
             let arrival = self.follow(&target);
-            Fault::of(arrival.existence, arrival.is_endless)
+            Fault::of(&arrival)
         })?;
         Some((target, fault))
     }
 }
 
 impl Fault {
-    fn of(existence: Existence, is_endless: bool) -> Option<Self> {
-        match existence {
-            Existence::No(_) if is_endless => Some(Self::EndlessRedirects),
+    fn of(arrival: &Arrival<'_>) -> Option<Self> {
+        match arrival.existence {
+            Existence::Unknown if arrival.doubt.is_some() => Some(Self::DoubtfulRedirect),
+            Existence::No(_) if arrival.is_endless => Some(Self::EndlessRedirects),
+            Existence::No(_) if arrival.loses_anchor => Some(Self::AnchorDropped),
             Existence::No(Missing::Page) => Some(Self::NoPage),
             Existence::No(Missing::Anchor) => Some(Self::NoAnchor),
             Existence::Yes | Existence::Unknown => None,

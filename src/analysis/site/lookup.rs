@@ -10,14 +10,12 @@ pub(crate) enum Lookup {
     Given,
     Missing(Missing),
     /// The address has no page, but a redirect that cannot be judged may answer it. The sentence says which.
-    #[allow(dead_code)]
     Doubtful(String),
     Unknown,
 }
 
 /// A file, a folder, or a place in a file.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct LinkTarget {
     /// For a folder, its first file.
     pub(crate) path: String,

@@ -10,7 +10,7 @@ use crate::analysis::tool::addresses::DocsProject;
 use crate::analysis::tool::{TOOLS, Tool};
 
 /// More than a real repository has. Each may be tried against every file.
-const MOST_PROJECTS: usize = 50;
+const MAX_PROJECTS: usize = 50;
 
 pub(crate) struct Projects {
     /// The one that the logs, the built site and a given address are of. `None` where that cannot be told.
@@ -26,7 +26,7 @@ impl Projects {
             let own: Vec<_> = runs.iter().copied().filter(|run| *run.tool == *tool.name).collect();
             let configurations =
                 files.paths().iter().filter(|path| (addressing.is_configuration)(path) && !is_sample(path));
-            let projects = configurations.take(MOST_PROJECTS).filter_map(|path| (addressing.read)(path, files, &own));
+            let projects = configurations.take(MAX_PROJECTS).filter_map(|path| (addressing.read)(path, files, &own));
             found.extend(projects.map(|project| {
                 let path = project.configuration.as_str();
                 let is_named = |text: &str| text.split_whitespace().any(|word| word.trim_start_matches("./") == path);
@@ -46,6 +46,17 @@ impl Projects {
         };
         let mut projects = found.into_iter().map(|(_, project)| project);
         Self { main: is_clear.then(|| projects.next()).flatten(), others: projects.collect() }
+    }
+
+    /// For the main site and then each other site, whether a run of its generator made all its checks.
+    pub(crate) fn checked_by(&self, runs: &[&Run]) -> Vec<bool> {
+        let is_checked = |project: &DocsProject| {
+            let is_own =
+                |run: &&&Run| Tool::of(run).addressing.is_some_and(|it| (it.is_configuration)(&project.configuration));
+            let mut own = runs.iter().filter(is_own).peekable();
+            own.peek().is_some() && own.all(|run| run.got_through())
+        };
+        [self.main.as_ref().is_some_and(is_checked)].into_iter().chain(self.others.iter().map(is_checked)).collect()
     }
 
     pub(crate) fn take(&mut self, configuration: &str) -> Option<DocsProject> {

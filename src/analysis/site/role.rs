@@ -5,38 +5,62 @@ use crate::analysis::text::{paths, regex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileRole {
-    /// A page of the site with this index.
+    /// A page of the site with this index, or another file whose links that site's generator reads.
     Page(usize),
-    /// Read on GitHub: README, CONTRIBUTING, CHANGELOG.
-    Readme,
+    /// Markdown or reST that no generator publishes, so that people read it on GitHub.
+    OnGitHub,
     /// The text that a new issue or pull request starts with. It has placeholders, and its comments are read.
     Form,
-    /// Markdown or reST that some unknown tool may publish, so that a link which is no file may still work.
+    /// Markdown or reST that an unknown generator may publish, so that a link which is no file may still work.
     Document,
     /// Code, data or part of a page, in which only full URLs are links.
     Text,
 }
 
 impl FileRole {
-    /// For a file that is no page. `None` where its links are not the project's own to keep.
+    /// What the path alone says about a file that is no page. `None` where its links are not the project's to keep.
     pub(crate) fn of(path: &str) -> Option<Self> {
-        let is_copy = regex!(r"\.(?:pot?|lock|sum|svg|patch|diff|log|snap|map|min\.js|css)$|-lock\.(?:json|yaml)$");
-        let is_form = regex!(r"(?i)(?:^|/)(?:issue|pull_request|discussion)_template");
-        let is_in_a_site = regex!(
-            r"(?i)(?:^|/)(?:docs?|documentation|content|website|site|book|guide|www|pages|blog|wiki|templates?|_[a-z]+)/"
-        );
-        let name = paths::without_extension(paths::file_name(path));
-        let is_well_known =
-            regex!(r"^(?:(?i:readme|contributing|change(?:s|log)|history|security|support|code.of.conduct|governance)|[A-Z][A-Z_-]{2,})(?:[._-][\w-]+)?$").is_match(name) && name != "SUMMARY";
-        Some(match Markup::of(path) {
-            _ if is_sample(path) || is_copy.is_match(path) => return None,
-            None => Self::Text,
-            Some(_) if is_form.is_match(path) => Self::Form,
-            Some(_) if is_in_a_site.is_match(path) || path.ends_with(".mdx") => Self::Document,
-            Some(_) if is_well_known || paths::folder(path) == ".github" => Self::Readme,
-            Some(_) => Self::Document,
-        })
+        if is_sample(path) || is_written_by_a_program(path) {
+            return None;
+        }
+        if Markup::of(path).is_none() {
+            return Some(Self::Text);
+        }
+        if regex!(r"(?i-u)(?:^|/)(?:issue|pull_request|discussion)_template").is_match(path) {
+            return Some(Self::Form);
+        }
+        if is_in_docs_folder(path) || path.ends_with(".mdx") {
+            return Some(Self::Document);
+        }
+        Some(if is_well_known(path) || paths::folder(path) == ".github" { Self::OnGitHub } else { Self::Document })
     }
+}
+
+/// A lock file, a catalogue of translations, or what a link checker remembers and skips. Nobody follows their URLs.
+fn is_written_by_a_program(path: &str) -> bool {
+    let names = regex!(
+        r"(?x) \.(?:pot?|lock|sum|svg|patch|diff|log|snap|map|min\.js|css)$ | -lock\.(?:json|yaml)$
+        | (?:^|/) \.[^/]*cache[^/]* (?:/|$) | [Cc]ache\.(?:json|csv|tsv|txt|ya?ml)$ | (?:^|/) \.[^/]+ignore$"
+    );
+    names.is_match(path)
+}
+
+/// README, CONTRIBUTING, or any other name in capitals.
+fn is_well_known(path: &str) -> bool {
+    let names = regex!(
+        r"(?x-u) ^ (?: (?i: readme | contributing | change(?:s|log) | history | security | support | code[-_\x20]of[-_\x20]conduct | governance )
+        | [A-Z][A-Z_-]{2,} ) (?:[._-][\w-]+)? $"
+    );
+    let name = paths::without_extension(paths::file_name(path));
+    name != "SUMMARY" && names.is_match(name)
+}
+
+/// Whether one of the path's folders has a name that sites use.
+pub(crate) fn is_in_docs_folder(path: &str) -> bool {
+    regex!(
+        r"(?i-u)(?:^|/)(?:docs?|documentation|content|website|site|book|guide|www|pages|blog|wiki|templates?|_[a-z]+)/"
+    )
+    .is_match(path)
 }
 
 pub(crate) fn is_readme(path: &str) -> bool {

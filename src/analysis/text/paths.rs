@@ -31,6 +31,11 @@ pub(crate) fn ends_with(path: &str, tail: &str) -> bool {
     path.strip_suffix(tail).is_some_and(|front| front.is_empty() || front.ends_with('/'))
 }
 
+/// Whether a path lies inside a folder, at any depth. Every path lies inside the top, whose name is empty.
+pub(crate) fn is_below(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
 /// Turns backslashes into slashes and resolves `.` and `..`. A `..` that leads above the start is kept.
 pub(crate) fn normalise(path: &str) -> String {
     let has_odd_part = path.starts_with('.') || path.ends_with('/') || path.contains("/.") || path.contains("//");
@@ -71,6 +76,21 @@ pub(crate) fn relative_to(folder: &str, path: &str) -> String {
     let shared = from.iter().zip(self::folder(path).split('/')).take_while(|(a, b)| *a == b).count();
     let ups = from.iter().skip(shared).map(|_| "..");
     ups.chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+/// Rewrites a link to the path `old` as a link to the path `new`, where the link counts from a root of its own.
+///
+/// The link ends in a tail of the old path, so what stands before that tail is the root that the link starts from.
+pub(crate) fn from_same_root(link: &str, old: &str, new: &str) -> Option<String> {
+    let (bare, old) = (link.trim_end_matches('/'), old.trim_end_matches('/'));
+    let mut splits = tails(old).filter_map(|tail| Some((bare.strip_suffix(tail)?, old.strip_suffix(tail)?)));
+    let (front, root) = splits.find(|(front, _)| front.is_empty() || front.ends_with(['/', ':', '$']))?;
+    // Give up on `../`. It starts from the page's URL, which is unknown here.
+    if front.contains("..") {
+        return None;
+    }
+    let slash = if new.ends_with('/') || extension(new).is_some() { "" } else { link.get(bare.len()..)? };
+    Some(format!("{front}{}{slash}", new.strip_prefix(root)?))
 }
 
 /// The path, then each of its tails: `a/b/c`, `b/c`, `c`.

@@ -27,11 +27,9 @@ pub(crate) struct DocsProject {
     pub(crate) folders: Vec<String>,
     pub(crate) url: Option<SiteUrl>,
     /// The file and line of each setting that decides the addresses of pages, such as the folder that holds them.
-    #[allow(dead_code)]
     pub(crate) address_settings: Vec<(String, u32)>,
     pub(crate) pages: Vec<Output>,
     /// Files that are shown inside other pages, such as a snippet or a sidebar. Their links are read like a page's.
-    #[allow(dead_code)]
     pub(crate) partials: Vec<String>,
     /// Files that are copied as they are.
     pub(crate) assets: Vec<Output>,
@@ -63,7 +61,6 @@ pub(crate) struct Forward {
 
 /// A link in a form that only its generator knows: an entry of a menu, a redirect's destination, a component's path.
 #[derive(Clone, Debug)]
-#[allow(dead_code)]
 pub(crate) struct OwnLink {
     /// The file that holds the link.
     pub(crate) holder: String,
@@ -92,6 +89,11 @@ pub(crate) trait Conventions {
     /// Whether the generator's log reports such a link when its page is missing.
     fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool;
 
+    /// Whether the generator's log reports a link to an anchor that its page lacks.
+    fn reports_missing_anchor(&self) -> bool {
+        true
+    }
+
     /// Whether a plugin that the project uses may write this page, although no source shows it.
     fn may_generate(&self, _page: &str) -> bool {
         false
@@ -99,7 +101,6 @@ pub(crate) trait Conventions {
 
     /// Whether the site would have this page only if the sources showed it. A link to such a page is certainly dead
     /// when the sources lack the page. This is never so for a generator whose plugins can add any page.
-    #[allow(dead_code)]
     fn sources_show(&self, _page: &str) -> bool {
         false
     }

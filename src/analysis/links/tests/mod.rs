@@ -1,3 +1,4 @@
+mod built;
 mod menu;
 mod repository;
 mod site;

@@ -69,6 +69,7 @@ fn a_heading_between_rules_or_underlined_with_quotes_exists() {
 #[test]
 fn a_new_link_in_an_unknown_tools_page_a_form_or_test_data_is_not_judged() {
     with_sphinx()
+        .file("hugo.toml", "")
         .add("content/README.md", "[a](../setup/)\n")
         .add("notes/a.md", "[a](b.html)\n")
         .add(".github/pull_request_template.md", "[issue](url) [rules](../blob/main/CONTRIBUTING.md)\n")
@@ -110,7 +111,7 @@ fn a_link_that_moves_with_its_paragraph_has_a_fix_and_no_cause() {
 
 #[test]
 fn a_folder_that_becomes_a_page_may_keep_its_address() {
-    let case = with_sphinx().file("content/_index.md", "[a](firing/)\n");
+    let case = with_sphinx().file("hugo.toml", "").file("content/_index.md", "[a](firing/)\n");
     let report = case.rename(("content/firing/index.md", "# A\n"), ("content/firing.md", "# A\n")).report();
     assert_eq!((report.verdict, report.uncertain.len()), (Verdict::Pass, 1));
 }
@@ -133,6 +134,7 @@ fn a_link_in_a_generated_file_is_uncertain() {
 #[test]
 fn a_new_link_to_a_missing_source_in_an_unknown_tools_page_is_uncertain() {
     with_sphinx()
+        .file("hugo.toml", "")
         .file("book/firing.md", "# Firing\n## kiln.fire\n")
         .add(
             "book/a.md",

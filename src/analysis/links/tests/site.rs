@@ -142,7 +142,7 @@ fn a_preview_is_asked_only_about_what_the_change_touches_and_settles_it() {
     );
     let (mut evidence, sources) = (case.evidence(), case.sources().unwrap());
     let [api, typo] = ["api.html", "typo.html"].map(|page| Address::new(page, None));
-    assert_eq!(pipeline::questions(&evidence, &sources), [api.clone(), typo.clone()]);
+    assert_eq!(pipeline::questions(&evidence, &sources).for_preview, [api.clone(), typo.clone()]);
     evidence.hosting.preview = [(api, Existence::Yes), (typo, Existence::No(Missing::Page))].into();
     assert_eq!(outline(&pipeline::compare(&evidence, Some(&sources)).report), ["fail", "new docs/a.rst:4 typo.html"]);
 }

@@ -23,7 +23,7 @@ pub(crate) struct Spellings {
     paths: Vec<Vec<String>>,
     is_to_own_page: bool,
     is_to_folder: bool,
-    /// Then the anchor is at fault, not the path.
+    /// The target page exists.
     has_page: bool,
 }
 
@@ -46,7 +46,7 @@ impl Spellings {
         }
     }
 
-    /// Those under which any fitting text is filed.
+    /// The index keys for finding this link in the sources.
     pub(super) fn keys(&self) -> Vec<String> {
         let last_parts = self.paths.iter().map(|parts| parts.last().cloned().unwrap_or_default());
         let mut keys: Vec<_> =

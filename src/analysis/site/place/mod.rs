@@ -1,9 +1,9 @@
 //! From a link in a page back to where it is written: the page's own source, an include, a template or a menu.
 
-pub(super) mod antora;
+pub(crate) mod antora;
 mod fit;
 mod origins;
-pub(super) mod route;
+pub(crate) mod route;
 mod spots;
 
 use std::cmp::Reverse;
@@ -12,24 +12,24 @@ use std::collections::{BTreeMap, HashSet};
 use self::fit::Fit;
 pub(super) use self::fit::Spellings;
 pub(super) use self::origins::Origins;
-pub(super) use self::spots::LinkSpot;
+pub(crate) use self::spots::LinkSpot;
 use self::spots::Spots;
 use super::broken::BrokenLink;
-use super::side::SiteSide;
+use super::built::BuiltSite;
 use crate::analysis::repo::Revision;
 use crate::analysis::text::{paths, regex, words};
 
-/// Of the spots outside a page's own source that name its link's target.
-const MOST_SPOTS: usize = 1000;
+/// The search for a link outside its page's own source looks at this many spots at most.
+const MAX_SPOTS: usize = 1000;
 
 /// One place in the sources, with the broken links that it became.
-pub(super) struct LinkPlace<'a> {
+pub(crate) struct LinkPlace<'a> {
     /// `None` for a link that the sources do not show.
-    pub(super) spot: Option<LinkSpot<'a>>,
-    /// Positions in [`SiteSide::broken`]. Where the source is a page whose own link is broken, only that one.
-    pub(super) links: Vec<usize>,
+    pub(crate) spot: Option<LinkSpot<'a>>,
+    /// Positions in [`BuiltSite::broken`]. Where the source is a page whose own link is broken, only that one.
+    pub(crate) links: Vec<usize>,
     /// The link works on the page that the source is, and breaks only where another page repeats it.
-    pub(super) is_repeat: bool,
+    pub(crate) is_repeat: bool,
 }
 
 /// How a file can have put a link on a page that is not its own, the likeliest first.
@@ -44,7 +44,7 @@ enum Relation {
 }
 
 struct Search<'s, 'a, V> {
-    side: &'s SiteSide<'a, V>,
+    side: &'s BuiltSite<'a, V>,
     spots: &'s Spots<'a>,
     link: &'s BrokenLink<'a>,
     spellings: &'s Spellings,
@@ -53,7 +53,7 @@ struct Search<'s, 'a, V> {
     own_source: Option<&'a str>,
 }
 
-pub(super) fn places<'a, V: Revision>(side: &SiteSide<'a, V>) -> Vec<LinkPlace<'a>> {
+pub(crate) fn places<'a, V: Revision>(side: &BuiltSite<'a, V>) -> Vec<LinkPlace<'a>> {
     let unplaced = |link| LinkPlace { spot: None, links: vec![link], is_repeat: false };
     if side.broken.is_empty() || side.tree.all_paths().next().is_none() {
         return (0..side.broken.len()).map(unplaced).collect();
@@ -93,7 +93,7 @@ pub(super) fn places<'a, V: Revision>(side: &SiteSide<'a, V>) -> Vec<LinkPlace<'
     placed.into_values().chain(others).collect()
 }
 
-fn may_hold_links<V>(side: &SiteSide<'_, V>, path: &str) -> bool {
+fn may_hold_links<V>(side: &BuiltSite<'_, V>, path: &str) -> bool {
     let never =
         regex!(r"(?:^|/)(?:\.github|node_modules)/|\.(?:min\.js|css|scss|svg|map|lock|log|patch|diff|snap|pot?)$");
     !never.is_match(path) && !side.origins.is_built(path)
@@ -104,7 +104,9 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
         let keys = self.spellings.keys();
         let own = self.own_source.into_iter().flat_map(|source| self.spots.in_file(&keys, source));
         let mut own: Vec<_> = own.filter_map(|spot| Some((self.fit(spot)?, spot))).collect();
-        own.sort_by_key(|&(fit, spot)| Reverse((fit, spot.is_attribute(), self.side.is_touched(spot))));
+        own.sort_by_key(|&(fit, spot)| {
+            Reverse((fit, spot.is_attribute(), spot.occurrence().is_touched(self.side.tree)))
+        });
         let (samples, own): (Vec<_>, Vec<_>) =
             own.into_iter().map(|(_, spot)| spot.clone()).partition(|it| it.looks_like_sample);
         let mut found: Vec<_> = own.into_iter().take(self.link.count).collect();
@@ -115,9 +117,8 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
     }
 
     fn fit(&self, spot: &LinkSpot<'_>) -> Option<Fit> {
-        // Text that the page also has as a link of its own became that link. A menu's text is always rewritten.
-        let is_other_link =
-            || route::may_be_page(spot.source.path) && self.neighbours.contains(&fit::decoded(spot.text()));
+        // Text that exactly matches another link on this page became that other link.
+        let is_other_link = || self.neighbours.contains(&fit::decoded(spot.text()));
         // The name of a source becomes its page's address, wherever that is.
         let names_other_page = || {
             let source = paths::join(paths::folder(spot.source.path), route::split(spot.text()).0);
@@ -126,7 +127,8 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
         };
         self.spellings.fit(spot).filter(|fit| match fit {
             Fit::Exact => true,
-            Fit::SamePath => !is_other_link(),
+            // A menu's text is always rewritten, so it may equal one link and still have become another.
+            Fit::SamePath => !(route::may_be_page(spot.source.path) && is_other_link()),
             Fit::Tail => !is_other_link() && !names_other_page(),
         })
     }
@@ -135,7 +137,7 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
         let others = self
             .spots
             .anywhere(keys)
-            .take(MOST_SPOTS)
+            .take(MAX_SPOTS)
             .filter(|spot| Some(spot.source.path) != self.own_source && !spot.looks_like_sample);
         let rated = others.filter_map(|spot| {
             // Many files name some `index.md`.
@@ -156,7 +158,7 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
             && spots.iter().all(LinkSpot::is_attribute);
         let wanted = self.link.count - found_in_own;
         if spots.len() > wanted && !is_each_broken {
-            spots.retain(|spot| fit == Fit::Exact && self.side.is_touched(spot));
+            spots.retain(|spot| fit == Fit::Exact && spot.occurrence().is_touched(self.side.tree));
         }
         spots
     }

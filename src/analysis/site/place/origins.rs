@@ -1,7 +1,7 @@
 //! Which source file each page was made from, told by paths, front matter and titles, since the generator is unknown.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::antora;
 use super::route::{self, letters};
@@ -13,7 +13,7 @@ use crate::analysis::text::{paths, regex};
 /// The last parts of a path by which sources are looked up.
 const LONGEST_TAIL: usize = 3;
 /// Of the sources whose paths end like one page's.
-const MOST_CANDIDATES: usize = 100;
+const MAX_CANDIDATES: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct Origins<'a> {
@@ -81,10 +81,6 @@ impl<'a> Origins<'a> {
         self.sources.get(page).copied()
     }
 
-    pub(crate) fn sources(&self) -> HashSet<String> {
-        self.pages.keys().map(|source| (*source).to_owned()).collect()
-    }
-
     pub(crate) fn page_of(&self, source: &str) -> Option<&'a str> {
         self.pages.get(source).copied()
     }
@@ -101,7 +97,7 @@ fn built_folders<'a>(site: &ServedSite<'a>, files: &'a dyn Files) -> Vec<&'a str
         let is_there = |page: &&(&str, _)| files.paths().binary_search(&&*format!("{folder}{}", page.0)).is_ok();
         !folder.is_empty() && site.pages.iter().filter(is_there).count() * 4 > site.pages.len() * 3
     };
-    let copies = files.ending_with(longest).into_iter().take(MOST_CANDIDATES);
+    let copies = files.ending_with(longest).into_iter().take(MAX_CANDIDATES);
     copies.filter_map(|path| path.strip_suffix(longest)).filter(holds_most_pages).collect()
 }
 
@@ -157,7 +153,7 @@ fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<Can
         // The front page of a language, `de/`, may come from `_index.de.md`.
         let shortest = usize::from(parts.len() > 1 || !parts.is_empty() && paths::file_name(file) != "index.html");
         let mut tails = (shortest..=parts.len().min(LONGEST_TAIL)).rev().map(|length| &parts[parts.len() - length..]);
-        let found = tails.find_map(|tail| by_tail.get(tail)).into_iter().flatten().take(MOST_CANDIDATES);
+        let found = tails.find_map(|tail| by_tail.get(tail)).into_iter().flatten().take(MAX_CANDIDATES);
         found.filter_map(move |route| Candidate::new(file, &parts, &title, route))
     });
     pages.collect()

@@ -9,6 +9,7 @@ use super::route;
 use crate::analysis::language::offset_in;
 use crate::analysis::language::written::{self, Markup};
 use crate::analysis::repo::SourceFile;
+use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::text::{percent_decoded, regex};
 
 #[derive(Clone)]
@@ -38,13 +39,13 @@ impl<'a> LinkSpot<'a> {
             && ["<<", "xref:"].iter().any(|opening| self.before().ends_with(opening))
     }
 
-    pub(crate) fn line(&self) -> u32 {
-        self.source.line_of(self.span.start)
+    pub(crate) fn occurrence(&self) -> Occurrence<'a> {
+        Occurrence { source: self.source, span: self.span.clone() }
     }
 
     /// Whether it is the value of an HTML attribute, which no generator rewrites.
     pub(super) fn is_attribute(&self) -> bool {
-        regex!(r#"(?i)\b(?:href|src|srcset|poster)=["']?\s*\z"#).is_match(self.before())
+        regex!(r#"(?i)\b(?:href|src|srcset|poster|data)=["']?\s*\z"#).is_match(self.before())
     }
 
     /// Whether a template writes the front of the address: `{{ page.url }}#contact`.
@@ -68,12 +69,13 @@ impl<'a> LinkSpot<'a> {
     fn may_be_link(&self) -> bool {
         // ](setup)  href="setup"  url: setup  {{< ref "setup" >}}  {% link setup.md %}
         let introduction = regex!(
-            r#"(?xi) (?: \]\(\s*<? | (?:href|src|srcset|url|link|ref|image|\bto) ["']? (?: \s*(?:::?|=)\s*["']? | \s+["'] )
+            r#"(?xi) (?: \]\(\s*<? | url\(["']? | (?:href|src|srcset|data|url|link|ref|image|\bto) ["']? (?: \s*(?:::?|=)\s*["']? | \s+["'] )
             | \{%\s*\w+\s+ ) \z"#
         );
         let text = &*self.address();
         let has_form = text.contains(['/', '#']) || regex!(r"\w\.[a-zA-Z]\w{1,4}$").is_match(text);
-        let is_set_off = || regex!(r#"(?:["'<}]|[:,=-] )\z"#).is_match(self.before()) || text.contains("://");
+        let is_set_off =
+            || regex!(r#"(?:["'<}]|[:,=-] |[0-9][xw],)\z"#).is_match(self.before()) || text.contains("://");
         has_form && (!route::is_markup(self.source.path) || is_set_off()) || introduction.is_match(self.before())
     }
 }

@@ -3,12 +3,25 @@
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex};
+use crate::analysis::tool::addresses::files_below;
+
+/// The paths below a repository's front page at which GitHub has pages of its own, and which a folder may be named too.
+const OWN_PAGES: &str = "actions activity archive assets attestations blame blob branches codespaces commit commits \
+    community compare contribute contributors deployments discussions edit files find fork forks generate graphs info \
+    issues labels milestone milestones models network new packages pkgs projects pull pulls pulse raw releases rules \
+    runs search security settings stargazers subscription suites tags tarball tree upload watchers wiki workflows zipball";
 
 /// The URLs under which the base branch's files are shown.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RepositoryUrls {
-    /// Each without its scheme, and ending in a slash.
+    /// The front page without its scheme, such as `github.com/acme/kiln`. Empty if the repository is not known.
+    home: String,
+    /// Each without its scheme and without a last slash.
     prefixes: Vec<String>,
+    /// The names that the base branch may have.
+    pub(crate) branches: Vec<String>,
+    /// The name of the repository comes from a manifest, which may name another repository than its own.
+    pub(crate) is_guess: bool,
 }
 
 impl RepositoryUrls {
@@ -18,10 +31,14 @@ impl RepositoryUrls {
         let views = ["blob", "tree", "raw", "edit", "blame"].map(|view| format!("{home}/{view}"));
         let raw = home.strip_prefix("github.com/").map(|name| format!("raw.githubusercontent.com/{name}"));
         let of_view = |view: String| {
-            let of_branch = move |branch: &&str| [format!("{view}/{branch}/"), format!("{view}/refs/heads/{branch}/")];
-            branches.iter().flat_map(of_branch)
+            branches.iter().flat_map(move |branch| [format!("{view}/{branch}"), format!("{view}/refs/heads/{branch}")])
         };
-        Self { prefixes: views.into_iter().chain(raw).flat_map(of_view).collect() }
+        Self {
+            home: home.to_owned(),
+            prefixes: views.into_iter().chain(raw).flat_map(of_view).collect(),
+            branches: branches.iter().map(|branch| (*branch).to_owned()).collect(),
+            is_guess: false,
+        }
     }
 
     /// Where nobody says which repository this is, its manifests may: `repository = "https://github.com/acme/kiln"`.
@@ -35,15 +52,39 @@ impl RepositoryUrls {
         let mut texts = manifests.into_iter().chain(configurations).filter_map(|path| files.text(path));
         let found = texts.find_map(|text| short.captures(text).or_else(|| full.captures(text)));
         let url = found.map(|found| format!("https://github.com/{}", group(&found, "name")));
-        url.map(|url| Self::new(&url, &["main", "master", "HEAD"])).unwrap_or_default()
+        url.map(|url| Self { is_guess: true, ..Self::new(&url, &["main", "master", "HEAD"]) }).unwrap_or_default()
     }
 
+    /// The file or folder of the base branch that a URL shows. The front page shows the top folder.
     pub(crate) fn address_of(&self, url: &str) -> Option<Address> {
-        let (_, rest) = url.split_once("://")?;
-        let path = self.prefixes.iter().find_map(|prefix| {
-            rest.split_at_checked(prefix.len()).filter(|(front, _)| front.eq_ignore_ascii_case(prefix))
-        });
-        address_from("", path?.1)
+        if let Some(path) = self.prefixes.iter().find_map(|prefix| after_prefix(url, prefix)) {
+            return address_from("", path);
+        }
+        let address = address_from("", after_prefix(url, &self.home)?)?;
+        // A package manager reads `#egg=kiln`, `#semver:1` and `#v1.2`.
+        let is_for_installer =
+            |id: &str| regex!(r"[=:]|^v?[0-9]").is_match(id) || self.branches.iter().any(|it| it == id);
+        let names_heading = address.anchor.as_deref().is_some_and(|id| !is_for_installer(id));
+        (address.page.is_empty() && names_heading).then_some(address)
+    }
+
+    /// The path in a URL that leaves out `blob/main`, or only the branch, and so leads to no page of GitHub.
+    pub(crate) fn path_without_branch(&self, url: &str, files: &dyn Files) -> Option<Address> {
+        let exists = |path: &str| files.has(path) || files_below(files, path).next().is_some();
+        let address = address_from("", after_prefix(url, &self.home)?)?;
+        let (first, rest) = address.page.split_once('/').unwrap_or((&address.page, ""));
+        if ["blob", "tree"].contains(&first) {
+            // A folder's name may be a branch's name too, and then the rest is the path.
+            let (_, below_branch) = rest.split_once('/')?;
+            return (exists(rest) && !exists(below_branch)).then(|| Address::new(rest, address.anchor.as_deref()));
+        }
+        let is_own_page = first.is_empty() || OWN_PAGES.split(' ').any(|page| page == first);
+        (!is_own_page && exists(&address.page)).then_some(address)
+    }
+
+    /// The front of a URL that shows a file or a folder of the base branch, with a last slash.
+    pub(crate) fn prefix_for(&self, is_folder: bool, branch: &str) -> String {
+        format!("https://{}/{}/{branch}/", self.home, if is_folder { "tree" } else { "blob" })
     }
 
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
@@ -54,4 +95,12 @@ impl RepositoryUrls {
 /// Where a link in the file `holder` leads. `None` above the top, where GitHub has pages such as `../../issues`.
 pub(crate) fn address_from(holder: &str, url: &str) -> Option<Address> {
     Some(Address::in_repository(holder, url)).filter(|address| address.page != ".." && !address.page.starts_with("../"))
+}
+
+/// What follows a host and the front of a path in a URL. GitHub ignores case in the names of owners and repositories.
+fn after_prefix<'u>(url: &'u str, prefix: &str) -> Option<&'u str> {
+    let (_, rest) = url.split_once("://")?;
+    let (front, rest) = rest.strip_prefix("www.").unwrap_or(rest).split_at_checked(prefix.len())?;
+    let is_whole_part = rest.is_empty() || rest.starts_with(['/', '#', '?']);
+    (!prefix.is_empty() && front.eq_ignore_ascii_case(prefix) && is_whole_part).then_some(rest)
 }

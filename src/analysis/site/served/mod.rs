@@ -44,10 +44,8 @@ pub(super) struct Arrival<'a> {
     /// The redirects go round in a circle, or on for too long.
     pub(super) is_endless: bool,
     /// Set where the existence is unknown because a redirect that cannot be judged may answer. The sentence says which.
-    #[allow(dead_code)]
     pub(super) doubt: Option<String>,
     /// The page has the anchor, but a redirect on the way drops it, so the reader arrives at the page's top.
-    #[allow(dead_code)]
     pub(super) loses_anchor: bool,
 }
 
@@ -186,9 +184,16 @@ impl<'a> ServedSite<'a> {
             (Some(link), _) if page.reads_anchor => Step::ByPage { link, anchor: Carried::Kept },
             (Some(link), _) => Step::ByPage { link, anchor: Carried::Dropped },
             (None, None) => Step::End(Existence::Yes),
-            (None, Some(id)) if page.is_drawn_by_script || is_for_script(id) => Step::End(Existence::Unknown),
+            (None, Some(id)) if page.is_drawn_by_script || is_for_script(id) && !self.base_has_id(file, id) => {
+                Step::End(Existence::Unknown)
+            }
             (None, Some(_)) => Step::End(Existence::No(Missing::Anchor)),
         }
+    }
+
+    /// What looks like a script's route is a real id if the base has it as one.
+    fn base_has_id(&self, file: &str, id: &str) -> bool {
+        self.base.and_then(|base| base.page(file)).is_some_and(|page| page.has_id(id))
     }
 }
 

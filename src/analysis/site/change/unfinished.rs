@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Sides;
 use super::moves::Moves;
 use super::removed::is_gone;
+use super::sides::BuiltSites;
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::site::broken::Fault;
 use crate::analysis::site::place::route;
@@ -20,14 +20,14 @@ pub(crate) fn without_pages(side: &str, site: &ServedSite<'_>) -> Option<String>
     })
 }
 
-pub(super) fn missing_pages(sides: Sides<'_>, moves: &Moves<'_>) -> Option<String> {
-    let (base, head) = (sides.base, sides.head);
+pub(super) fn missing_pages(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Option<String> {
+    let (base, head) = (sites.base, sites.head);
     let gone = base.served.pages.iter().filter(|(file, page)| page.refresh.is_none() && is_gone(head.served, file));
     let gone: Vec<_> = gone.map(|(file, _)| *file).filter(|file| moves.file_in_head(file).is_none()).collect();
     if gone.is_empty() {
         return None;
     }
-    let named = sides.patch.map(named_by).unwrap_or_default();
+    let named = sites.patch.map(named_by).unwrap_or_default();
     let is_explained = |file: &&str| {
         let source = base.origins.source_of(file);
         let is_named =
@@ -43,12 +43,12 @@ pub(super) fn missing_pages(sides: Sides<'_>, moves: &Moves<'_>) -> Option<Strin
     let missed = head.broken.iter().filter(|link| link.fault == Fault::NoPage);
     let linked: HashSet<_> = missed.filter_map(|link| base.served.site.file_for(&link.target)).collect();
     let is_owed =
-        |file: &&&str| sides.patch.is_some() && linked.contains(**file) && base.origins.source_of(file).is_some();
+        |file: &&&str| sites.patch.is_some() && linked.contains(**file) && base.origins.source_of(file).is_some();
     let is_most = unexplained.len() * 2 > base.served.pages.len();
     let example = unexplained.iter().find(is_owed).or(unexplained.first().filter(|_| is_most))?;
     Some(format!(
         "The head's site lacks {} that the change does not account for, such as {}, so its build may have died. \
-         Mend the build, or give its log too.",
+         Fix the build, or give its log too.",
         count(unexplained.len(), "page"),
         quote(example)
     ))

@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Sides;
 use super::moves::Moves;
+use super::sides::BuiltSites;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing};
 use crate::analysis::model::finding::{Removed, RemovedKind};
 use crate::analysis::site::index::{Anchor, AnchorRole, Page};
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
 
-pub(super) fn removed(sides: Sides<'_>, moves: &Moves<'_>) -> Vec<Removed> {
-    let (base, head) = (sides.base.served, sides.head.served);
+pub(super) fn removed(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Vec<Removed> {
+    let (base, head) = (sites.base.served, sites.head.served);
     let entry = |kind, address: Address| {
         let moved_to = moves.address_in_head(&address).map(|address| address.to_string());
         Removed { kind, target: address.to_string(), moved_to, redirect: None }
@@ -30,7 +30,7 @@ pub(super) fn removed(sides: Sides<'_>, moves: &Moves<'_>) -> Vec<Removed> {
         }
     }
     let removed = without_theme_headings(removed, moves, base.pages.len());
-    removed.into_iter().chain(names(sides, moves)).collect()
+    removed.into_iter().chain(names(sites, moves)).collect()
 }
 
 /// A redirect that leads nowhere is a broken link instead.
@@ -71,8 +71,8 @@ fn without_theme_headings(mut removed: Vec<Removed>, moves: &Moves<'_>, pages: u
     removed
 }
 
-fn names(sides: Sides<'_>, moves: &Moves<'_>) -> Vec<Removed> {
-    let (old, new) = (sides.base.served.site.inventory(), sides.head.served.site.inventory());
+fn names(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Vec<Removed> {
+    let (old, new) = (sites.base.served.site.inventory(), sites.head.served.site.inventory());
     let [old_names, new_names] = [old, new].map(|all| all.iter().map(|it| &*it.name).collect::<HashSet<_>>());
     let gained = new.iter().filter(|entry| !old_names.contains(&*entry.name));
     let gained: HashMap<_, _> = gained.map(|entry| ((&entry.role, entry.address.to_string()), &entry.name)).collect();

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::Sides;
+use super::sides::BuiltSites;
 use crate::analysis::choice::{is_slip, only};
 use crate::analysis::model::address::{Address, Addresses, Existence};
 use crate::analysis::site::index::{Anchor, AnchorRole, Page};
@@ -12,10 +12,10 @@ use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, words};
 
 /// Of the new anchors that one lost anchor is compared with.
-const MOST_CANDIDATES: usize = 200;
+const MAX_CANDIDATES: usize = 200;
 
 pub(super) struct Moves<'a> {
-    sides: Sides<'a>,
+    sites: BuiltSites<'a>,
     /// From a file of the base to one of the head, and back.
     forward: HashMap<&'a str, &'a str>,
     backward: HashMap<&'a str, &'a str>,
@@ -26,8 +26,8 @@ pub(super) struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    pub(super) fn new(sides: Sides<'a>) -> Self {
-        let (base, head) = (sides.base.served, sides.head.served);
+    pub(super) fn new(sites: BuiltSites<'a>) -> Self {
+        let (base, head) = (sites.base.served, sites.head.served);
         let mut gained: HashMap<_, Vec<_>> = HashMap::new();
         for &(file, page) in head.pages.iter().filter(|(file, page)| !head.is_copy(file, page)) {
             let before = base.site.page(file);
@@ -37,7 +37,7 @@ impl<'a> Moves<'a> {
             }
         }
         let mut moves =
-            Self { sides, forward: HashMap::new(), backward: HashMap::new(), gained, uses: OnceCell::new() };
+            Self { sites, forward: HashMap::new(), backward: HashMap::new(), gained, uses: OnceCell::new() };
         let (old_titles, new_titles) = (unique_titles(base), unique_titles(head));
         for &(file, page) in base.pages.iter().filter(|(file, page)| page.refresh.is_none() && !has_content(head, file))
         {
@@ -58,24 +58,24 @@ impl<'a> Moves<'a> {
 
     /// The head's file with the content of a file of the base.
     pub(super) fn file_in_head(&self, file: &str) -> Option<&'a str> {
-        let site = self.sides.head.served.site;
+        let site = self.sites.head.served.site;
         let same = || site.file_for(&Address::new(file, None)).filter(|found| *found == file);
         self.forward.get(file).copied().or_else(same).or_else(|| self.renamed_asset(file))
     }
 
     /// The base's page with the content of a page of the head.
     pub(super) fn page_in_base(&self, file: &'a str) -> &'a str {
-        self.backward.get(file).copied().filter(|_| !has_content(self.sides.base.served, file)).unwrap_or(file)
+        self.backward.get(file).copied().filter(|_| !has_content(self.sites.base.served, file)).unwrap_or(file)
     }
 
     /// The head's address for what an address led to in the base.
     pub(super) fn address_in_head(&self, address: &Address) -> Option<Address> {
-        let arrival = self.sides.base.served.follow(address);
+        let arrival = self.sites.base.served.follow(address);
         let (old_file, id) = (arrival.file?, arrival.address.anchor.as_deref());
         let new_file = self.file_in_head(old_file);
         let same = new_file.map(|file| Address::new(file, id));
-        same.filter(|same| self.sides.head.served.has(same) == Existence::Yes).or_else(|| {
-            let old = self.sides.base.served.site.page(old_file)?;
+        same.filter(|same| self.sites.head.served.has(same) == Existence::Yes).or_else(|| {
+            let old = self.sites.base.served.site.page(old_file)?;
             let lost = old.anchors().find(|anchor| Some(anchor.id) == id)?;
             let within = |same_text| self.renamed(lost, old, new_file?, same_text);
             within(true).or_else(|| self.on_other_page(lost)).or_else(|| within(false))
@@ -84,11 +84,11 @@ impl<'a> Moves<'a> {
 
     /// Whether most of the base's pages have the id, so that it is the theme's.
     pub(super) fn is_everywhere(&self, id: &str) -> bool {
-        self.uses(id) >= 3 && self.uses(id) * 2 > self.sides.base.served.pages.len()
+        self.uses(id) >= 3 && self.uses(id) * 2 > self.sites.base.served.pages.len()
     }
 
     fn uses(&self, id: &str) -> usize {
-        let base = self.sides.base.served;
+        let base = self.sites.base.served;
         let uses = self.uses.get_or_init(|| {
             let mut uses = HashMap::new();
             let originals = base.pages.iter().filter(|(file, page)| !base.is_copy(file, page));
@@ -99,8 +99,8 @@ impl<'a> Moves<'a> {
     }
 
     fn by_source(&self, file: &str) -> Option<&'a str> {
-        let source = self.sides.base.origins.source_of(file)?;
-        self.sides.head.origins.page_of(self.sides.patch.map_or(source, |patch| patch.renamed(source)))
+        let source = self.sites.base.origins.source_of(file)?;
+        self.sites.head.origins.page_of(self.sites.patch.map_or(source, |patch| patch.renamed(source)))
     }
 
     /// The page that gained most of the old one's headings, each with its text.
@@ -116,18 +116,18 @@ impl<'a> Moves<'a> {
     }
 
     fn renamed_asset(&self, file: &str) -> Option<&'a str> {
-        let source = self.sides.base.source_of(file)?;
-        let new_source = self.sides.patch?.by_old_path(source)?.new_path.as_deref()?;
+        let source = self.sites.base.source_of(file)?;
+        let new_source = self.sites.patch?.by_old_path(source)?.new_path.as_deref()?;
         let new_file = new_source.strip_prefix(source.strip_suffix(file)?)?;
-        self.sides.head.served.site.file_for(&Address::new(new_file, None))
+        self.sites.head.served.site.file_for(&Address::new(new_file, None))
     }
 
     /// A new anchor in the same page: above the same text, or else with most of the same words in its name.
     fn renamed(&self, lost: Anchor<'_>, old: &Page, new_file: &str, same_text: bool) -> Option<Address> {
-        let new = self.sides.head.served.site.page(new_file)?;
+        let new = self.sites.head.served.site.page(new_file)?;
         let gained = new.anchors().filter(|anchor| anchor.role == lost.role && !old.has_id(anchor.id));
         let is_other_ones = |gained: &Anchor<'_>| old.anchors().any(|it| it.text == gained.text && !new.has_id(it.id));
-        let candidates = gained.take(MOST_CANDIDATES).filter(|gained| match same_text {
+        let candidates = gained.take(MAX_CANDIDATES).filter(|gained| match same_text {
             true => gained.text == lost.text,
             false => has_like_words(lost.id, gained.id) && !is_other_ones(gained),
         });
@@ -147,7 +147,7 @@ impl<'a> Moves<'a> {
     }
 
     fn gained(&self, id: &str) -> impl Iterator<Item = (&'a str, Anchor<'a>)> {
-        self.gained.get(id).into_iter().flatten().take(MOST_CANDIDATES).copied()
+        self.gained.get(id).into_iter().flatten().take(MAX_CANDIDATES).copied()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Whole comparisons of small sites, built by a generator that passes links on unchecked.
 
-use super::Site;
 use crate::analysis::model::finding::Report;
 use crate::analysis::pipeline::{self, Evidence};
+use crate::analysis::site::Site;
 use crate::analysis::testing::{Case, outline};
 use crate::analysis::text::regex;
 
@@ -302,5 +302,5 @@ fn asciidocs_reference_within_a_page_is_placed() {
     let (before, after, old, new) = (text("soak"), text("hold"), html("soak"), html("hold"));
     let change = Change::new(&[INDEX], &[("content/firing.adoc", &before)], &[("content/firing.adoc", &after)]);
     let report = change.with_pages(&[("firing.html", &old)], &[("firing.html", &new)]).report();
-    assert_eq!(outline(&report), ["fail", "new content/firing.adoc:3 soak, cause content/firing.adoc:5"]);
+    assert_eq!(outline(&report), ["fail", "new content/firing.adoc:3 soak, cause content/firing.adoc:5, fix hold"]);
 }

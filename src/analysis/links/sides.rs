@@ -1,0 +1,152 @@
+//! Sets up the answerers of both sides from the evidence, and collects each side's links.
+
+use super::answerer::Answerer;
+use super::change::Change;
+use super::collect::Collection;
+use super::inputs::LinkEvidence;
+use super::resolver::Resolver;
+use crate::analysis::model::address::SiteUrl;
+use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::parallel::both;
+use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::ServedSite;
+use crate::analysis::site::audience::Audience;
+use crate::analysis::site::built::BuiltSite;
+use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages};
+use crate::analysis::site::location::main_url;
+use crate::analysis::site::place::{self, LinkPlace};
+use crate::analysis::site::predicted::PredictedSite;
+use crate::analysis::site::projects::Projects;
+use crate::analysis::site::repository::{Repository, RepositoryUrls};
+use crate::analysis::tool::addresses::DocsProject;
+
+/// Both sides, ready to be compared. Where only one commit is checked, the base is the same as the head.
+pub(super) struct Sides<'c, 'a> {
+    pub(super) change: Change<'c, 'a>,
+    /// For each site, whether a build of its generator ran all its checks.
+    pub(super) is_checked: Vec<bool>,
+    /// A note that says why the built sites were left aside. The sources then decide alone.
+    pub(super) site_fault: Option<String>,
+}
+
+/// A site's generator and address. Either may be unknown.
+type SiteSetup = (Option<DocsProject>, Option<SiteUrl>);
+
+/// Hands both sides to `work`. They borrow from each other, so they cannot be returned.
+pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides<'_, '_>) -> T) -> T {
+    let base_tree = &Tree::<MergeBase>::new(evidence.sources, evidence.patch);
+    let head_tree = &Tree::<Head>::new(evidence.sources, evidence.patch);
+    let projects = Projects::find(head_tree, &evidence.head_runs);
+    let is_checked = projects.checked_by(&evidence.head_runs);
+    let (mut base_sites, mut head_sites) = site_setups(evidence, base_tree, projects);
+
+    let url = head_sites.first().and_then(|(_, url)| url.as_ref());
+    let base_served = evidence.base_site.map(|site| ServedSite::new(site, url, base_tree));
+    let head_served = evidence.head_site.map(|site| match &base_served {
+        Some(base) => ServedSite::after(base, site, url, head_tree),
+        None => ServedSite::new(site, url, head_tree),
+    });
+    // A built site may name its own address, where nothing else does.
+    for (_, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
+        *url = url.take().or_else(|| head_served.as_ref()?.url().cloned());
+    }
+
+    let mut site_fault = unusable_site(evidence, base_served.as_ref(), head_served.as_ref());
+    let served = if site_fault.is_none() { (base_served.as_ref(), head_served.as_ref()) } else { (None, None) };
+    let (base_built, head_built) = &both(
+        || served.0.map(|served| BuiltSite::new(served, base_tree)),
+        || served.1.map(|served| BuiltSite::new(served, head_tree)),
+    );
+    let built = base_built.as_ref().zip(head_built.as_ref());
+    let sites = &built.map(|(base, head)| SiteChange::new(BuiltSites { base, head, patch: evidence.patch }));
+    if !evidence.has_finished {
+        site_fault = site_fault.or_else(|| sites.as_ref()?.unexplained_loss());
+    }
+    let (base_built, head_built, sites) = match site_fault {
+        None => (base_built.as_ref(), head_built.as_ref(), sites.as_ref()),
+        Some(_) => (None, None, None),
+    };
+
+    let configurations: Vec<_> =
+        head_sites.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
+    let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
+    let urls = &evidence.hosting.repository.clone().unwrap_or_else(guess);
+    let audience = &Audience::new(evidence.sources, head_tree, configurations.clone());
+    let preview = Some(&evidence.hosting.preview).filter(|answers| !answers.is_empty());
+    let base = &Resolver::new(answerer(base_tree, base_sites, base_built), urls, audience);
+    let head = &Resolver::new(Answerer { preview, ..answerer(head_tree, head_sites, head_built) }, urls, audience);
+    work(Sides { change: Change { base, head, sites }, is_checked, site_fault })
+}
+
+/// The sites of the base and of the head, each with the main site first and in the same order.
+fn site_setups(
+    evidence: &LinkEvidence<'_>,
+    base_tree: &Tree<'_, MergeBase>,
+    Projects { main, others }: Projects,
+) -> (Vec<SiteSetup>, Vec<SiteSetup>) {
+    // Where the logs show different builders, the head's decides for both, since its addresses are the published ones.
+    let mut old = Projects::find(base_tree, &[&*evidence.head_runs, &*evidence.base_runs].concat());
+    let url_of = |project: &Option<DocsProject>| {
+        main_url(project.as_ref(), evidence.site_url, evidence.hosting.site_url.as_ref())
+    };
+    // The change may move the site to another address.
+    let (old_url, new_url) = (url_of(&old.main), url_of(&main));
+    let mut base = vec![(old.main.take(), old_url.or(new_url.clone()))];
+    let mut head = vec![(main, new_url)];
+    for project in others {
+        base.push((old.take(&project.configuration), project.url.clone()));
+        let url = project.url.clone();
+        head.push((Some(project), url));
+    }
+    (base, head)
+}
+
+fn unusable_site(
+    evidence: &LinkEvidence<'_>,
+    base: Option<&ServedSite<'_>>,
+    head: Option<&ServedSite<'_>>,
+) -> Option<String> {
+    let head = head?;
+    if evidence.head_runs.iter().any(|run| !run.got_through()) {
+        return Some("The build stopped early, so its site was not checked.".to_owned());
+    }
+    match base {
+        Some(base) => without_pages("head's site", head).or_else(|| without_pages("base's site", base)),
+        None => without_pages("site", head),
+    }
+}
+
+fn answerer<'a, V: Revision>(
+    tree: &'a Tree<'a, V>,
+    sites: Vec<SiteSetup>,
+    built: Option<&'a BuiltSite<'a, V>>,
+) -> Answerer<'a, V> {
+    let sites = sites.into_iter().map(|(project, url)| PredictedSite::new(tree, project, url)).collect();
+    Answerer { tree, repository: Repository::new(tree), sites, built, preview: None }
+}
+
+impl<'a> Sides<'_, 'a> {
+    /// The links of the head alone.
+    pub(super) fn collect_head(&self) -> Collection<'a> {
+        let head = self.change.head;
+        Collection::new(head, head.links_in(head.answerer.tree.all_paths(), |_| false), places(head.answerer.built))
+    }
+
+    /// The links of the base and of the head. A file that the change leaves alone is scanned once.
+    pub(super) fn collect(&self) -> (Collection<'a>, Collection<'a>) {
+        let Change { base, head, .. } = self.change;
+        let (base_tree, head_tree) = (base.answerer.tree, head.answerer.tree);
+        let (base_built, head_built) = (base.answerer.built, head.answerer.built);
+        let (old_places, new_places) = both(|| places(base_built), || places(head_built));
+        // In a changed file every link is kept, since the repair of a dead link may lead to another site.
+        let is_changed = |path: &str| head_tree.change(path).is_some();
+        let new = head.links_in(head_tree.all_paths(), is_changed);
+        let mut old = base.links_in(base_tree.changed_paths(), |_| true);
+        old.extend(new.iter().filter(|link| !is_changed(link.holder())).map(|link| base.reread(link)));
+        (Collection::new(base, old, old_places), Collection::new(head, new, new_places))
+    }
+}
+
+fn places<'a, V: Revision>(site: Option<&BuiltSite<'a, V>>) -> Vec<LinkPlace<'a>> {
+    site.map(place::places).unwrap_or_default()
+}
