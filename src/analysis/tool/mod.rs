@@ -4,6 +4,7 @@ pub(crate) mod addresses;
 mod asciidoctor;
 mod astro;
 mod diagnostic;
+mod documenter;
 mod docusaurus;
 mod doxygen;
 mod eleventy;
@@ -15,6 +16,7 @@ mod mdbook;
 mod miss;
 mod mkdocs;
 pub(crate) mod pattern;
+mod pelican;
 mod python;
 mod reprint;
 mod rustdoc;
@@ -51,6 +53,8 @@ pub(crate) static TOOLS: &[&Tool] = &[
     &eleventy::TOOL,
     &astro::TOOL,
     &zola::TOOL,
+    &documenter::TOOL,
+    &pelican::TOOL,
     // One line a tool.
 ];
 

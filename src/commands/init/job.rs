@@ -6,7 +6,7 @@ use super::candidate::tools_in;
 use super::upload::{self, Upload};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::{Project, quoted};
 use crate::analysis::tool::setup::values::{entries, items, text};
 use crate::analysis::tool::setup::{self, Role, Setup};
 
@@ -168,8 +168,12 @@ fn script(project: &Project, step: &Value) -> String {
     let own = |step: &Value| text(step.get("run").unwrap_or(&step["uses"]));
     let folder = step["uses"].as_str().and_then(local_path);
     let action = folder.and_then(|folder| project.file(folder, "action.yml").or(project.file(folder, "action.yaml")));
+    let in_its_folder = |step: &Value| {
+        let folder = paths::join("", &text(&step["working-directory"]));
+        format!("cd {}\n{}\ncd {}\n", quoted(&folder), own(step), quoted(&paths::relative_to(&folder, "")))
+    };
     match action {
-        Some(action) => items(&action.data()["runs"]["steps"]).map(|step| own(step) + "\n").collect(),
+        Some(action) => items(&action.data()["runs"]["steps"]).map(in_its_folder).collect(),
         None => own(step),
     }
 }

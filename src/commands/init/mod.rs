@@ -71,7 +71,7 @@ fn checked_action(text: &str) -> Result<String> {
     Ok(text.to_owned())
 }
 
-/// Only a clone has this file. Without it the workflow names the usual default branches.
+/// The remote's default branch, which git records only in a clone.
 fn default_branch(top: &Path) -> Option<String> {
     let reference = fs_err::read_to_string(top.join(".git/refs/remotes/origin/HEAD")).ok()?;
     reference.trim().strip_prefix("ref: refs/remotes/origin/").map(str::to_owned)

@@ -48,6 +48,13 @@ fn by_action(step: &Value) -> Option<String> {
     }
     let settings = || ["with", "env"].into_iter().filter_map(|key| step[key].as_object()).flatten();
     let input = |wanted: &&str| settings().find(|(key, _)| key.to_lowercase().replace('-', "_") == *wanted);
+    // The same actions also push other files, such as a changelog, to a branch that no host serves.
+    let branch = ["branch", "publish_branch", "target_branch"].iter().find_map(input).map(|(_, name)| text(name));
+    if branch.is_some_and(|name| {
+        !regex!(r"pages|site|www|web|html|prod|deploy|publi|^(main|master|docs)$|\$").is_match(&name)
+    }) {
+        return None;
+    }
     if let Some((_, folder)) = FOLDER_INPUTS.iter().find_map(input) {
         return Some(text(folder));
     }

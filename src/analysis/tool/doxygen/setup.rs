@@ -23,7 +23,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 /// Settings that override those which hide warnings.
 const LOG_ALL: &str = "QUIET=NO WARNINGS=YES WARN_IF_DOC_ERROR=YES WARN_AS_ERROR=NO WARN_LOGFILE=";
 
-/// Doxygen finishes cleanly where it finds no input, so there is a command only if the input is in sight.
+/// Doxygen succeeds even when it finds no input. So the recipe has a command only if the first `INPUT` path exists.
 fn recipe(project: &Project, config: File) -> Recipe {
     // INPUT = include docs
     let input = regex!(r#"(?m)^INPUT[ \t]*=[ \t]*(\\\s+)?"?(?<path>[^\s"]+)"#).captures(config.text);
@@ -53,7 +53,9 @@ fn advice(settings: &Settings) -> Vec<String> {
         .map(|name| format!("Set `{name} = YES` in {path}. Without it Doxygen logs no broken references."))
         .collect();
     if regex!(r#"(?m)^[ \t]*WARN_LOGFILE[ \t]*=[ \t]*"?[^\s"-]"#).is_match(&settings.config) {
-        advice.push(format!("Empty `WARN_LOGFILE` in {path}. It takes the warnings out of the build's log."));
+        advice.push(format!(
+            "Leave `WARN_LOGFILE` empty in {path}. With a file name there, the build's log has no warnings."
+        ));
     }
     if regex!(r"(?mi)^[ \t]*WARN_AS_ERROR[ \t]*=[ \t]*YES\b").is_match(&settings.config) {
         advice.push(format!(

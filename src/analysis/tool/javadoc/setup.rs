@@ -15,5 +15,8 @@ fn advice(settings: &Settings) -> Vec<String> {
     if settings.calls.contains("-Xmaxerrs") && settings.calls.contains("-Xmaxwarns") {
         return Vec::new();
     }
-    vec!["Raise Javadoc's `-Xmaxerrs` and `-Xmaxwarns`. It stops logging at 100 of each.".to_owned()]
+    vec![
+        "Give Javadoc `-Xmaxerrs 10000 -Xmaxwarns 10000`. By default it stops after 100 errors or 100 warnings."
+            .to_owned(),
+    ]
 }

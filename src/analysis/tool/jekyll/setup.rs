@@ -11,30 +11,38 @@ use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 const PAGES_BUILD: &str = "actions/jekyll-build-pages@44a6e6beabd48582f863aeeb6cb2151cc1716697";
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
-    is_config: |project, file| {
-        file.name() == "_config.yml" && (has_gem(project, file) || is_built_by_github(project, file))
-    },
+    is_config,
     recipe: Some(recipe),
     action,
     hosted_build,
     ..Setup::new("Jekyll", Role::Generator, || regex!(r"\bjekyll b(uild)?\b|^actions/jekyll-build-pages@"))
 }];
 
-fn has_gem(project: &Project, config: File) -> bool {
-    let gemfile = project.nearest(config.folder(), "Gemfile");
-    gemfile.is_some_and(|gemfile| regex!("jekyll|github-pages").is_match(gemfile.text))
+/// Other generators have a `_config.yml` too, so the file or the Gemfile must name Jekyll.
+fn is_config(project: &Project, file: File) -> bool {
+    if file.name() != "_config.yml" {
+        return false;
+    }
+    let names_jekyll = regex!(r"(?m)^remote_theme:|^theme:\s*minima|jekyll|kramdown").is_match(&file.code());
+    if let Some(gemfile) = project.nearest(file.folder(), "Gemfile") {
+        return names_jekyll || regex!("jekyll|github-pages").is_match(gemfile.text);
+    }
+    // A theme alone only dresses up Markdown files, whose links then work as they do on GitHub.
+    let is_own_page = |page: File| page.path.starts_with(file.folder()) && !page.path.starts_with('.');
+    names_jekyll
+        && is_built_by_github(project, file)
+        && project.files().any(|page| is_own_page(page) && page.path.ends_with(".md") && page.text.starts_with("---"))
 }
 
 /// GitHub Pages builds the top or `docs` with its own gems, so such a site needs no Gemfile.
 fn is_built_by_github(project: &Project, config: File) -> bool {
     let gemfile = project.nearest(config.folder(), "Gemfile");
-    let names_jekyll = regex!(r"(?m)^remote_theme:|^theme:\s*minima|jekyll|kramdown").is_match(&config.code());
-    matches!(config.folder(), "" | "docs") && gemfile.map_or(names_jekyll, |it| it.code().contains("github-pages"))
+    matches!(config.folder(), "" | "docs") && gemfile.is_none_or(|gemfile| gemfile.code().contains("github-pages"))
 }
 
 fn recipe(project: &Project, config: File) -> Recipe {
     let site = folder_setting(config, "destination").unwrap_or("_site");
-    if has_gem(project, config) {
+    if project.nearest(config.folder(), "Gemfile").is_some() {
         return with_site(config.folder(), vec![gems(config.folder())], "bundle exec jekyll build", site);
     }
     with_site(config.folder(), vec!["sudo gem install github-pages".to_owned()], "jekyll build", site)

@@ -10,6 +10,7 @@ use super::project::Project;
 use super::tasks::{self, Call};
 use crate::analysis::text::{group, paths, regex};
 
+/// Tasks that start each other are followed to this depth.
 const MAX_DEPTH: usize = 12;
 /// Variables that name each other could otherwise grow without bound.
 const MAX_COMMAND_LENGTH: usize = 4000;
@@ -30,7 +31,7 @@ impl<'a> Follower<'a> {
         Self { project, variables, seen: HashSet::new(), reached: String::new(), programs: String::new() }
     }
 
-    /// A variable counts as reached too, since it may hold a tool's options.
+    /// Sets a variable. The assignment is listed with the commands, since the variable may hold a tool's options.
     pub(crate) fn set(&mut self, name: &str, value: &str) {
         self.reached += &format!("{name}={}\n", value.replace('\n', " "));
         self.variables.insert(name.to_owned(), value.to_owned());
@@ -90,8 +91,8 @@ impl<'a> Follower<'a> {
         }
     }
 
-    /// An unknown variable stands for nothing, so that `${PREFIX}mkdocs` names its program. CircleCI's stay in
-    /// sight, since a copy of the script would lack them.
+    /// An unknown variable stands for nothing, so that `${PREFIX}mkdocs` names its program. The names of
+    /// CircleCI's variables stay, so that a caller can see that the script needs them.
     pub(crate) fn expanded(&self, command: &str) -> String {
         // ${{ env.NAME }}, {{NAME}}, $(NAME), ${NAME}, ${NAME:-default}, $NAME
         let variable = regex!(r"\$?\{\{\s*(?:env\.)?([\w.-]+)\s*\}\}|\$[({](\w+)(?::?-(?<default>[^}]*))?[)}]|\$(\w+)");
@@ -100,7 +101,7 @@ impl<'a> Follower<'a> {
             let unknown = if name.starts_with("CIRCLE_") { name } else { group(found, "default") };
             self.variables.get(name).map_or(unknown, String::as_str).to_owned()
         };
-        // A Makefile's variables hold others.
+        // A Makefile's variable may hold other variables, so the replacement is repeated.
         (0..3).fold(command.to_owned(), |text, _| {
             let text = if text.len() > MAX_COMMAND_LENGTH { "" } else { &text };
             // The options in `$(shell sysctl -n hw.ncpu)` are not those of the command around it.
@@ -109,7 +110,8 @@ impl<'a> Follower<'a> {
     }
 }
 
-/// Reads `make "A=b c"` and `run(["make", "A=b c"])` alike. Make's signs before a command are left out.
+/// Splits a command into words. It reads `make "A=b c"` and `run(["make", "A=b c"])` alike. Make's prefixes `@`, `-`
+/// and `+` are left out.
 fn words(command: &str) -> Vec<String> {
     let word = regex!(r#"(?:"[^"]*"|'[^']*'|,\w|[^\s,()\[\]`])+"#);
     let words = word.find_iter(command.trim_start().trim_start_matches(['@', '-', '+']));
@@ -121,7 +123,7 @@ fn is_in_tests(command: &str, folder: &str) -> bool {
     regex!(r"(^|[\s=])(\./)?tests?/").is_match(&format!("{folder}/ {command}"))
 }
 
-/// Whether a command installs a tool, looks for it or speaks of it.
+/// Whether a command only names a tool without running it, as an installation or an `echo` does.
 fn only_mentions(command: &str) -> bool {
     regex!(
         r"(?x) ^(echo|printf?|console\.\w+|which|command\ -v|type|import|from|cp|mv|rm|mkdir|ls|cat|grep|sed)\b

@@ -11,7 +11,7 @@ use crate::analysis::text::{group, paths, regex};
 pub(crate) fn with_python(project: &Project, config: File, package: &str, build: String) -> Recipe {
     let names_tool = |text: &str| text.to_lowercase().contains(package);
     let pyproject = project.file("", "pyproject.toml").map(File::data).unwrap_or_default();
-    // The group that is named for the docs, else one that holds the tool.
+    // The best dependency group is the one that is named for the docs, and the next best is one that lists the tool.
     let docs_key = |groups: &Value| {
         let groups = groups.as_object()?.iter().filter(|(key, _)| regex!(r"^[\w.-]+$").is_match(key));
         let fitting = groups.filter(|(key, packages)| is_about_docs(key) || names_tool(&packages.to_string()));
@@ -36,11 +36,12 @@ pub(crate) fn with_python(project: &Project, config: File, package: &str, build:
 
     let is_for_docs = |file: &File| is_about_docs(file.path) || file.depth() > 0 && file.folder() == config.folder();
     let lists = project.files().filter(|file| is_requirements(*file));
-    // Beside a group for the docs, a list must give both signs that it is needed too.
+    // A requirements file is needed if it names the tool or lies with the docs. Where pyproject.toml already lists what
+    // the docs need, the file must do both.
     let signs = |file: &File| usize::from(names_tool(&file.code())) + usize::from(is_for_docs(file));
     let lists = lists.filter(|file| signs(file) > usize::from(is_listed));
     let list = lists.min_by_key(|file| (!names_tool(&file.code()), !is_for_docs(file), file.depth()));
-    // A list with hashes must be installed by itself.
+    // Pip refuses other packages beside a requirements file with hashes, so the file gets a command of its own.
     let mut install = Vec::from_iter(list.map(|list| format!("pip install -r {}", quoted(list.path))));
     let is_package = pyproject["build-system"].is_object() || project.file("", "setup.py").is_some();
     let itself = extra.map_or(if is_package { " ." } else { "" }.to_owned(), |extra| format!(" '.[{extra}]'"));
@@ -57,7 +58,7 @@ fn is_requirements(file: File) -> bool {
     regex!(r"(^|[/_-])requirements([^/]*|/[^/]+)\.txt$").is_match(file.path)
 }
 
-/// Prefers the package's own script for the tool, which may first generate pages. `command` runs in `folder`.
+/// The recipe prefers the package's own script for the tool, which may first generate pages. `command` runs in `folder`.
 pub(crate) fn with_node(project: &Project, setup: &Setup, folder: &str, command: &str) -> Recipe {
     let package = project.nearest(folder, "package.json");
     let script = package.and_then(|package| {

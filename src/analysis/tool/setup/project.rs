@@ -45,7 +45,7 @@ impl<'a> Project<'a> {
         Self { snapshot, own: own.collect() }
     }
 
-    /// Sorted by path.
+    /// The repository's own text files, sorted by path.
     pub(crate) fn files(&self) -> impl Iterator<Item = File<'a>> {
         self.own.iter().copied()
     }
@@ -80,7 +80,7 @@ impl<'a> File<'a> {
         paths::file_name(self.path)
     }
 
-    /// Empty at the top.
+    /// The folder is empty for a file at the top.
     pub(crate) fn folder(self) -> &'a str {
         paths::folder(self.path)
     }
@@ -101,7 +101,7 @@ impl<'a> File<'a> {
         self.text.lines().filter(|line| !is_comment(line)).flat_map(|line| [line, "\n"]).collect()
     }
 
-    /// What a TOML, YAML or JSON file holds. Null if it is malformed.
+    /// What a TOML, YAML or JSON file holds. The value is null if the file is malformed.
     pub(crate) fn data(self) -> Value {
         let yaml = || {
             let mut value: serde_yaml::Value = serde_yaml::from_str(self.text).ok()?;

@@ -10,6 +10,10 @@ use crate::analysis::text::{group, paths, regex};
 
 pub(super) const MAKEFILES: &[&str] = &["GNUmakefile", "Makefile", "makefile"];
 
+/// A task runner is looked for among this many words at the start of a command.
+const MAX_WORDS_BEFORE_PROGRAM: usize = 12;
+
+/// One command, and where it runs.
 pub(super) struct Call<'a> {
     pub(super) project: &'a Project<'a>,
     pub(super) words: &'a [String],
@@ -20,11 +24,11 @@ pub(super) struct Call<'a> {
 pub(super) struct Task {
     pub(super) script: String,
     pub(super) folder: String,
-    /// Variables that its file defines, and that the caller may override.
+    /// The variables that the task's file defines. The caller may override them.
     pub(super) defaults: Vec<(String, String)>,
 }
 
-/// The program may stand behind others, as in `uv run --frozen nox -s docs`.
+/// The tasks that a command starts. Its program may stand behind others, as in `uv run --frozen nox -s docs`.
 pub(super) fn started_by(call: &Call) -> Vec<Task> {
     let tasks_at = |(position, word): (usize, &String)| {
         let rest = &Call { words: call.words.get(position + 1..).unwrap_or_default(), ..*call };
@@ -42,7 +46,13 @@ pub(super) fn started_by(call: &Call) -> Vec<Task> {
             _ => Vec::new(),
         }
     };
-    call.words.iter().enumerate().take(12).map(tasks_at).find(|tasks| !tasks.is_empty()).unwrap_or_default()
+    call.words
+        .iter()
+        .enumerate()
+        .take(MAX_WORDS_BEFORE_PROGRAM)
+        .map(tasks_at)
+        .find(|tasks| !tasks.is_empty())
+        .unwrap_or_default()
 }
 
 fn runs_scripts(word: &str) -> bool {
@@ -60,7 +70,8 @@ impl<'a> Call<'a> {
     fn option(&self, names: &[&str]) -> Option<&'a str> {
         self.words.iter().enumerate().find_map(|(position, word)| match word.split_once('=') {
             Some((name, value)) => names.contains(&name).then_some(value),
-            None => self.words.get(position + 1).filter(|_| names.contains(&word.as_str())).map(String::as_str),
+            None if names.contains(&word.as_str()) => self.words.get(position + 1).map(String::as_str),
+            None => None,
         })
     }
 
@@ -75,7 +86,7 @@ impl<'a> Call<'a> {
     }
 }
 
-/// The rules of a Makefile or a justfile. A prerequisite is one more call.
+/// The rules of a Makefile or a justfile. Each prerequisite becomes one more call of the program.
 fn rules(call: &Call, program: &str, file_names: &[&str]) -> Vec<Task> {
     const FOLDER: &[&str] = &["-C", "--directory"];
     const FILE: &[&str] = &["-f", "--file"];
@@ -187,7 +198,7 @@ fn package_scripts(call: &Call) -> Vec<Task> {
     names.filter_map(|name| Some(Task::new(scripts[name].as_str()?.to_owned(), package.folder()))).collect()
 }
 
-/// Tasks in a table named `tasks` or `scripts` of the runner's TOML. Hatch calls one as `docs:build`.
+/// The tasks in a table named `tasks` or `scripts` of the runner's TOML. Hatch calls one as `docs:build`.
 fn listed_tasks(call: &Call, runner: &str) -> Vec<Task> {
     let data = |name: &str| call.project.nearest(call.folder, name).map(File::data).unwrap_or_default();
     let mut found = Vec::new();
@@ -220,14 +231,14 @@ fn listed_task(task: &Value, runner: &str, folder: &str) -> Task {
     Task::new(needs + &own, &paths::join(folder, task["cwd"].as_str().unwrap_or_default()))
 }
 
-/// A script in the repository, with its arguments in the places where it passes them on.
+/// A script of the repository. The call's arguments are written in where the script passes its arguments on.
 fn script(call: &Call, path: &str) -> Option<Task> {
     let file = call.project.file(call.folder, path).or_else(|| call.project.file("", path))?;
     let is_shell = regex!(r"\.(ba)?sh$").is_match(file.path) || regex!(r"^#!.*\b(ba|z)?sh\b").is_match(file.text);
     let code = if is_shell {
         file.code()
     } else if file.text.starts_with("#!") || regex!(r"\.(py|[cm]?[jt]s)$").is_match(file.path) {
-        // Of a script with subcommands, only the one that is called counts.
+        // In a script with subcommands, only the function of the called subcommand counts.
         let subcommand = call.names().next().and_then(|name| python_function(file, name));
         without_prose(&subcommand.unwrap_or_else(|| file.code()))
     } else {

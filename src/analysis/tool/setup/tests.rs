@@ -122,6 +122,9 @@ fn a_generator_names_its_site() {
         (("book.toml", "[build]\nbuild-dir = 'out'\n[output.html]\n[output.epub]\n"), "out/html"),
         (("site/config/_default/config.toml", "baseURL = '/'\n"), "site/public"),
         (("docs/.vitepress/config.mts", ""), "docs/.vitepress/dist"),
+        (("docs/.vitepress/config.mts", "export default {\n  outDir: '../out',\n}"), "out"),
+        (("eleventy.config.js", "return { dir: { input: 'src', output: \"dist\" } };"), "dist"),
+        (("blog/pelicanconf.py", "OUTPUT_PATH = 'html/'\n"), "blog/html"),
         (("docs/antora-playbook.yml", "site:\n  title: Kiln\n"), "build/site"),
         (("docs/antora-playbook.yml", "output:\n  dir: ./out\n"), "docs/out"),
     ] {

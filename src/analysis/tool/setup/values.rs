@@ -21,7 +21,7 @@ pub(crate) fn text(value: &Value) -> String {
     }
 }
 
-/// The entries of several mappings. A later one's wins.
+/// The entries of several mappings. Where two have the same key, the later mapping wins.
 pub(crate) fn merged<'a>(mappings: impl IntoIterator<Item = &'a Value>) -> Map<String, Value> {
     mappings.into_iter().flat_map(entries).map(|(key, value)| (key.clone(), value.clone())).collect()
 }

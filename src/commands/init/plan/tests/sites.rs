@@ -42,6 +42,7 @@ fn a_package_or_a_report_is_no_site() {
         "{uses: actions/upload-artifact@v4, with: {name: wheels, path: dist}}",
         "{uses: actions/upload-artifact@v4, with: {path: htmlcov}}",
         "{uses: actions/upload-pages-artifact@v4, with: {path: coverage}}",
+        "{uses: JamesIves/github-pages-deploy-action@v4, with: {folder: docs/news, branch: changelog}}",
     ] {
         assert_eq!(inputs(&[README, (CI, &on_push(&format!("run: make, {upload}")))]), json!({"source": "none"}));
     }
@@ -167,6 +168,29 @@ fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
     let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/.gitignore", "/public\n")];
     assert!(steps(&files).contains(&"cd site && npm run build".to_owned()) && marked(&files).is_some());
     assert_eq!(uploaded(&files)["path"], "site/public");
+}
+
+#[test]
+fn a_script_that_publishes_with_the_jobs_token_does_not_get_it() {
+    let action = "{uses: julia-actions/julia-docdeploy@v1, env: {GITHUB_TOKEN: '${{ secrets.GITHUB_TOKEN }}'}}";
+    let files = [("docs/make.jl", "makedocs()\ndeploydocs()\n"), (CI, &*on_push(action))];
+    assert_eq!(written(&files)["jobs"]["docs"]["steps"][0]["env"], json!({"GITHUB_TOKEN": ""}));
+    assert_eq!(uploaded(&files)["path"], "docs/build");
+}
+
+#[test]
+fn a_branch_that_github_pages_builds_is_built_with_its_action() {
+    let theme = ("_config.yml", "theme: jekyll-theme-slate\n");
+    assert_eq!(steps(&[theme, ("index.md", "---\nlayout: home\n---\n")])[1], "actions/jekyll-build-pages");
+    assert_eq!(inputs(&[theme, README]), json!({"source": "none"}));
+}
+
+#[test]
+fn the_repositorys_own_action_is_followed_in_its_folders() {
+    let action = "runs: {steps: [{run: ./prepare, working-directory: a/b}, {run: mdbook build, working-directory: b}]}";
+    let job = on_push("uses: ./.github/build");
+    let files = [("a/book.toml", ""), ("b/book.toml", ""), (".github/build/action.yml", action), (CI, &job)];
+    assert_eq!(uploaded(&files)["path"], "b/book");
 }
 
 #[test]

@@ -1,0 +1,7 @@
+//! Documenter.jl, the docs generator of Julia packages.
+
+mod setup;
+
+use super::Tool;
+
+pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("documenter") };
