@@ -2,26 +2,17 @@
 
 use crate::analysis::text::paths;
 
+/// The bytes of the longest name in which a typo is looked for.
+pub(crate) const MAX_NAME: usize = 200;
+
 /// The only item, if there is just one.
 pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// The only path or anchor that differs from what is written by its case, or by a slip or two.
+/// The only path or anchor that is closest to what is written, and differs from it just by case or by typos.
 pub(crate) fn near_miss<'a>(written: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 200;
-    let allowed = match paths::without_extension(paths::file_name(written.trim_end_matches('/'))).chars().count() {
-        ..4 => 0,
-        4..9 => 1,
-        _ => 2,
-    };
-    let lowercase = Some(written.to_lowercase()).filter(|text| text.len() <= LONGEST)?;
-    let alike =
-        candidates.filter(|known| known.len().abs_diff(written.len()) <= allowed && has_same_digits(known, written));
-    let mut rated: Vec<_> =
-        alike.map(|known| (strsim::osa_distance(&lowercase, &known.to_lowercase()), known)).collect();
-    let is_hidden = |path: &str| paths::file_name(path).starts_with('.');
-    rated.retain(|(slips, known)| *slips <= allowed && is_hidden(known) == is_hidden(written));
+    let mut rated: Vec<_> = candidates.filter_map(|known| Some((typos(written, known)?, known))).collect();
     rated.sort_unstable();
     rated.dedup();
     match rated.as_slice() {
@@ -30,19 +21,36 @@ pub(crate) fn near_miss<'a>(written: &str, candidates: impl Iterator<Item = &'a 
     }
 }
 
-/// Whether two bare names differ by one slip of the fingers, or by two if they are long.
-pub(crate) fn is_slip(a: &str, b: &str) -> bool {
-    let allowed = match a.len().min(b.len()) {
-        5..12 => 1,
-        12..120 => 2,
-        _ => return false,
-    };
-    a.len().abs_diff(b.len()) <= allowed && has_same_digits(a, b) && strsim::osa_distance(a, b) <= allowed
+/// How many typos turn `known` into `written`, if they are few enough for it to be meant. Case does not count.
+pub(crate) fn typos(written: &str, known: &str) -> Option<usize> {
+    /// A letter takes at most so many bytes.
+    const LETTER: usize = 4;
+    if written.len() > MAX_NAME || written.len().abs_diff(known.len()) > 2 * LETTER {
+        return None;
+    }
+    let allowed = allowed_typos(written);
+    let is_hidden = |path: &str| paths::file_name(path).starts_with('.');
+    if written.chars().count().abs_diff(known.chars().count()) > allowed
+        || !has_same_digits(written, known)
+        || is_hidden(written) != is_hidden(known)
+    {
+        return None;
+    }
+    Some(strsim::osa_distance(&written.to_lowercase(), &known.to_lowercase())).filter(|typos| *typos <= allowed)
 }
 
-/// Another number is another thing: `step-2` is no slip for `step-3`.
+/// In a short name, one letter more or less makes another word. A path's folders and extension do not count.
+pub(crate) fn allowed_typos(written: &str) -> usize {
+    match paths::without_extension(paths::file_name(written.trim_end_matches('/'))).chars().count() {
+        ..4 => 0,
+        4..9 => 1,
+        _ => 2,
+    }
+}
+
+/// Another number is another thing: `step-2` is no typo for `step-3`, and `error-21` is none for `error-12`.
 fn has_same_digits(a: &str, b: &str) -> bool {
-    a.chars().filter(char::is_ascii_digit).eq(b.chars().filter(char::is_ascii_digit))
+    a.bytes().filter(u8::is_ascii_digit).eq(b.bytes().filter(u8::is_ascii_digit))
 }
 
 #[cfg(test)]
@@ -57,5 +65,15 @@ mod tests {
         );
         assert_eq!(near_miss("pots.md", ["pets.md", "pits.md"].into_iter()), None);
         assert_eq!(near_miss("step-2", ["step-3"].into_iter()), None);
+    }
+
+    #[test]
+    fn longer_names_allow_more_typos() {
+        assert_eq!(typos("fsue", "fuse"), Some(1));
+        assert_eq!(typos("calbraton", "Calibration"), Some(2));
+        assert_eq!(typos("安装指男", "安装指南"), Some(1));
+        for (written, known) in [("fan", "fun"), ("fsuee", "fuse"), ("error-21", "error-12"), (".kilns", "kilns")] {
+            assert_eq!(typos(written, known), None, "{written}");
+        }
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use crate::analysis::language::Language;
+use crate::analysis::language::after_front_matter;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::patch::{Edit, FileChange, Row};
 use crate::analysis::repo::{SourceFile, Tree};
-use crate::analysis::text::{after_front_matter, group, paths, regex};
+use crate::analysis::text::{group, paths, regex};
 
 /// Whether the file is text with markup, and neither code nor data. A `.txt` file is as often a list of packages.
 pub(crate) fn is_page(path: &str) -> bool {

@@ -1,8 +1,8 @@
 //! Which of the things that the change removed a broken reference meant.
 
+use super::Explainer;
 use super::removal::Removal;
 use super::target::{Likeness, Query, Target};
-use super::{Explainer, spelled_for};
 use crate::analysis::language::Noun;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::finding::Cause;
@@ -21,7 +21,11 @@ impl<'a> Explainer<'a> {
         // The two names show what changed: the module of a moved object, the parameters of an overload.
         let name = |target: &Target<'_>| {
             let is_moved = successor.is_some_and(|successor| successor.text == gone.text);
-            let name = if is_moved { target.qualified() } else { spelled_for(placed, target) };
+            let name = if is_moved {
+                target.qualified()
+            } else {
+                self.spelled_for(placed, target).unwrap_or_else(|| target.text.clone())
+            };
             let parameters =
                 target.parameters().filter(|_| successor.is_some_and(|it| it.parameters() != gone.parameters()));
             parameters.map_or_else(|| name.clone(), |parameters| format!("{name}({parameters})"))

@@ -4,6 +4,7 @@ mod catalogue;
 mod cause;
 mod documented;
 mod fix;
+mod heading_ids;
 mod in_place;
 mod inherited;
 mod removal;
@@ -17,10 +18,11 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use self::catalogue::Catalogue;
+use self::heading_ids::IdCache;
 use self::removal::Removals;
 use self::target::{Query, Target};
 use self::typo::Speller;
-use crate::analysis::language::{Members, Noun};
+use crate::analysis::language::Members;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Kind;
@@ -38,6 +40,7 @@ pub(crate) struct Explainer<'a> {
     /// Everything in the head that a reference can point at.
     targets: OnceCell<Catalogue<'a, Target<'a>>>,
     speller: Speller,
+    id_cache: IdCache,
     /// For each run of the head, the positions of its warnings by their target in lower case.
     broken: RefCell<HashMap<usize, HashMap<String, Vec<usize>>>>,
     /// For each tool, the members that an entry shows unasked. `None` if the project's entries cannot be read.
@@ -72,6 +75,7 @@ impl<'a> Explainer<'a> {
             removals,
             targets,
             speller,
+            id_cache: IdCache::default(),
             broken,
             entry_members,
         }
@@ -147,18 +151,5 @@ impl<'a> Explainer<'a> {
 impl<'a> Trees<'a> {
     fn changes(self) -> impl Iterator<Item = &'a FileChange> {
         self.patch.into_iter().flat_map(Patch::files)
-    }
-}
-
-/// The name by which a reference's tool knows a target. Of a heading's ids, GitHub's comes first.
-fn spelled_for(placed: &Placed<'_, Head>, target: &Target<'_>) -> String {
-    let Some((source, heading)) = target.definition.filter(|_| target.noun == Noun::Heading) else {
-        return target.text.clone();
-    };
-    let ids = source.definitions_before(heading.at).take_while(|it| it.at == heading.at);
-    let ids: Vec<_> = ids.filter(|it| it.noun == Noun::Heading).map(|it| it.name.as_str()).collect();
-    match placed.entry.tool().heading_id {
-        Some(heading_id) => heading_id(ids.first().unwrap_or(&"")),
-        None => (*ids.last().unwrap_or(&"")).to_owned(),
     }
 }

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::Explainer;
 use super::catalogue::Catalogue;
 use super::target::{Likeness, Query, Target};
+use crate::analysis::choice::{MAX_NAME, allowed_typos, typos};
 use crate::analysis::language::Language;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
@@ -14,11 +15,6 @@ use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
 use crate::analysis::text::paths;
 
-/// In a shorter word, one letter more or less makes another word rather than a typo.
-const SHORTEST: usize = 4;
-/// From this length on, two slips still leave no doubt.
-const LONG: usize = 9;
-const LONGEST: usize = 120;
 /// A typo is looked for in so many parts at the end of a name.
 const MOST_PARTS: usize = 3;
 /// Each search looks at many words, so their number is bounded to keep the work linear.
@@ -208,27 +204,20 @@ impl Speller {
 
     /// The near words, each with its number of slips. The word itself is among them if it exists in any case of letters.
     fn near(&self, text: &str) -> Vec<(usize, String)> {
-        let (words, written, allowed) = (self.words.borrow(), Word::new(text), allowed_slips(text));
+        let (words, written, allowed) = (self.words.borrow(), Word::new(text), allowed_typos(text));
         let candidates = near_shapes(text).filter_map(|shape| words.get(&shape)?.get(&digits(text))).flatten();
         // One slip changes the counts of two letters at most, and counting is far quicker than measuring.
         let close = candidates.filter(|word| word.letters_apart(&written) <= 2 * allowed);
-        let measured = close.map(|word| (strsim::osa_distance(&text.to_lowercase(), &word.text.to_lowercase()), word));
-        let mut near: Vec<_> =
-            measured.filter(|(slips, _)| *slips <= allowed).map(|(slips, word)| (slips, word.text.clone())).collect();
+        let mut near: Vec<_> = close.filter_map(|word| Some((typos(text, &word.text)?, word.text.clone()))).collect();
         near.sort();
         near
     }
 }
 
-fn allowed_slips(text: &str) -> usize {
-    let stem = paths::without_extension(text).chars().count();
-    usize::from(stem >= SHORTEST) + usize::from(stem >= LONG)
-}
-
 /// Lengths are in bytes, of which a letter outside ASCII has several.
 fn near_shapes(text: &str) -> impl Iterator<Item = Shape> {
-    let spread = allowed_slips(text) * text.chars().map(char::len_utf8).max().unwrap_or(1);
-    let lengths = text.len().saturating_sub(spread)..=(text.len() + spread).min(LONGEST);
+    let spread = allowed_typos(text) * text.chars().map(char::len_utf8).max().unwrap_or(1);
+    let lengths = text.len().saturating_sub(spread)..=(text.len() + spread).min(MAX_NAME);
     lengths.map(|length| (length, has_digits(text)))
 }
 
@@ -253,7 +242,5 @@ impl Word {
 }
 
 fn digits(text: &str) -> Vec<u8> {
-    let mut digits: Vec<_> = text.bytes().filter(u8::is_ascii_digit).collect();
-    digits.sort_unstable();
-    digits
+    text.bytes().filter(u8::is_ascii_digit).collect()
 }

@@ -1,20 +1,20 @@
 //! Markdown, with what MyST, MkDocs and Docusaurus add to it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use unicode_normalization::UnicodeNormalization;
-
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
+use super::front_matter::FrontMatter;
+use super::ids::slug::{self, Numbering};
+use super::ids::{Dialect, Outline};
+use super::written::{self, Markup};
 use super::{
-    Definition, Language, Members, Mention, Noun, captured, doxygen, front_matter, is_within, lines_with_offsets,
-    offset_in, rst, typescript,
+    Definition, Language, Members, Mention, Noun, captured, doxygen, is_within, lines_with_offsets, offset_in, rst,
+    typescript,
 };
 use crate::analysis::model::warning::Kind;
-use crate::analysis::text::paths;
-use crate::analysis::text::{after_front_matter, group, regex};
+use crate::analysis::text::{group, paths, regex};
 
 pub(super) static LANGUAGE: Language =
     Language { is_page: true, ..Language::new(&["md", "mdx", "markdown", "myst"], mentions, definitions) };
@@ -22,6 +22,7 @@ pub(super) static LANGUAGE: Language =
 /// Links are scanned rather than parsed: admonitions and directives hold them in what CommonMark takes for code.
 pub(super) fn mentions(text: &str) -> Vec<Mention> {
     let mut mentions = links(text);
+    drop_indented_samples(text, &mut mentions);
     for found in regex!(r"\{(?<role>[\w:+.-]+)\}`(?<body>[^`]+)`").captures_iter(text) {
         mentions.extend(role_targets(text, group(&found, "body"), kind_of_role(group(&found, "role"))));
     }
@@ -44,6 +45,24 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
         }
     }
     mentions
+}
+
+/// Drops each link in an indented sample whose target the page's prose has too. If a log reports a target that stands
+/// only there, the tool has shown that it takes the indented text for prose.
+fn drop_indented_samples(text: &str, links: &mut Vec<Mention>) {
+    let is_indented = |line: &str| line.starts_with('\t') || line.contains("    ");
+    let indented = lines_with_offsets(text).filter(|(_, line)| is_indented(line));
+    let indented: Vec<_> = indented.map(|(at, line)| at..at + line.len()).collect();
+    if !links.iter().any(|link| is_within(&indented, link.span.start)) {
+        return;
+    }
+    let in_prose: HashSet<_> =
+        written::links("", text, Some(Markup::Markdown), false).into_iter().map(|link| link.span).collect();
+    let targets: HashSet<_> = in_prose.iter().map(|span| text.get(span.clone())).collect();
+    links.retain(|link| {
+        let is_sample = is_within(&indented, link.span.start) && !in_prose.contains(&link.span);
+        !is_sample || !targets.contains(&text.get(link.span.clone()))
+    });
 }
 
 fn rst_in<'a>(block: &Directive<'a>, text: &'a str) -> Option<&'a str> {
@@ -131,9 +150,9 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
 
 /// The front matter by which a page goes by another name than its file's.
 fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
-    [("slug", Noun::Slug), ("id", Noun::DocumentId)].into_iter().filter_map(|(key, noun)| {
-        let value = front_matter(text, key)?;
-        Some(Definition::new(Kind::Page, noun, value.trim_matches('/'), offset_in(text, value)))
+    let settings = FrontMatter::of(text);
+    [("slug", Noun::Slug), ("id", Noun::DocumentId)].into_iter().filter_map(move |(key, noun)| {
+        Some(Definition::new(Kind::Page, noun, settings.text(key)?.trim_matches('/'), settings.offset_of(key)?))
     })
 }
 
@@ -150,56 +169,29 @@ pub(crate) fn without_sort_numbers(path: &str) -> Cow<'_, str> {
     regex!(r"(^|/)[0-9]+\s*[-_.]+\s*([^-_.\s0-9/])").replace_all(path, "$1$2")
 }
 
-/// Each heading without an id of its own, under the slug that GitHub, MyST and Docusaurus give it, and under MkDocs'
-/// where that differs.
+/// Each heading without an id of its own, under every id that the usual renderers may give it. A log's broken link is
+/// matched with these, and a fix takes its id from the project's own settings.
 fn headings(text: &str) -> Vec<Definition> {
     let mut definitions = Vec::new();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for (title, at) in titles(text) {
-        let slug = github_slug(&title);
-        let in_mkdocs = mkdocs_slug(&slug);
-        let mut names = match *uses.entry(slug.clone()).and_modify(|count| *count += 1).or_default() {
-            0 => vec![slug, in_mkdocs],
-            earlier => vec![format!("{slug}-{earlier}"), format!("{in_mkdocs}_{earlier}")],
-        };
-        names.dedup();
-        names.retain(|name| !name.is_empty());
-        definitions.extend(names.into_iter().map(|name| Definition::new(Kind::Anchor, Noun::Heading, name, at)));
+    let (mut in_github, mut in_python) = (Numbering::default(), Numbering::default());
+    let outline = Outline::markdown(text, Dialect::CommonMark);
+    for heading in outline.headings.iter().filter(|heading| !heading.is_html && heading.explicit_id().is_none()) {
+        let title = heading.text();
+        let mut names = vec![in_github.with_hyphen(slug::github(&title))];
+        let python = slug::python_markdown(&title, "-");
+        if !python.is_empty() {
+            names.push(in_python.with_underscore(python));
+        }
+        // An extension may show a picture for `:rocket:`, or take `{.wide}` for an attribute.
+        if title.contains([':', '{']) {
+            names.push(slug::python_markdown(&heading.text_with_gaps(), "-"));
+        }
+        let mut seen = HashSet::new();
+        names.retain(|name| !name.is_empty() && seen.insert(name.clone()));
+        definitions
+            .extend(names.into_iter().map(|name| Definition::new(Kind::Anchor, Noun::Heading, name, heading.at)));
     }
     definitions
-}
-
-/// The id that GitHub gives the first heading with this title.
-pub(crate) fn github_slug(title: &str) -> String {
-    let kept = |character: &char| character.is_alphanumeric() || "-_ ".contains(*character);
-    title.trim().to_lowercase().chars().filter(kept).collect::<String>().replace(' ', "-")
-}
-
-/// The plain text and offset of each heading without an id of its own.
-pub(crate) fn titles(text: &str) -> Vec<(String, usize)> {
-    let mut titles = Vec::new();
-    let mut title: Option<String> = None;
-    let (body, options) = (after_front_matter(text), Options::ENABLE_HEADING_ATTRIBUTES);
-    let id_in_comment = regex!(r"(?:\{/\*|<!--|\\\{) *#");
-    for (event, range) in Parser::new_ext(body, options).into_offset_iter() {
-        match (event, &mut title) {
-            (Event::Start(Tag::Heading { id: None, .. }), _) => {
-                title = body.get(range).filter(|heading| !id_in_comment.is_match(heading)).map(|_| String::new());
-            }
-            (Event::Text(words) | Event::Code(words), Some(title)) => title.push_str(&words),
-            (Event::End(TagEnd::Heading(_)), _) => {
-                titles.extend(title.take().map(|title| (title, offset_in(text, body) + range.start)));
-            }
-            _ => {}
-        }
-    }
-    titles
-}
-
-/// Python-Markdown drops accents and all else that is not ASCII, and joins dashes.
-pub(crate) fn mkdocs_slug(slug: &str) -> String {
-    let ascii: String = slug.nfkd().filter(char::is_ascii).collect();
-    regex!("-+").replace_all(ascii.trim_matches('-'), "-").into_owned()
 }
 
 /// MyST's directives, and the ranges of code samples, in order.
@@ -251,6 +243,13 @@ mod tests {
     fn links_in_code_and_comments_are_no_references() {
         let text = "[`a`](a.md 'A') ![](b c.png) `[x](no.md)` <!-- [x](no.md) -->\n```\n[x](no.md)\n```\n[d]: <d e.md>";
         assert_eq!(targets(text), ["a.md", "b c.png", "d e.md"]);
+    }
+
+    #[test]
+    fn an_indented_sample_gives_way_to_the_same_link_in_prose() {
+        let text = "Write:\n\n    [a](a.md) [b](b.md)\n\n!!! note\n\n    [a](a.md)\n";
+        let starts: Vec<_> = mentions(text).into_iter().map(|mention| mention.span.start).collect();
+        assert_eq!(starts, [text.find("b.md").unwrap(), text.rfind("a.md").unwrap()]);
     }
 
     #[test]

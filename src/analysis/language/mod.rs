@@ -9,6 +9,7 @@ mod data;
 mod directive;
 mod doxygen;
 mod front_matter;
+pub(crate) mod ids;
 mod java;
 mod latex;
 pub(crate) mod layout;
@@ -17,15 +18,15 @@ mod notebook;
 mod noun;
 mod python;
 mod regions;
-mod rst;
+pub(crate) mod rst;
 mod rust;
 mod typescript;
 pub(crate) mod written;
 
 use std::ops::Range;
 
-pub(crate) use self::front_matter::front_matter;
-pub(crate) use self::markdown::{github_slug, mkdocs_slug, route_of, titles, without_sort_numbers};
+pub(crate) use self::front_matter::{FrontMatter, after_front_matter, has_front_matter};
+pub(crate) use self::markdown::{route_of, without_sort_numbers};
 pub(crate) use self::noun::Noun;
 pub(crate) use self::regions::regions;
 use crate::analysis::model::warning::Kind;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
+use super::ids::Outline;
+use super::ids::titles::{self, Title};
 use super::{Definition, Language, Mention, Noun, captured, indentation, is_within, lines_with_offsets, offset_in};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
@@ -48,17 +50,35 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
         };
         definitions.push(Definition::new(kind, noun, name, offset_in(text, name)));
     }
-    let lines: Vec<_> = lines_with_offsets(text).collect();
-    for (&(at, title), &(_, underline)) in lines.iter().zip(lines.iter().skip(1)) {
-        if is_underline(underline) && !is_underline(title) && !title.trim().is_empty() {
-            definitions.push(Definition::new(Kind::Anchor, Noun::Heading, title.trim().replace('`', ""), at));
-        }
-    }
     let samples = samples(text);
+    for title in titles::outside(text, &samples) {
+        definitions.push(Definition::new(Kind::Anchor, Noun::Heading, title.written.replace('`', ""), title.at));
+    }
     definitions.retain(|definition| !is_within(&samples, definition.at));
     let directives = directives(text).filter(|directive| !is_within(&samples, offset_in(text, directive.name)));
     definitions.extend(directive_definitions(text, directives));
     definitions
+}
+
+pub(crate) fn titles(text: &str) -> Vec<Title<'_>> {
+    titles::outside(text, &samples(text))
+}
+
+/// What the `.. raw:: html` directives define.
+pub(crate) fn raw_html(text: &str) -> Outline {
+    let mut outline = Outline::default();
+    if !text.contains("raw::") {
+        return outline;
+    }
+    let samples = samples(text);
+    for directive in directives(text).filter(|directive| directive.name == "raw" && directive.argument == "html") {
+        let (Some(first), Some(last)) = (directive.body.first(), directive.body.last()) else { continue };
+        let block = offset_in(text, first)..offset_in(text, last) + last.len();
+        if !is_within(&samples, block.start) {
+            outline.add_html(text, block);
+        }
+    }
+    outline
 }
 
 /// The text that is shown as it is, or not at all: what is indented below `Like this::`, `.. code-block:: rst` or a
@@ -88,14 +108,6 @@ fn samples(text: &str) -> Vec<Range<usize>> {
     }
     samples.extend(open.map(|(start, _)| start..text.len()));
     samples
-}
-
-fn is_underline(line: &str) -> bool {
-    let line = line.trim_end().as_bytes();
-    line.len() >= 3
-        && line.first().is_some_and(|first| {
-            first.is_ascii_punctuation() && *first != b'"' && line.iter().all(|byte| byte == first)
-        })
 }
 
 fn directives(text: &str) -> impl Iterator<Item = Directive<'_>> {

@@ -181,7 +181,7 @@ impl<'a, V: Revision> Answerer<'a, V> {
             return built.ids_at(&address).into_iter().map(String::from).collect();
         }
         let ids = self.with_anchors(page, |anchors| {
-            let targets = anchors.all().iter().filter(|target| target.noun != Noun::Entry);
+            let targets = anchors.certain().filter(|target| target.noun != Noun::Entry);
             Some(targets.map(|target| target.name.clone()).collect())
         });
         ids.unwrap_or_default()

@@ -8,6 +8,7 @@ use super::destination::{Answer, Destination};
 use super::link::{Link, RenderedLink};
 use super::signs::Signs;
 use crate::analysis::language::Noun;
+use crate::analysis::language::has_front_matter;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
@@ -17,7 +18,7 @@ use crate::analysis::site::broken::Fault;
 use crate::analysis::site::lookup::LinkTarget;
 use crate::analysis::site::repository::address_from;
 use crate::analysis::site::role::FileRole;
-use crate::analysis::text::{after_front_matter, paths, quote, regex};
+use crate::analysis::text::{paths, quote, regex};
 
 pub(super) const NOT_SHOWN: &str =
     "The sources do not show this address, but the build may generate it. Only the built site can tell.";
@@ -127,7 +128,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
         // Front matter can keep a page's address when its file moves.
         let text = written.place.source.text();
         let has_moved = self.head.tree.change(written.holder()).is_some_and(|it| it.old_path != it.new_path);
-        let may_work = has_moved && after_front_matter(text).len() < text.len()
+        let may_work = has_moved && has_front_matter(text)
             || self.has_page(stem(&address.page))
             || self.signs.may_be_redirected(address)
             || self.may_have_anchor_elsewhere(link);

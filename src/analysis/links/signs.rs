@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use crate::analysis::language::after_front_matter;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Address;
 use crate::analysis::model::address::stem;
@@ -11,7 +12,7 @@ use crate::analysis::redirects::lists_redirects;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{after_front_matter, group, paths, regex};
+use crate::analysis::text::{group, paths, regex};
 
 pub(super) struct Signs<'a> {
     tree: &'a Tree<'a, Head>,

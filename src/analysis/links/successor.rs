@@ -51,7 +51,7 @@ impl<'c, 'a> Successors<'c, 'a> {
         pages.find_map(|page| {
             let is_there = |target: &&LinkTarget| target.path == *new_path && target.line == Some(*new_line);
             let id = head.with_anchors(&led_to.at(Address::new(&*page, None)), |anchors| {
-                anchors.all().iter().find(is_there).map(|target| target.name.clone())
+                anchors.certain().find(is_there).map(|target| target.name.clone())
             })?;
             Some(Address::new(page, Some(&id)))
         })

@@ -2,87 +2,73 @@
 
 use std::collections::HashMap;
 
-use super::lookup::LinkTarget;
-use crate::analysis::language::written::Markup;
-use crate::analysis::language::{Noun, titles};
+use super::lookup::{LinkTarget, Lookup};
+use crate::analysis::language::Noun;
+use crate::analysis::language::ids::{Certainty, PageIds, letters};
+use crate::analysis::model::address::Missing;
 use crate::analysis::repo::SourceFile;
-use crate::analysis::text::{group, regex};
 
-/// The places in one page, in the order in which their ids are preferred.
+/// The places in one page, which may be made of several files.
 #[derive(Default)]
 pub(crate) struct Anchors {
-    targets: Vec<LinkTarget>,
+    targets: Vec<(LinkTarget, Certainty)>,
+    /// The position of the surest target with each id.
     by_id: HashMap<String, usize>,
+    /// What is known of the ids that are not listed.
+    unlisted: PageIds,
 }
 
 impl Anchors {
-    /// Adds a file's headings, labels, ids and API entries. `heading_ids` is told how many headings took its id before.
-    pub(crate) fn add(
-        &mut self,
-        source: &SourceFile<'_>,
-        heading_ids: impl Fn(&str, usize) -> Vec<String>,
-        label_ids: impl Fn(&str) -> Vec<String>,
-    ) {
-        let mut define = |noun, at, ids: Vec<String>| {
-            for name in ids.into_iter().filter(|id| !id.is_empty()) {
-                self.by_id.entry(name.clone()).or_insert(self.targets.len());
-                self.targets.push(LinkTarget {
-                    path: source.path.to_owned(),
-                    line: Some(source.line_of(at)),
-                    noun,
-                    name,
-                    is_raw_html: source.slice(at..source.text().len()).starts_with('<'),
-                });
+    /// Adds the ids of one of the page's files.
+    pub(crate) fn add(&mut self, source: &SourceFile<'_>, page: PageIds) {
+        self.unlisted.is_incomplete |= page.is_incomplete;
+        self.unlisted.unclear.extend(page.unclear);
+        for id in page.ids {
+            let mut certainty = id.certainty;
+            let earlier = self.by_id.get(&id.name).and_then(|&position| self.targets.get(position));
+            // Which of two files' equal headings gets a number depends on where the one includes the other.
+            if id.noun == Noun::Heading && earlier.is_some_and(|(earlier, _)| earlier.path != source.path) {
+                certainty = certainty.max(Certainty::Likely);
+                self.unlisted.add_unclear(&id.name);
             }
-        };
-        let mut uses: HashMap<_, usize> = HashMap::new();
-        for (title, at) in headings(source) {
-            let id = heading_ids(&title, 0).into_iter().next();
-            let earlier = *uses.entry(id).and_modify(|count| *count += 1).or_default();
-            define(Noun::Heading, at, heading_ids(&title, earlier));
-        }
-        for definition in source.definitions() {
-            let name = &definition.name;
-            let ids = match definition.noun {
-                Noun::Label => label_ids(name),
-                Noun::Id | Noun::Entry => vec![name.clone()],
-                Noun::ModuleEntry => vec![name.clone(), format!("module-{name}")],
-                Noun::GlossaryTerm => vec![format!("term-{}", name.replace(' ', "-"))],
-                _ => continue,
+            let is_surer = |(earlier, its_certainty): &(LinkTarget, Certainty)| {
+                (certainty, !id.is_raw_html) < (*its_certainty, !earlier.is_raw_html)
             };
-            define(definition.noun, definition.at, ids);
+            if earlier.is_none_or(is_surer) {
+                self.by_id.insert(id.name.clone(), self.targets.len());
+            }
+            let (path, line) = (source.path.to_owned(), Some(source.line_of(id.at)));
+            let target = LinkTarget { path, line, noun: id.noun, name: id.name, is_raw_html: id.is_raw_html };
+            self.targets.push((target, certainty));
         }
-        // Any id in raw HTML, with or without quotes, or in a list of attributes: `{ #+toc.title }`.
-        let ids = regex!(r#"(?i)(?:<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']?|\{:? *#)([^"'\s<>{}]+)"#);
-        for found in ids.captures_iter(source.text()) {
-            define(Noun::Id, found.get_match().start(), vec![found.extract::<1>().1[0].to_owned()]);
+    }
+
+    /// Notes that the page has a part that was not read.
+    pub(crate) fn mark_incomplete(&mut self) {
+        self.unlisted.is_incomplete = true;
+    }
+
+    pub(crate) fn lookup(&self, id: &str) -> Lookup {
+        match self.by_id.get(id).and_then(|&position| self.targets.get(position)) {
+            Some((_, Certainty::Possible)) => Lookup::Unknown,
+            Some((target, _)) => Lookup::Found(target.clone()),
+            None if self.may_be_unlisted(id) => Lookup::Unknown,
+            None => Lookup::Missing(Missing::Anchor),
         }
     }
 
-    pub(crate) fn get(&self, id: &str) -> Option<&LinkTarget> {
-        self.targets.get(*self.by_id.get(id)?)
+    fn may_be_unlisted(&self, id: &str) -> bool {
+        let id = letters(id);
+        self.unlisted.is_incomplete || self.unlisted.unclear.iter().any(|title| title.may_give(&id))
     }
 
-    pub(crate) fn all(&self) -> &[LinkTarget] {
-        &self.targets
+    /// The ids that may be offered as a fix. Of the ids on one line, the preferred one comes first.
+    pub(crate) fn certain(&self) -> impl Iterator<Item = &LinkTarget> {
+        self.targets.iter().filter(|(_, certainty)| *certainty == Certainty::Certain).map(|(target, _)| target)
     }
-}
 
-/// The title, as a reader sees it, and the offset of each heading that has no id of its own.
-fn headings(source: &SourceFile<'_>) -> Vec<(String, usize)> {
-    if Markup::of(source.path) == Some(Markup::Markdown) {
-        let without_roles = |(title, at): (String, usize)| (regex!(r"\{[\w:]+\}~?").replace_all(&title, "").into(), at);
-        return titles(source.text()).into_iter().map(without_roles).collect();
+    /// Every id that the page is known or thought to have.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.targets.iter().map(|(target, _)| target.name.as_str())
     }
-    // In reST, ":mod:`kiln`" and "`Kiln <https://example.org>`_" both show as their text.
-    let markup = regex!(r":[\w:]+:`~?|\s*<[^<>]*>`_*|`+_*|\*");
-    // A title, and the line below it. `language` passes over a line of quotes, which may end a docstring.
-    let underlined = regex!(r"(?mR)^[ \t\u{feff}]*(?<title>[^\s\u{feff}].*)\r?\n(?<line>[[:punct:]]{2,})[ \t]*$");
-    let headings = underlined.captures_iter(source.text()).filter(|found| {
-        let line = group(found, "line").as_bytes();
-        line.iter().all(|sign| Some(sign) == line.first())
-    });
-    headings
-        .map(|found| (markup.replace_all(group(&found, "title").trim(), "").into(), found.get_match().start()))
-        .collect()
 }

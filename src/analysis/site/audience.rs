@@ -4,9 +4,10 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use super::role::is_in_docs_folder;
+use crate::analysis::language::has_front_matter;
 use crate::analysis::language::written::Markup;
 use crate::analysis::repo::snapshot::{Files, Snapshot};
-use crate::analysis::text::{after_front_matter, paths, regex};
+use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::setup::project::Project;
 use crate::analysis::tool::setup::{self, Role};
@@ -45,7 +46,7 @@ impl<'a> Audience<'a> {
     /// Only a site's pages have a use for front matter.
     pub(crate) fn has_front_matter(&self, path: &str) -> bool {
         let text = self.files.text(path).unwrap_or_default().trim_start_matches('\u{feff}');
-        after_front_matter(text).len() < text.len()
+        has_front_matter(text)
     }
 
     fn folder_uses_front_matter(&self, folder: &str) -> bool {

@@ -75,7 +75,7 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         let (entry, address) = self.follow(address);
         match (entry, address.required_id()) {
             (Ok(Published::Page(page, _)), Some(id)) => match self.anchors(&page.address) {
-                Some(anchors) => anchors.get(id).cloned().map_or(Lookup::Missing(Missing::Anchor), Lookup::Found),
+                Some(anchors) => anchors.lookup(id),
                 None => Lookup::Unknown,
             },
             (Ok(Published::Page(Output { source, .. }, _) | Published::Asset(source)), _) => Lookup::file(source),
@@ -138,9 +138,12 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         self.tree.source(&page.source).filter(|source| !source.is_fragment() && source.language().is_some())?;
         Some(anchors.get_or_init(|| {
             let mut anchors = Anchors::default();
-            for source in self.parts(&page.source) {
-                let heading_ids = |title: &str, earlier| conventions.heading_ids(source.path, title, earlier);
-                anchors.add(source, heading_ids, |label| conventions.label_ids(label));
+            let parts = self.parts(&page.source);
+            if parts.len() > MAX_INCLUDES || parts.iter().any(|part| part.is_fragment()) {
+                anchors.mark_incomplete();
+            }
+            for source in parts {
+                anchors.add(source, conventions.ids(source));
             }
             anchors
         }))

@@ -40,15 +40,6 @@ pub(crate) fn some_of(mut names: impl Iterator<Item = String>, most: usize) -> S
     }
 }
 
-/// The Markdown parser's own option would also take what stands between two rules further down for front matter.
-pub(crate) fn after_front_matter(text: &str) -> &str {
-    let text = text.trim_start_matches('\u{feff}');
-    regex!(r"(?msR)\A---[ \t]*\r?\n\S.*?^---[ \t]*$")
-        .find(text)
-        .and_then(|block| text.get(block.end()..))
-        .unwrap_or(text)
-}
-
 pub(crate) fn percent_decoded(text: &str) -> std::borrow::Cow<'_, str> {
     // Nearly none of a site's millions of anchors has an escape.
     if memchr::memchr(b'%', text.as_bytes()).is_none() {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
-
+use crate::analysis::language::ids::{Certainty, PageIds, github_ids};
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
+use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
 
@@ -105,12 +105,14 @@ pub(crate) trait Conventions {
         false
     }
 
-    /// The usual id comes first. `earlier` counts the page's headings that took that id before.
-    fn heading_ids(&self, source: &str, title: &str, earlier: usize) -> Vec<String>;
+    /// The ids that a page's file gives the built page. By default they are only thought to be GitHub's.
+    fn ids(&self, page: &SourceFile<'_>) -> PageIds {
+        github_ids(page.path, page.text()).at_best(Certainty::Likely)
+    }
 
-    /// The ids that a label or an explicit id gives.
-    fn label_ids(&self, name: &str) -> Vec<String> {
-        vec![name.to_owned()]
+    /// What may follow the `#` in a link that names the page's file, where the generator translates that into an id.
+    fn ids_in_source_links(&self, page: &SourceFile<'_>) -> PageIds {
+        self.ids(page)
     }
 
     /// How to link to a label, for an author who wrote its name as an address.
@@ -172,12 +174,4 @@ pub(crate) fn matcher(patterns: &[&str]) -> impl Fn(&str) -> bool + use<> {
 pub(crate) fn redirected_from(code: &str) -> impl Iterator<Item = &str> {
     let entry = regex!(r#"\b(?:from|source)["']?\s*[:=]\s*(?<value>\[[^\[\]]*\]|"[^"\n]*"|'[^'\n]*')"#);
     entry.captures_iter(code).flat_map(|found| strings(group(&found, "value")))
-}
-
-/// The id that docutils gives a title or a label: `2. What's new?` becomes `what-s-new`.
-pub(crate) fn docutils_id(title: &str) -> String {
-    let letters: String =
-        title.to_lowercase().replace('ß', "sz").replace('ø', "o").nfkd().filter(char::is_ascii).collect();
-    let id = regex!("[^a-z0-9]+").replace_all(&letters, "-");
-    id.trim_start_matches(|first: char| !first.is_ascii_alphabetic()).trim_end_matches('-').to_owned()
 }

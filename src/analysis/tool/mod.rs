@@ -76,8 +76,6 @@ pub(crate) struct Tool {
     pub(crate) advised: &'static [&'static Check],
     /// Words in the names of the settings that decide which other projects' targets resolve.
     pub(crate) inventory_settings: &'static [&'static str],
-    /// Its id for a heading, from the one that GitHub gives it, where the two can differ.
-    pub(crate) heading_id: Option<fn(&str) -> String>,
     /// Set where the docs hold only the objects that an entry on a page brings in. It says which members an entry shows
     /// without being asked.
     pub(crate) entry_members: Option<fn(&dyn Files) -> Members>,
@@ -138,7 +136,6 @@ impl Tool {
             drop_echoes: None,
             advised: &[],
             inventory_settings: &[],
-            heading_id: None,
             entry_members: None,
             links_by_route: false,
             respell_link: None,

@@ -8,7 +8,7 @@ use crate::analysis::language::route_of;
 use crate::analysis::model::finding::Suggestion;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
-use crate::analysis::text::paths;
+use crate::analysis::text::{paths, percent_decoded};
 
 impl Fixer<'_, '_, '_> {
     pub(super) fn is_sound(&self, fix: &Suggestion) -> bool {
@@ -70,7 +70,9 @@ impl Fixer<'_, '_, '_> {
         page.zip(fragment.filter(|fragment| !fragment.is_empty())).is_some_and(|(page, fragment)| {
             // Entries and included text bring ids that the page does not show.
             let has_more = page.mentions().iter().any(|it| matches!(it.kind, Kind::Documented | Kind::File));
-            !has_more && page.definitions_under(&Name::path(fragment).key()).is_empty()
+            let ids = self.explainer.ids_of(self.placed, page);
+            let is_id = ids.is_some_and(|page| page.ids.iter().any(|id| id.name == percent_decoded(fragment)));
+            !has_more && !is_id && page.definitions_under(&Name::path(fragment).key()).is_empty()
         })
     }
 

@@ -2,8 +2,8 @@
 
 use super::Fixer;
 use crate::analysis::choice::only;
+use crate::analysis::explain::respell;
 use crate::analysis::explain::target::Target;
-use crate::analysis::explain::{respell, spelled_for};
 use crate::analysis::language::route_of;
 use crate::analysis::model::finding::Suggestion;
 use crate::analysis::model::lines::Line;
@@ -37,7 +37,7 @@ impl Fixer<'_, '_, '_> {
         };
         let namesakes = explainer.targets().listed_as(&Name::path(fragment)).iter();
         let headings = namesakes.filter(|it| it.kind == Kind::Anchor && it.path != page && is_part(it.path));
-        let heading = only(headings).filter(|it| spelled_for(placed, it) == fragment)?;
+        let heading = only(headings).filter(|it| explainer.spelled_for(placed, it).as_deref() == Some(fragment))?;
         self.to_anchor(page, heading)
     }
 
@@ -54,7 +54,7 @@ impl Fixer<'_, '_, '_> {
     }
 
     pub(super) fn to_anchor(&self, old_page: &str, anchor: &Target<'_>) -> Option<Suggestion> {
-        let id = spelled_for(self.placed, anchor);
+        let id = self.explainer.spelled_for(self.placed, anchor)?;
         self.edit(|text| match text.split_once('#') {
             Some(("", _)) => {
                 Some(format!("{}#{id}", paths::relative_to(paths::folder(self.placed.path?), anchor.path)))

@@ -6,7 +6,7 @@ mod objects;
 
 use super::removal::Removal;
 use super::target::{Query, is_same_page};
-use super::{Explainer, respell, spelled_for};
+use super::{Explainer, respell};
 use crate::analysis::language::Noun;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::finding::Suggestion;
@@ -38,12 +38,14 @@ impl<'a> Fixer<'_, 'a, '_> {
     fn after_removal(&self, removal: &Removal<'a>) -> Option<Suggestion> {
         let (gone, successor) = (&removal.gone, self.explainer.removals().successor(removal));
         match (gone.kind, gone.noun) {
+            (Kind::Documented, _) if self.query.kind == Kind::Anchor => self.to_anchor(gone.path, successor?),
             (Kind::Object | Kind::Documented, _) => self.to_new_object(removal),
             (_, Noun::Route) => self.to_file_instead_of_route(gone.path),
             (_, Noun::Slug) if successor.is_none() => self.to_file_instead_of_route(gone.path),
             (Kind::File, _) => self.to_new_page(gone.path, successor.map(|file| file.path)),
             _ if self.explainer.changes_page(gone, successor?) => self.to_anchor(gone.path, successor?),
-            _ => self.edit(|text| respell::label(text, &gone.text, &spelled_for(self.placed, successor?))),
+            _ => self
+                .edit(|text| respell::label(text, &gone.text, &self.explainer.spelled_for(self.placed, successor?)?)),
         }
     }
 
@@ -82,9 +84,9 @@ impl<'a> Fixer<'_, 'a, '_> {
         let correction = explainer.correction(placed, query)?;
         match (correction.meant.noun, &query.leads_to) {
             (Noun::File, Some(linked)) => self.to_file(linked, correction.meant.path),
-            (Noun::Heading, _) if correction.right == correction.meant.text => {
-                self.edit(|text| respell::label(text, &correction.wrong, &spelled_for(placed, correction.meant)))
-            }
+            (Noun::Heading, _) if correction.right == correction.meant.text => self.edit(|text| {
+                respell::label(text, &correction.wrong, &explainer.spelled_for(placed, correction.meant)?)
+            }),
             _ => self.edit(|text| respell::part(text, &correction.wrong, &correction.right, &correction.later)),
         }
     }

@@ -12,7 +12,8 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-use crate::analysis::text::{after_front_matter, paths, regex};
+use super::front_matter::after_front_matter;
+use crate::analysis::text::{paths, regex};
 
 /// A longer one holds data, not an address.
 const LONGEST_URL: usize = 2000;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::sides::BuiltSites;
-use crate::analysis::choice::{is_slip, only};
+use crate::analysis::choice::{only, typos};
 use crate::analysis::model::address::{Address, Addresses, Existence};
 use crate::analysis::site::index::{Anchor, AnchorRole, Page};
 use crate::analysis::site::place::route;
@@ -171,5 +171,5 @@ fn has_like_words(old: &str, new: &str) -> bool {
     let own = |id: &str| words(paths::extension(id).unwrap_or(id)).map(route::letters).collect::<Vec<_>>();
     let (old, new) = (own(old), own(new));
     let holds = |all: &[String], some: &[String]| some.len() * 2 >= all.len() && some.iter().all(|it| all.contains(it));
-    holds(&old, &new) || holds(&new, &old) || is_slip(&old.concat(), &new.concat())
+    holds(&old, &new) || holds(&new, &old) || typos(&old.concat(), &new.concat()).is_some()
 }

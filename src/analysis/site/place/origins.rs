@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::antora;
 use super::route::{self, letters};
-use crate::analysis::language::front_matter;
+use crate::analysis::language::FrontMatter;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
@@ -110,14 +110,15 @@ fn routes<'a>(source: &'a str, files: &dyn Files) -> Vec<Route<'a>> {
     // "# Title", "= Title", or a title above its underline
     let heading = regex!(r"(?m)^[#=] +(.+)|^(\w.*)\n[=#*]{3}");
     let first_heading = || heading.captures(text)?.iter().skip(1).flatten().next().map(|title| title.as_str());
-    let title = letters(front_matter(text, "title").or_else(first_heading).unwrap_or_default());
+    let settings = FrontMatter::of(text);
+    let title = letters(settings.text("title").as_deref().or_else(first_heading).unwrap_or_default());
 
     let beside = |name: &str| [&by_path[..by_path.len().saturating_sub(1)], &slugs(name)].concat();
     let declared = ["permalink", "url", "slug", "id"].into_iter().filter_map(|key| {
-        let value = front_matter(text, key)?;
+        let value = &settings.text(key)?;
         Some(if value.starts_with('/') || ["permalink", "url"].contains(&key) { slugs(value) } else { beside(value) })
     });
-    let by_title = front_matter(text, "title").map(beside).filter(|parts| *parts != by_path);
+    let by_title = settings.text("title").as_deref().map(beside).filter(|parts| *parts != by_path);
     let all = declared
         .map(|parts| (parts, true))
         .chain(by_title.into_iter().chain([by_path.clone()]).map(|parts| (parts, false)));

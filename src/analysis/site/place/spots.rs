@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::route;
+use crate::analysis::language::after_front_matter;
 use crate::analysis::language::offset_in;
 use crate::analysis::language::written::{self, Markup};
 use crate::analysis::repo::SourceFile;
@@ -121,7 +122,7 @@ fn in_file<'a>(source: &'a SourceFile<'a>, wanted: &HashSet<String>) -> Vec<(Str
     let links: BTreeMap<_, _> = links.iter().map(|link| (link.span.start, link.span.end)).collect();
     let is_in_link = |at: usize| links.range(..=at).next_back().is_some_and(|(_, end)| at < *end);
     // A menu or a button may be in the front matter, which is no prose.
-    let body = regex!(r"(?s)\A\u{feff}?---.*?\n---").find(text).map_or(0, |front_matter| front_matter.end());
+    let body = text.len() - after_front_matter(text).len();
     found.retain(|(_, spot)| !is_in_link(spot.span.start));
     for (_, spot) in &mut found {
         spot.looks_like_sample = spot.span.start >= body && prose.get(spot.span.start) == Some(&b' ');

@@ -63,8 +63,22 @@ impl<'a, V: Revision> Repository<'a, V> {
 
     /// The file whose headings GitHub shows at a path.
     pub(crate) fn page_at(&self, path: &str) -> Option<String> {
-        let readmes = ["README.md", "README.rst"].map(|name| paths::join(path, name));
-        [path.to_owned()].into_iter().chain(readmes).find(|page| self.tree.has(page) && Markup::of(page).is_some())
+        if self.tree.has(path) {
+            return Markup::of(path).map(|_| path.to_owned());
+        }
+        // All spellings of the name start with `R` or `r`, and the paths are sorted.
+        let all = self.tree.paths();
+        let starting_with = |front: String| {
+            let from_first = all.iter().skip(all.partition_point(|path| *path < front.as_str()));
+            from_first.take_while(move |path| path.starts_with(&front))
+        };
+        let is_readme = |file: &&&str| {
+            paths::folder(file) == path
+                && paths::without_extension(paths::file_name(file)).eq_ignore_ascii_case("readme")
+        };
+        let files = ["R", "r"].into_iter().flat_map(|letter| starting_with(paths::join(path, letter)));
+        let readmes = files.filter(is_readme).filter_map(|file| Some((Markup::of(file)? == Markup::Rst, *file)));
+        readmes.min().map(|(_, file)| file.to_owned())
     }
 
     /// `None` where the page's text is not known.

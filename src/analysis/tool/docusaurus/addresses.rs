@@ -1,12 +1,15 @@
 //! The site that Docusaurus builds, as its configuration shows it.
 
 use super::SETTINGS;
+use super::heading_ids::HeadingIds;
 use super::site::{Site, values};
+use crate::analysis::language::FrontMatter;
+use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
-use crate::analysis::language::{front_matter, github_slug};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
+use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
@@ -18,6 +21,7 @@ pub(super) static ADDRESSING: Addressing =
 
 struct Docusaurus {
     configuration: String,
+    heading_ids: HeadingIds,
 }
 
 fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProject> {
@@ -29,7 +33,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         _ if is_flat => format!("{route}.html"),
         _ => format!("{route}/"),
     };
-    let is_draft = |path: &str| front_matter(files.text(path).unwrap_or_default(), "draft") == Some("true");
+    let is_draft = |path: &str| FrontMatter::of(files.text(path).unwrap_or_default()).is_true("draft");
     let routes = site.routes(files, &mounts(code)).into_iter().filter(|(path, _)| !is_draft(path));
     // Of all keys called `url`, the site's own is the least indented.
     let urls = regex!(r#"(?m)^(?<indent>[ \t]*)url:\s*["'`](?<url>[^"'`$\n]+)["'`]"#).captures_iter(code);
@@ -48,7 +52,10 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         address_settings: Vec::new(),
         computes_redirects: regex!(r"createRedirects|\bredirects(?:,|:\s*[^\s\[])").is_match(code),
         folders: site.content_folders,
-        conventions: Box::new(Docusaurus { configuration: configuration.to_owned() }),
+        conventions: Box::new(Docusaurus {
+            configuration: configuration.to_owned(),
+            heading_ids: HeadingIds::from_settings(code),
+        }),
     })
 }
 
@@ -97,9 +104,8 @@ impl Conventions for Docusaurus {
         syntax != Syntax::Html
     }
 
-    fn heading_ids(&self, _: &str, title: &str, earlier: usize) -> Vec<String> {
-        let slug = github_slug(title);
-        vec![if earlier == 0 { slug } else { format!("{slug}-{earlier}") }]
+    fn ids(&self, page: &SourceFile<'_>) -> PageIds {
+        self.heading_ids.of(page)
     }
 
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {

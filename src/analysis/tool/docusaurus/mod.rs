@@ -4,6 +4,7 @@
 //! the file.
 
 mod addresses;
+mod heading_ids;
 mod links;
 mod setup;
 mod site;

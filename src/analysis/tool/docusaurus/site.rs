@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::SETTINGS;
-use crate::analysis::language::{front_matter, without_sort_numbers};
+use crate::analysis::language::{FrontMatter, without_sort_numbers};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
@@ -221,11 +221,13 @@ impl Content<'_> {
         let is_doc = !["pages", "blog"].contains(&self.plugin);
         let is_index = name.eq_ignore_ascii_case("index")
             || is_doc && (name.eq_ignore_ascii_case("readme") || name.eq_ignore_ascii_case(paths::file_name(folder)));
-        match front_matter(text, "slug") {
+        let settings = FrontMatter::of(text);
+        match settings.text("slug").as_deref() {
             Some(slug) if slug.starts_with('/') || !is_doc => paths::join("", slug),
             Some(slug) => paths::join(folder, slug),
             None if is_index => folder.to_owned(),
-            None => paths::join(folder, front_matter(text, "id").filter(|_| is_doc).unwrap_or(name)),
+            None if is_doc => paths::join(folder, settings.text("id").as_deref().unwrap_or(name)),
+            None => paths::join(folder, name),
         }
     }
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use super::heading_ids::HeadingIds;
+use crate::analysis::language::Language;
+use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
-use crate::analysis::language::{Language, github_slug, mkdocs_slug};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
+use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
@@ -26,7 +29,7 @@ struct MkDocs {
     configuration: String,
     folder: String,
     pages_are_folders: bool,
-    has_own_slugs: bool,
+    heading_ids: HeadingIds,
     checks_absolute_links: bool,
 }
 
@@ -46,7 +49,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         folder: paths::join(top, setting(settings, "docs_dir").unwrap_or("docs")),
         pages_are_folders: !setting(settings, "use_directory_urls")
             .is_some_and(|value| ["false", "no", "off"].contains(&&*value.to_lowercase())),
-        has_own_slugs: settings.contains("slugify"),
+        heading_ids: HeadingIds::from_settings(settings, is_zensical),
         checks_absolute_links: settings.contains("relative_to_docs"),
     };
 
@@ -179,13 +182,8 @@ impl Conventions for MkDocs {
         }
     }
 
-    fn heading_ids(&self, _: &str, title: &str, earlier: usize) -> Vec<String> {
-        // An emoji's name, such as `:material-check:`, becomes a picture.
-        let without_icons = regex!(r":[a-z][\w+-]*:").replace_all(title, "");
-        let slugs = [github_slug(&without_icons), github_slug(title)];
-        let own = slugs.iter().filter(|_| self.has_own_slugs).cloned();
-        let ids = slugs.iter().map(|slug| mkdocs_slug(slug)).chain(own);
-        ids.map(|id| if earlier == 0 { id } else { format!("{id}_{earlier}") }).collect()
+    fn ids(&self, page: &SourceFile<'_>) -> PageIds {
+        self.heading_ids.of(page)
     }
 
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {

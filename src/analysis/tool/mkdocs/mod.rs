@@ -1,6 +1,7 @@
 //! MkDocs 1.3 to 1.6, with mkdocstrings, autorefs and snippets.
 
 pub(super) mod addresses;
+mod heading_ids;
 mod layout;
 mod messages;
 mod plugins;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use self::layout::{Level, Message};
 use self::messages::{ANCHORS, Sign};
 use super::{LogFormat, Parser, Tool, python, reprint};
-use crate::analysis::language::{Members, mkdocs_slug};
+use crate::analysis::language::Members;
 use crate::analysis::model::run::{Ending, Inventory, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
@@ -24,7 +25,6 @@ pub(crate) static TOOL: Tool = Tool {
     resolve: Some(|_, warnings, files| project::resolve(warnings, files)),
     inventory_settings: &["inventories", "objects.inv"],
     advised: &[&ANCHORS],
-    heading_id: Some(mkdocs_slug),
     addressing: Some(&addresses::ADDRESSING),
     entry_members: Some(|_| Members::Described),
     setups: setup::SETUPS,

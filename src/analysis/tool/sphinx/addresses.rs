@@ -1,14 +1,15 @@
 //! The site that Sphinx builds, as `conf.py` shows it.
 
-use crate::analysis::language::github_slug;
+use super::heading_ids;
+use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::{Run, Scope};
+use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, quote, regex};
 use crate::analysis::tool::addresses::{
-    Addressing, Conventions, DocsProject, Forward, Output, Reading, copies, docutils_id, files_below, matcher,
-    page_address, strings,
+    Addressing, Conventions, DocsProject, Forward, Output, Reading, copies, files_below, matcher, page_address, strings,
 };
 
 pub(super) static ADDRESSING: Addressing =
@@ -20,6 +21,7 @@ struct Sphinx {
     /// The builder is `dirhtml`.
     pages_are_folders: bool,
     uses_rediraffe: bool,
+    myst_anchor_depth: Option<usize>,
     /// The file that `rediraffe_redirects` names in place of a dictionary.
     rediraffe_file: Option<String>,
 }
@@ -33,6 +35,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         configuration: configuration.to_owned(),
         folder: folder.to_owned(),
         pages_are_folders: builds_folders(files, runs),
+        myst_anchor_depth: heading_ids::myst_anchor_depth(code),
         uses_rediraffe: code.contains("rediraffe"),
         rediraffe_file: rediraffe_file.and_then(|value| strings(value).next()).map(|name| paths::join(folder, name)),
     };
@@ -147,14 +150,12 @@ impl Conventions for Sphinx {
         !matches!(syntax, Syntax::Rst | Syntax::Html)
     }
 
-    /// A repeated heading gets a serial number, `id1`. MyST may add GitHub's id.
-    fn heading_ids(&self, source: &str, title: &str, earlier: usize) -> Vec<String> {
-        let from_myst = source.ends_with(".md").then(|| github_slug(title));
-        [docutils_id(title)].into_iter().chain(from_myst).filter(|_| earlier == 0).collect()
+    fn ids(&self, page: &SourceFile<'_>) -> PageIds {
+        heading_ids::in_site(page)
     }
 
-    fn label_ids(&self, name: &str) -> Vec<String> {
-        vec![docutils_id(name), name.to_owned()]
+    fn ids_in_source_links(&self, page: &SourceFile<'_>) -> PageIds {
+        heading_ids::in_markdown_links(page, self.myst_anchor_depth)
     }
 
     fn link_to_label(&self, text: &str, label: &str) -> Option<String> {

@@ -4,6 +4,7 @@ mod addresses;
 mod checks;
 mod crash;
 mod details;
+mod heading_ids;
 mod location;
 mod members;
 mod messages;

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::super::written;
 use super::TOOL;
-use crate::analysis::language::{Language, front_matter};
+use crate::analysis::language::{FrontMatter, Language};
 use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
@@ -111,7 +111,8 @@ fn links_to(targets: &HashSet<&str>, files: &dyn Files) -> HashMap<Key, VecDeque
         references.retain(|(target, _)| targets.contains(target));
         let Some(language) = Language::of(path).filter(|_| !references.is_empty()) else { continue };
         // A document goes by the title in its front matter, if it has one.
-        let file_name = front_matter(text, "title").unwrap_or(paths::without_extension(path));
+        let title = FrontMatter::of(text).text("title");
+        let file_name = title.as_deref().unwrap_or(paths::without_extension(path));
         let definitions = (language.definitions)(text);
         let documented: Vec<_> = definitions.iter().filter(|definition| !definition.docs.is_empty()).collect();
         for (target, place) in references {

@@ -5,7 +5,7 @@ mod setup;
 
 use self::boxes::{ANCHORS, Drawing, LINKS};
 use super::{LogFormat, Parser, Tool, miss, python};
-use crate::analysis::language::{Members, mkdocs_slug};
+use crate::analysis::language::Members;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
@@ -20,7 +20,6 @@ pub(crate) static TOOL: Tool = Tool {
     sources: &["md", "toml", "yml"],
     resolve: Some(|_, warnings, files| resolve(warnings, files)),
     advised: &[&LINKS, &ANCHORS],
-    heading_id: Some(mkdocs_slug),
     entry_members: Some(|_| Members::Described),
     addressing: Some(&super::mkdocs::addresses::ADDRESSING),
     setups: setup::SETUPS,
