@@ -1,5 +1,6 @@
 //! Collects a [`Page`] from its tags and text.
 
+use super::css;
 use super::html::{Attribute, Tag};
 use super::page::{AnchorRole, Page, hash};
 use crate::analysis::text::{group, percent_decoded, regex};
@@ -11,7 +12,7 @@ const SAMPLE: usize = 40;
 pub(super) struct PageBuilder {
     page: Page,
     within: Within,
-    /// The text of the open `<title>` or `<script>`.
+    /// The text of the open `<title>`, `<script>` or `<style>`.
     raw_text: Vec<u8>,
     has_script: bool,
     has_prose: bool,
@@ -49,17 +50,24 @@ impl PageBuilder {
             self.add_id(id, &tag.name);
         }
         self.add_links_of(tag);
+        if let Some(css) = tag.style_with_call() {
+            self.add_links_in_css(css);
+        }
     }
 
     pub(super) fn end_tag(&mut self, name: &[u8]) {
         match (self.within, name) {
             (Within::Body, _) => return,
-            (Within::Heading, [b'h', b'1'..=b'6']) | (Within::Style, _) => {}
+            (Within::Heading, [b'h', b'1'..=b'6']) => {}
             (Within::Heading, _) => return,
             // An icon may have a title too.
             (Within::Title, _) if !self.page.title.is_empty() => {}
             (Within::Title, _) => self.page.title = String::from_utf8_lossy(self.raw_text.trim_ascii()).into_owned(),
             (Within::Script, _) => self.read_script(),
+            (Within::Style, _) => {
+                let css = std::mem::take(&mut self.raw_text);
+                self.add_links_in_css(&String::from_utf8_lossy(&css));
+            }
         }
         self.raw_text.clear();
         self.within = Within::Body;
@@ -73,7 +81,7 @@ impl PageBuilder {
                     self.close_sample();
                 }
             }
-            Within::Title | Within::Script => self.raw_text.extend_from_slice(text),
+            Within::Title | Within::Script | Within::Style => self.raw_text.extend_from_slice(text),
             _ => {}
         }
     }
@@ -132,7 +140,7 @@ impl PageBuilder {
     fn add_links_of(&mut self, tag: &Tag) {
         let href = tag.get(Attribute::Href);
         match &tag.name[..] {
-            b"a" | b"area" => self.add_link(href),
+            b"a" | b"area" | b"image" => self.add_link(href),
             b"base" if self.page.base.is_none() => self.page.base = href.map(String::from),
             // The other relations, such as `alternate`, are for robots.
             b"link" => match &*tag.get(Attribute::Rel).unwrap_or_default().to_ascii_lowercase() {
@@ -140,6 +148,7 @@ impl PageBuilder {
                 rel if rel.contains("stylesheet") || rel.contains("icon") => self.add_asset(href),
                 _ => {}
             },
+            b"object" => self.add_link(tag.get(Attribute::Data)),
             b"script" => self.add_asset(tag.get(Attribute::Src)),
             b"meta" if tag.get(Attribute::HttpEquiv).is_some_and(|name| name.eq_ignore_ascii_case("refresh")) => {
                 // 0; URL='../setup/'
@@ -158,6 +167,12 @@ impl PageBuilder {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn add_links_in_css(&mut self, css: &str) {
+        for url in css::urls(css) {
+            self.add_link(Some(url));
         }
     }
 

@@ -16,6 +16,8 @@ pub(super) enum Attribute {
     Src,
     Srcset,
     Poster,
+    Data,
+    Style,
     Rel,
     HttpEquiv,
     Content,
@@ -57,6 +59,8 @@ impl Attribute {
             b"src" => Self::Src,
             b"srcset" => Self::Srcset,
             b"poster" => Self::Poster,
+            b"data" => Self::Data,
+            b"style" => Self::Style,
             b"rel" => Self::Rel,
             b"http-equiv" => Self::HttpEquiv,
             b"content" => Self::Content,
@@ -68,6 +72,15 @@ impl Attribute {
 impl Tag {
     pub(super) fn has_attributes(&self) -> bool {
         self.present != 0
+    }
+
+    /// The `style` attribute, if it calls a function. Highlighted code has very many that only set a colour.
+    pub(super) fn style_with_call(&self) -> Option<&str> {
+        let style = Attribute::Style;
+        if self.present & 1 << style as u16 == 0 || !self.values[style as usize].contains(&b'(') {
+            return None;
+        }
+        self.get(style)
     }
 
     pub(super) fn get(&self, attribute: Attribute) -> Option<&str> {

@@ -1,6 +1,7 @@
 //! A built site, reduced to its files, links, anchors and redirects.
 
 mod builder;
+mod css;
 mod html;
 mod inventory;
 mod page;
@@ -58,7 +59,8 @@ enum Content {
 impl SiteFile {
     /// `open` is called only for a file whose content matters, such as a page.
     pub(crate) fn read<R: Read>(path: String, open: impl FnOnce() -> io::Result<R>) -> io::Result<Self> {
-        let parse: fn(&[u8]) -> io::Result<Content> = match (&*path, paths::extension(&path)) {
+        let extension = paths::extension(&path).map(str::to_ascii_lowercase);
+        let parse: fn(&[u8]) -> io::Result<Content> = match (&*path, extension.as_deref()) {
             (_, Some("html" | "htm" | "xhtml")) => |bytes| Ok(Content::Page(Page::parse(bytes).into())),
             ("objects.inv", _) => |bytes| inventory::parse(bytes).map(Content::Inventory),
             (path, _) if is_published_rule_file(path) => {

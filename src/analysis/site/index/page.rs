@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
+use encoding_rs::Encoding;
+
 use super::html;
+use crate::analysis::text::regex;
 
 #[derive(Debug, Default)]
 pub(crate) struct Page {
@@ -54,7 +57,7 @@ pub(crate) enum AnchorRole {
 
 impl Page {
     pub(super) fn parse(bytes: &[u8]) -> Self {
-        html::read(&encoding_rs::UTF_8.decode(bytes).0).finish()
+        html::read(&declared_encoding(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes).0).finish()
     }
 
     /// As the page spells them, in its order. Schemes other than the web's are left out.
@@ -83,6 +86,20 @@ impl Page {
     pub(crate) fn has_same_anchors(&self, other: &Self) -> bool {
         self.ids == other.ids && self.id_details == other.id_details
     }
+}
+
+/// The encoding that `<meta>` or `<?xml?>` declares near the page's start. A byte order mark overrules it.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    /// The HTML standard wants the declaration within so many bytes.
+    const MAX_START: usize = 1024;
+    let start = String::from_utf8_lossy(bytes.get(..MAX_START).unwrap_or(bytes));
+    let declaration = regex!(
+        r#"(?i-u)<!--(?su:.)*?-->|<(?:meta\s(?u:[^>])*?charset|\?xml\s(?u:[^>])*?encoding)\s*=\s*["']?[\w:.-]+"#
+    );
+    let found = declaration.find_iter(&start).find(|found| !found.as_str().starts_with("<!--"))?;
+    let label = found.as_str().rsplit(['=', '"', '\'', ' ']).next()?;
+    // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
 }
 
 /// A large site has millions of short lines, for which `str::lines` is slow.

@@ -45,6 +45,29 @@ fn a_page_in_utf16_is_read() {
 }
 
 #[test]
+fn a_page_is_read_in_the_encoding_that_it_declares() {
+    let has_id = |start: &str, id: &[u8]| Page::parse(&[start.as_bytes(), b"<p id=", id, b">"].concat()).has_id("é");
+    assert!(has_id("<META http-equiv=Content-Type content='text/html; Charset=ISO-8859-1'>", b"\xe9"));
+    assert!(has_id("<?xml version='1.0' encoding=\"latin1\"?>", b"\xe9"));
+    for start in ["<!-- <meta charset=latin1> -->", "\u{feff}<meta charset=latin1>", "<meta charset=utf-16>"] {
+        assert!(has_id(start, "é".as_bytes()), "{start}");
+    }
+}
+
+#[test]
+fn a_pages_extension_may_be_in_capitals() {
+    assert!(Site::of(&[("A.HTML", "<p id=a>")]).page("A.HTML").is_some_and(|page| page.has_id("a")));
+}
+
+#[test]
+fn objects_and_styles_hold_links() {
+    let html = "<object data=a.svg></object><p data=no style='color: rgb(0,0,0); background: URL( &quot;b c.png&quot; )'>\
+                <style>@import 'd.css'; /* url(no) */ p { content: 'url(no)'; fill: url(#no); --icon: url(no);\
+                background: url(e.png), url(data:image/gif,x) }</style>";
+    assert_eq!(links(html), ["a.svg", "b c.png", "d.css", "e.png"]);
+}
+
+#[test]
 fn an_inventory_gives_names_with_spaces_and_expands_dollars() {
     let header = b"# Sphinx inventory version 2\n# Project: K\n# Version: \n# zlib\n".to_vec();
     let mut packed = flate2::write::ZlibEncoder::new(header, flate2::Compression::fast());
