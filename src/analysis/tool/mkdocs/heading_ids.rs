@@ -65,7 +65,7 @@ impl HeadingIds {
     /// `settings` is the configuration's text, without its comments.
     pub(super) fn from_settings(settings: &str, is_zensical: bool) -> Self {
         let value = |key: &str| {
-            let mut found = regex!(r#"(?<key>[a-z_]+) *[:=] *["']?(?<value>[^\s"',}]*)"#).captures_iter(settings);
+            let mut found = regex!(r#"(?<key>[a-z_]+) *[:=] *["']?(?<value>[^\s"',{}]*)"#).captures_iter(settings);
             found.find(|found| group(found, "key") == key).map(|found| group(&found, "value"))
         };
         let toc = settings.find("toc").and_then(|start| settings.get(start..)).unwrap_or_default();
@@ -88,7 +88,7 @@ impl HeadingIds {
         let outline = Outline::markdown(source.text(), Dialect::PythonMarkdown);
         let mut page = PageIds::default();
         // A plugin can turn `attr_list` on, so an id that the author wrote is never taken to be missing.
-        let of_attribute = if self.has_attributes { Certainty::Certain } else { Certainty::Possible };
+        let of_attribute = if self.has_attributes { Certainty::Certain } else { Certainty::Likely };
         let headings = || outline.headings.iter().filter(|heading| !heading.is_html);
         for heading in headings() {
             if let Some(id) = attribute_id(heading) {
