@@ -1,6 +1,6 @@
 //! Finds the lines that wake a parser, with one search for all the tools that are still asleep.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use regex::Regex;
@@ -70,6 +70,7 @@ pub(super) fn reports_failure(line: &str) -> bool {
 }
 
 fn search_for(tools: &[NamedFormat]) -> Rc<Regex> {
-    let cues = tools.iter().flat_map(|(_, format)| format.cues).chain(FAILURES);
-    compile(&cues.map(|cue| regex::escape(cue)).collect::<Vec<_>>().join("|")).into()
+    // The search is several times as fast with at most 64 texts, so each is listed once.
+    let cues: BTreeSet<_> = tools.iter().flat_map(|(_, format)| format.cues).chain(FAILURES).collect();
+    compile(&cues.into_iter().map(|cue| regex::escape(cue)).collect::<Vec<_>>().join("|")).into()
 }

@@ -119,8 +119,11 @@ impl<'a> Command<'a> {
         };
         let known =
             self.awake.into_iter().flat_map(|(name, parser)| parser.finish().into_iter().map(move |run| (name, run)));
-        let custom = self.custom.into_iter().filter_map(|matcher| Some((matcher.name(), matcher.finish()?)));
-        for (name, mut run) in known.chain(custom) {
+        let known: Vec<(&str, Run)> = known.collect();
+        let warnings = || known.iter().flat_map(|(_, run)| &run.warnings);
+        let custom = self.custom.into_iter().filter_map(|matcher| Some((matcher.name(), matcher.finish(warnings())?)));
+        let custom: Vec<_> = custom.collect();
+        for (name, mut run) in known.into_iter().chain(custom) {
             if status == Status::Interrupted && run.ending == Ending::Unknown {
                 run.ending = Ending::CutShort;
             }

@@ -8,6 +8,7 @@ pub(crate) mod health;
 mod inventory;
 pub(crate) mod no_baseline;
 pub(crate) mod notes;
+pub(crate) mod plain_links;
 pub(crate) mod proof;
 pub(crate) mod prose;
 mod switches;

@@ -72,7 +72,7 @@ impl<'a> Query<'a> {
             path: placed.path,
             led_to: led_to.filter(|led_to| Some(led_to) != leads_to.as_ref()),
             leads_to,
-            is_route: placed.entry.tool().links_by_route && !is_file,
+            is_route: placed.entry.tool().route.is_some() && !is_file,
         })
     }
 

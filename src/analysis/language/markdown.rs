@@ -11,18 +11,22 @@ use super::ids::{Dialect, Outline};
 use super::written::{self, Markup};
 use super::{
     Definition, Language, Members, Mention, Noun, captured, doxygen, is_within, lines_with_offsets, offset_in, rst,
-    typescript,
+    templating, typescript,
 };
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, paths, regex};
 
 pub(super) static LANGUAGE: Language =
-    Language { is_page: true, ..Language::new(&["md", "mdx", "markdown", "myst"], mentions, definitions) };
+    Language { is_page: true, ..Language::new(&["md", "mdx", "markdown", "myst", "qmd"], mentions, definitions) };
 
 /// Links are scanned rather than parsed: admonitions and directives hold them in what CommonMark takes for code.
 pub(super) fn mentions(text: &str) -> Vec<Mention> {
     let mut mentions = links(text);
     drop_indented_samples(text, &mut mentions);
+    // Where a template tag makes a link's address, the reference is inside the tag.
+    mentions.retain(|link| !regex!(r"^\{(?:%|\{[<%])").is_match(text.get(link.span.clone()).unwrap_or_default()));
+    // A cross-reference or a citation in Pandoc's style: `@fig-kiln`, `[@ada; @bo]`.
+    mentions.extend(captured(regex!(r"(?:^|[\s\[(;-])@(\w(?:[\w:.-]*\w)?)"), text, Kind::Label));
     for found in regex!(r"\{(?<role>[\w:+.-]+)\}`(?<body>[^`]+)`").captures_iter(text) {
         mentions.extend(role_targets(text, group(&found, "body"), kind_of_role(group(&found, "role"))));
     }
@@ -36,6 +40,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     mentions.retain(|mention| !is_within(&samples, mention.span.start));
     // Snippets are put in before Markdown is read, so they work in code samples too.
     mentions.extend(snippets(text));
+    mentions.extend(templating::mentions(text));
     // `{% include "warning.md" %}`
     mentions.extend(captured(regex!(r#"\{%-?\s*include[\w-]*\s+["']([^"'\n]+)"#), text, Kind::File));
     for block in blocks {
@@ -128,6 +133,7 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
         (regex!(r"\{:? *(?:\.[\w-]+ +)*#([\w:.-]+)[^{}\n]*\}"), Kind::Label, Noun::Id),
         (regex!(r"(?m)^#.*(?:\{/\*|<!--) *#([\w:.-]*\w) *(?:\*/\}|-->)"), Kind::Anchor, Noun::Id),
         (regex!(r#"<\w+ [^<>\n]*?\b(?:id|name)=["']([^"'\n]+)["']"#), Kind::Anchor, Noun::Id),
+        (regex!(r"(?m)^(?:#|//|%%)\| *label: *([\w:.-]+)"), Kind::Label, Noun::Label),
         (regex!(r"(?m)^\[\^([^\]\s]+)\]:"), Kind::Footnote, Noun::Footnote),
         (regex!(r"\$\$ *\(([\w:.-]+)\)"), Kind::Equation, Noun::Equation),
         (regex!(r"(?m)^[ \t]*::: +(\w+(?:\.\w+)+)[ \t\r]*$"), Kind::Documented, Noun::Entry),
@@ -160,7 +166,7 @@ fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
 pub(crate) fn route_of(path: &str) -> Option<String> {
     let extension = paths::extension(path).filter(|extension| LANGUAGE.extensions.contains(extension))?;
     let page = without_sort_numbers(paths::without_extension(path));
-    let is_index = ["index", "readme"].iter().any(|name| paths::file_name(&page).eq_ignore_ascii_case(name));
+    let is_index = ["index", "_index", "readme"].iter().any(|name| paths::file_name(&page).eq_ignore_ascii_case(name));
     Some(format!("{}.{extension}", if is_index { paths::folder(&page) } else { &page }))
 }
 

@@ -20,6 +20,7 @@ mod python;
 mod regions;
 pub(crate) mod rst;
 mod rust;
+pub(crate) mod templating;
 mod typescript;
 pub(crate) mod written;
 

@@ -25,7 +25,7 @@ use crate::analysis::coverage::health::{self, BuildRole};
 use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
-use crate::analysis::coverage::{Checked, Coverage, notes};
+use crate::analysis::coverage::{Checked, Coverage, notes, plain_links};
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::Hosting;
 use crate::analysis::locate;
@@ -151,8 +151,19 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     let site_doubt = links::add_to(&mut report, &context, sources).err();
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
-    decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt));
+    decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt).or_else(|| unchecked_links(&context)));
     Compared { report, needs_sources }
+}
+
+/// Why a pass would leave a generator's plain links unchecked.
+fn unchecked_links(Context { evidence, head, .. }: &Context<'_>) -> Option<String> {
+    let Evidence { head_site, patch, config, .. } = evidence;
+    let is_harmless = patch.is_some() && !links::need_sources(evidence);
+    if head_site.is_some() || config.quiet_build || !config.links || is_harmless {
+        return None;
+    }
+    let has_sources = patch.is_some() && head.tree.is_whole();
+    plain_links::doubt(&evidence.head, has_sources.then_some(head.tree))
 }
 
 /// Adds what a missing build means for the report. Returns the reason why it cannot pass, if there is one.

@@ -92,6 +92,48 @@ const DIALECTS: &[Dialect] = &[
               src/{page}.java:{line}: error: reference not found\n/** See {@link {outer}#{inner}}. */\n               ^\n\
               Generating api/help-doc.html...\n1 error\n",
     },
+    Dialect {
+        tool: "hugo",
+        path: "content/{page}.md",
+        reference: "[it]({{< relref \"/{outer}/{inner}\" >}})",
+        log: "Start building sites …\nhugo v0.14{version}.0 linux/amd64\n\
+              ERROR [en] REF_NOT_FOUND: Ref \"/{outer}/{inner}\": \"{checkout}/content/{page}.md:{line}:6\": page not found\n\
+              ERROR error building site: logged 1 error(s)\n",
+    },
+    Dialect {
+        tool: "mdbook",
+        path: "src/{page}.md",
+        reference: "{{#include {outer}/{inner}.rs}}",
+        log: " INFO Book building has started\nERROR Error updating \"{{#include {outer}/{inner}.rs}}\", Could not read file \
+              for link {{#include {outer}/{inner}.rs}} ({checkout}/src/{outer}/{inner}.rs)\n INFO HTML book written to `book`\n",
+    },
+    Dialect {
+        tool: "vitepress",
+        path: "docs/{page}.md",
+        reference: "See [it](/{outer}/{inner}).",
+        log: "vitepress v1.6.{version}\n(!) Found dead link /{outer}/{inner} in file {page}.md\nbuild error:\n\
+              [vitepress] 1 dead link(s) found.\n",
+    },
+    Dialect {
+        tool: "astro",
+        path: "src/content/docs/{page}.md",
+        reference: "See [it](/{outer}/{inner}/).",
+        log: "[build] output: \"static\"\n  ╭─ {page}.md\n{line} | /{outer}/{inner}/\n  ·  ╰── invalid link\n\
+              · Found 1 invalid link in 1 file. ·\n",
+    },
+    Dialect {
+        tool: "quarto",
+        path: "{page}.qmd",
+        reference: "See [it]({outer}/{inner}.qmd).",
+        log: "[1/1] {page}.qmd\nWARN: Unable to resolve link target: {outer}/{inner}.qmd\nOutput created: _site/index.html\n",
+    },
+    Dialect {
+        tool: "mystmd",
+        path: "{page}.md",
+        reference: "See [it](#{outer}:{inner}).",
+        log: "🌎 Building MyST site\n⚠️  {page}.md:{line} No target for internal reference \"#{outer}:{inner}\" was found.\n\
+              📚 Built 1 page for project in 9 ms.\n",
+    },
 ];
 
 /// One side: a page with one broken reference among lines that both sides have.
@@ -124,7 +166,8 @@ impl Side {
 
 #[test]
 fn every_tool_has_a_dialect() {
-    let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.tool).collect();
+    // Jekyll stops at its first broken reference, so its log never shows that another was repaired.
+    let names: Vec<_> = DIALECTS.iter().map(|dialect| dialect.tool).chain(["jekyll"]).collect();
     assert!(log_formats().all(|(name, _)| names.contains(&name)), "add the new tool to {names:?}");
 }
 

@@ -21,7 +21,7 @@ pub(crate) enum Fit {
 }
 
 /// Tools add and drop these at will.
-const PAGE_EXTENSIONS: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "html", "ipynb"];
+const PAGE_EXTENSIONS: &[&str] = &["md", "mdx", "markdown", "qmd", "rst", "adoc", "html", "ipynb"];
 
 impl Name {
     /// A path, a label or both. A dot separates nothing here, so `img/a.png` ends in `a.png`. Case is ignored.
@@ -69,7 +69,7 @@ impl Name {
 
     /// Whether this is a page that stands for its folder.
     pub(crate) fn is_index(&self) -> bool {
-        ["index", "readme"].contains(&self.key().as_str())
+        ["index", "_index", "readme"].contains(&self.key().as_str())
     }
 
     pub(crate) fn fit(&self, other: &Self) -> Option<Fit> {

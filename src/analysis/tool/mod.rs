@@ -15,10 +15,14 @@ mod latex;
 mod mdbook;
 mod miss;
 mod mkdocs;
+mod mystmd;
 pub(crate) mod pattern;
 mod pelican;
 mod python;
+mod quarto;
 mod reprint;
+mod routes;
+mod runs;
 mod rustdoc;
 pub(crate) mod setup;
 mod sphinx;
@@ -55,6 +59,8 @@ pub(crate) static TOOLS: &[&Tool] = &[
     &zola::TOOL,
     &documenter::TOOL,
     &pelican::TOOL,
+    &quarto::TOOL,
+    &mystmd::TOOL,
     // One line a tool.
 ];
 
@@ -79,8 +85,11 @@ pub(crate) struct Tool {
     /// Set where the docs hold only the objects that an entry on a page brings in. It says which members an entry shows
     /// without being asked.
     pub(crate) entry_members: Option<fn(&dyn Files) -> Members>,
-    /// A link without an extension names a page by its route rather than its path.
-    pub(crate) links_by_route: bool,
+    /// Set where a link without an extension names a page by its route. It turns a page's path into that route,
+    /// followed by the file's extension.
+    pub(crate) route: Option<fn(path: &str) -> Option<String>>,
+    /// A Markdown link may name the source file of a page, and the tool turns that into the page's address.
+    pub(crate) takes_links_to_sources: bool,
     /// Rewrites a link to a file that moved, where a path will not do. Both paths start from the top of the repository.
     pub(crate) respell_link: Option<RespellLink>,
     /// How its sources become a site, for the links that it does not check.
@@ -137,7 +146,8 @@ impl Tool {
             advised: &[],
             inventory_settings: &[],
             entry_members: None,
-            links_by_route: false,
+            route: None,
+            takes_links_to_sources: true,
             respell_link: None,
             addressing: None,
             setups: &[],

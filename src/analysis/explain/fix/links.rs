@@ -87,6 +87,9 @@ impl Fixer<'_, '_, '_> {
 
     /// Only a Markdown link can be rewritten so, since raw HTML and roles do not take a file's path.
     fn as_link_to_file(&self, link: &str, page: &str, front: &str) -> Option<String> {
+        if !self.placed.entry.tool().takes_links_to_sources {
+            return None;
+        }
         let spot = self.placed.spot.as_ref()?;
         ["](", "]: "].iter().find(|opening| spot.source.slice(0..spot.span.start).ends_with(*opening))?;
         let path = paths::relative_to(paths::folder(spot.source.path), page);
@@ -108,11 +111,11 @@ impl Fixer<'_, '_, '_> {
         }
         let is_address = paths::extension(paths::without_fragment(link)) != paths::extension(old);
         // An address such as `../cones/` starts from the built page, which a tool without routes does not check.
-        let is_unchecked = is_address && !tool.links_by_route && self.query.kind == Kind::Page;
+        let is_unchecked = is_address && tool.route.is_none() && self.query.kind == Kind::Page;
         if let Some(link) = self.as_link_to_file(link, new, "").filter(|_| is_unchecked) {
             return Some(link);
         }
-        let routes = route_of(old).zip(route_of(new)).filter(|_| is_address && tool.links_by_route);
+        let routes = if is_address { tool.route.and_then(|route| route(old).zip(route(new))) } else { None };
         routes
             .and_then(|(old, new)| respell::path(link, page, &old, &new))
             .or_else(|| respell::path(link, page, old, new))

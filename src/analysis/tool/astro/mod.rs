@@ -1,7 +1,16 @@
-//! Astro, and its docs theme Starlight.
+//! Astro, with its docs theme Starlight and the plugin starlight-links-validator. Only that plugin checks links.
 
+mod log;
 mod setup;
 
-use super::Tool;
+use super::{Tool, routes};
 
-pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("astro") };
+pub(super) static TOOL: Tool = Tool {
+    log: Some(log::FORMAT),
+    sources: &["md", "mdx"],
+    resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    route: Some(routes::with_index_as_folder),
+    takes_links_to_sources: false,
+    setups: setup::SETUPS,
+    ..Tool::new("astro")
+};

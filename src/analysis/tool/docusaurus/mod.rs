@@ -12,6 +12,7 @@ mod site;
 use std::collections::{HashMap, HashSet};
 
 use super::{LogFormat, Parser, Tool, miss};
+use crate::analysis::language::route_of;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::text::paths;
@@ -22,7 +23,7 @@ pub(crate) static TOOL: Tool = Tool {
     sources: &["md", "mdx", "js", "jsx", "ts", "tsx", "mjs"],
     resolve: Some(links::resolve),
     advised: &[&LINKS, &ANCHORS],
-    links_by_route: true,
+    route: Some(route_of),
     addressing: Some(&addresses::ADDRESSING),
     setups: setup::SETUPS,
     ..Tool::new("docusaurus")

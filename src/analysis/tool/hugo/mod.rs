@@ -1,7 +1,16 @@
-//! Hugo.
+//! Hugo. Its log reports the misses of `ref` and `relref`, and says nothing of plain links or anchors.
 
+mod log;
 mod setup;
 
-use super::Tool;
+use super::{Tool, routes};
 
-pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("hugo") };
+pub(super) static TOOL: Tool = Tool {
+    log: Some(log::FORMAT),
+    sources: &["md", "markdown", "html", "adoc"],
+    resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    route: Some(routes::with_index_as_folder),
+    takes_links_to_sources: false,
+    setups: setup::SETUPS,
+    ..Tool::new("hugo")
+};

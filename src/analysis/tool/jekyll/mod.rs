@@ -1,7 +1,14 @@
-//! Jekyll.
+//! Jekyll. It stops at the first `link`, `post_url` or `include` tag that misses, and checks no other link.
 
+mod log;
 mod setup;
 
 use super::Tool;
 
-pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("jekyll") };
+pub(super) static TOOL: Tool = Tool {
+    log: Some(log::FORMAT),
+    sources: &["md", "markdown", "html"],
+    resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    setups: setup::SETUPS,
+    ..Tool::new("jekyll")
+};

@@ -1,7 +1,16 @@
-//! VitePress.
+//! VitePress. It checks the pages that Markdown links lead to, and neither anchors nor menus.
 
+mod addresses;
+mod log;
 mod setup;
 
-use super::Tool;
+use super::{Tool, routes};
 
-pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("vitepress") };
+pub(super) static TOOL: Tool = Tool {
+    log: Some(log::FORMAT),
+    sources: &["md"],
+    resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    route: Some(routes::with_index_as_folder),
+    setups: setup::SETUPS,
+    ..Tool::new("vitepress")
+};

@@ -1,0 +1,13 @@
+//! Quarto. It reports links to missing source files and unresolved cross-references, and checks no anchor or picture.
+
+mod log;
+mod setup;
+
+use super::Tool;
+
+pub(super) static TOOL: Tool = Tool {
+    log: Some(log::FORMAT),
+    sources: &["qmd", "md", "ipynb", "bib"],
+    setups: setup::SETUPS,
+    ..Tool::new("quarto")
+};

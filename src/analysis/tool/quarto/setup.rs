@@ -1,0 +1,24 @@
+//! How a project runs Quarto.
+
+use crate::analysis::text::regex;
+use crate::analysis::tool::setup::install::with_site;
+use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::{Recipe, Role, Setup};
+
+pub(super) static SETUPS: &[Setup] = &[Setup {
+    is_config: |_, file| {
+        matches!(file.name(), "_quarto.yml" | "_quarto.yaml")
+            && matches!(file.data()["project"]["type"].as_str(), Some("website" | "book"))
+    },
+    recipe: Some(recipe),
+    ..Setup::new("Quarto", Role::Generator, || regex!(r"\bquarto render\b|^quarto-dev/quarto-actions/render@"))
+}];
+
+fn recipe(_: &Project, config: File) -> Recipe {
+    let project = &config.data()["project"];
+    let usual_folder = if project["type"] == "book" { "_book" } else { "_site" };
+    let site = project["output-dir"].as_str().unwrap_or(usual_folder);
+    // The code in a page needs R, Python or Julia and their packages, which the configuration does not list.
+    let install = vec!["pip install quarto-cli".to_owned()];
+    Recipe { is_install_known: false, ..with_site(config.folder(), install, "quarto render", site) }
+}
