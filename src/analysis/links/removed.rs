@@ -22,6 +22,12 @@ pub(super) fn removed<'a>(
         Some(sites) => sites.removed(),
         None => pages.iter().filter_map(|page| removed_page(change, successors, doubts, page)).collect(),
     };
+    // The sources know that a heading was reworded even where the text below it changed too.
+    for entry in removed.iter_mut().filter(|entry| entry.kind == RemovedKind::Anchor && entry.moved_to.is_none()) {
+        let old = Destination::Site(MAIN_SITE, Address::from_root(&entry.target));
+        let new = successors.of(&old).filter(|new| change.head.answerer.ask(new) == Answer::Works);
+        entry.moved_to = new.and_then(|new| Some(new.address()?.to_string()));
+    }
     add_redirects(change, pages, &mut removed);
     removed
 }

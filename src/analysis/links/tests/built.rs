@@ -304,3 +304,22 @@ fn asciidocs_reference_within_a_page_is_placed() {
     let report = change.with_pages(&[("firing.html", &old)], &[("firing.html", &new)]).report();
     assert_eq!(outline(&report), ["fail", "new content/firing.adoc:3 soak, cause content/firing.adoc:5, fix hold"]);
 }
+
+#[test]
+fn an_id_with_a_slash_is_no_scripts_route_if_the_base_has_it() {
+    let page =
+        |id: &str| format!("<h2 id='{id}'>spin</h2><p>Turns a gear.</p><a href='#spin/2'>a</a><a href='#tag/a'>b</a>");
+    let (old, new) = (page("spin/2"), page("spin/3"));
+    let report = Change::new(&[INDEX], &[], &[]).with_pages(&[("api.html", &old)], &[("api.html", &new)]).report();
+    assert_eq!(outline(&report), ["fail", "new ? #spin/2, fix #spin/3"]);
+}
+
+#[test]
+fn a_link_whose_page_goes_is_new_even_if_its_anchor_was_dead() {
+    let both = [INDEX, ("content/faq.md", "[a](../setup/#gone)\n")];
+    Change::new(&both, &[("content/setup.md", "# Setup\n")], &[]).check(&[
+        "fail",
+        "new content/faq.md:1 ../setup/#gone, cause content/setup.md",
+        "removed setup/ to none",
+    ]);
+}

@@ -1,5 +1,7 @@
 mod built;
+mod laws;
 mod menu;
+mod project;
 mod repository;
 mod site;
 

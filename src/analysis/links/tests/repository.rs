@@ -181,3 +181,100 @@ fn a_link_that_climbs_above_the_top_on_its_way_to_a_file_is_broken() {
         .add("samples/README.md", "[a](../../LICENSE) [b](../../v1/LICENSE)\n")
         .check(&["fail", "new samples/README.md:1 ../../LICENSE, fix ../LICENSE"]);
 }
+
+#[test]
+fn a_dead_link_is_new_in_any_file_that_no_generator_publishes() {
+    let case = || with_sphinx().file("notes/glazing.md", "# Glazing\n").add("notes/a.md", "[a](glazng.md)\n");
+    case().check(&["fail", "new notes/a.md:1 glazng.md, fix glazing.md"]);
+    case().file("notes/hugo.toml", "").check(&["pass", "uncertain notes/a.md:1 glazng.md, fix glazing.md"]);
+}
+
+#[test]
+fn a_folder_whose_older_links_are_written_for_a_site_may_gain_another() {
+    let older = "[a](/kiln/firing/)\n\n[b](/kiln/cones/)\n";
+    with_sphinx().file("notes/a.md", older).add("notes/b.md", "[c](/kiln/vents/)\n").check(&["pass"]);
+    with_sphinx().add("notes/b.md", "[c](/kiln/vents/)\n").check(&["fail", "new notes/b.md:1 /kiln/vents/"]);
+}
+
+#[test]
+fn a_repair_does_not_pay_for_a_new_use_of_the_dead_address() {
+    let case = || with_sphinx().file("NEWS.md", "# News\n");
+    let (dead, repaired) = ("See the [news](notes.md).\n", "See the [news](NEWS.md).\n");
+    let (new, fixed) = ("Keep [records](notes.md) of each firing.\n", "fixed README.md:1 notes.md");
+    case().edit("README.md", dead, repaired).add("SUPPORT.md", new).check(&[
+        "fail",
+        "new SUPPORT.md:1 notes.md",
+        fixed,
+    ]);
+    case().edit("README.md", dead, &format!("{repaired}\n{new}")).check(&["fail", "new README.md:3 notes.md", fixed]);
+}
+
+#[test]
+fn a_dead_anchor_is_old_if_its_link_follows_the_page_and_new_if_the_page_goes() {
+    let (old, followed) = ("Read [this](a/care.md#cracks).\n", "Read [this](b/care.md#cracks).\n");
+    let moved = || with_sphinx().rename(("a/care.md", "# Care\n"), ("b/care.md", "# Care\n"));
+    moved().edit("README.md", old, followed).check(&["pass"]);
+    moved().file("README.md", old).check(&["fail", "new README.md:1 a/care.md#cracks, cause a/care.md"]);
+}
+
+#[test]
+fn a_fix_is_escaped_for_its_place() {
+    with_sphinx()
+        .rename(("api/sharp.md", "# C#\n"), ("api/C# (new).md", "# C#\n"))
+        .file("README.md", "[a](api/sharp.md)\n")
+        .check(&["fail", "new README.md:1 api/sharp.md, cause api/sharp.md, fix api/C%23%20%28new%29.md"]);
+}
+
+#[test]
+fn a_name_that_the_same_line_links_already_is_no_fix() {
+    with_sphinx()
+        .file("README.pt-br.md", "# Forno\n")
+        .add("README.md", "[Brasil](README.pt-br.md) [Portugal](README.pt-pt.md)\n")
+        .check(&["fail", "new README.md:1 README.pt-pt.md"]);
+}
+
+fn with_manifest() -> Case {
+    with_sphinx().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n")
+}
+
+#[test]
+fn the_front_page_shows_the_headings_of_the_readme() {
+    let url = "https://github.com/acme/kiln#getting-it";
+    with_manifest()
+        .edit("README.md", "# Getting it\n\nUse Cargo.\n", "# Getting kiln\n\nUse Cargo.\n")
+        .file("SUPPORT.md", &format!("<{url}>\n"))
+        .add("requirements.txt", "git+https://github.com/acme/kiln#egg=kiln\n")
+        .check(&[
+            "fail",
+            &format!("new SUPPORT.md:1 {url}, cause README.md:1, fix https://github.com/acme/kiln#getting-kiln"),
+        ]);
+}
+
+#[test]
+fn a_new_url_of_the_repository_needs_its_branch_and_its_file() {
+    let home = "https://github.com/acme/kiln";
+    with_manifest()
+        .file("samples/bisque.toml", "")
+        .add("SUPPORT.md", &format!("<{home}/blob/main/samples/bisqe.toml>\n<{home}/samples>\n<{home}/issues>\n"))
+        .check(&[
+            "fail",
+            &format!("new SUPPORT.md:1 {home}/blob/main/samples/bisqe.toml, fix {home}/blob/main/samples/bisque.toml"),
+            &format!("new SUPPORT.md:2 {home}/samples, fix {home}/tree/main/samples"),
+        ]);
+}
+
+#[test]
+fn a_manifest_may_name_another_repository_than_its_own() {
+    let url = |name: &str| format!("<https://github.com/acme/kiln/blob/main/docs/{name}>\n");
+    with_manifest().file("SUPPORT.md", &url("a.py")).add("HISTORY.md", &url("b.py")).check(&["pass"]);
+}
+
+#[test]
+fn a_link_checkers_cache_holds_no_links() {
+    let url = "https://github.com/acme/kiln/blob/main/a.sh";
+    with_manifest()
+        .file("tmp/.htmltest/refcache.json", &format!("{{\"{url}\": 200}}\n"))
+        .file("checked.csv", &format!("{url},200\n"))
+        .delete("a.sh", "true\n")
+        .check(&["pass"]);
+}

@@ -191,3 +191,26 @@ fn an_id_that_gives_way_to_a_macro_of_its_name_is_uncertain() {
             "uncertain docs/a.md:1 ../b/#+kiln.heat, cause docs/b.md:1",
         ]);
 }
+
+#[test]
+fn a_warning_about_an_anchor_in_raw_html_is_no_finding_and_the_loss_of_that_anchor_is_one() {
+    let warning =
+        "Doc file 'a.md' contains a link 'b.md#vents', but the doc 'b.md' does not contain an anchor '#vents'.";
+    let (link, page) = ("See [vents](b.md#vents).\n", "# B\n\n<a id=\"vents\"></a>\nOpen them.\n");
+    let project = |base: &[&str], head: &[&str]| {
+        Case::new(mkdocs(base), mkdocs(head)).file("mkdocs.yml", MKDOCS).file("docs/index.md", "# K\n")
+    };
+    project(&[], &[warning]).add("docs/a.md", link).file("docs/b.md", page).check(&["pass"]);
+    let lost = project(&[warning], &[warning]).file("docs/a.md", link).edit("docs/b.md", page, "# B\n");
+    lost.check(&["fail", "new docs/a.md:1 b.md#vents, cause docs/b.md:3"]);
+    assert_eq!(lost.report().unchanged, 0);
+}
+
+#[test]
+fn a_removed_heading_breaks_its_link_where_the_log_says_nothing_of_anchors() {
+    with_mkdocs()
+        .file("mkdocs.yml", MKDOCS)
+        .file("docs/a.md", "See [vents](b.md#vents).\n")
+        .edit("docs/b.md", "# B\n\n## Vents\n\nOpen them.\n", "# B\n\n## Air vents\n\nOpen them.\n")
+        .check(&["fail", "new docs/a.md:1 b.md#vents, cause docs/b.md:3, fix b.md#air-vents"]);
+}
