@@ -79,11 +79,11 @@ impl Notes {
 }
 
 impl BuildQuery<'_> {
-    pub(super) fn base_tip(&self) -> &str {
+    pub(crate) fn base_tip(&self) -> &str {
         &self.comparison.base_commit.sha
     }
 
-    pub(super) fn merge_base(&self) -> &str {
+    pub(crate) fn merge_base(&self) -> &str {
         &self.comparison.merge_base_commit.sha
     }
 

@@ -1,5 +1,6 @@
 //! From a pull request to its report and exit status: the part that `action` and `pr` share.
 
+mod base_tip;
 mod config;
 mod gate;
 pub(crate) mod publish;
@@ -177,7 +178,7 @@ impl Evaluator<'_> {
             config: query.config.clone(),
             fail_on: self.gate.fail_on,
         };
-        sources::compare(self.github, query.head, &mut evidence, builds.hosted.preview.as_ref()).await
+        sources::compare(query, &mut evidence, builds.hosted.preview.as_ref()).await
     }
 
     /// For a skipped build that cannot pass, for the reason in `note`. A link that needs no build can still fail it.

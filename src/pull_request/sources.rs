@@ -9,13 +9,14 @@ use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+use super::base_tip;
 use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::pipeline::{self, Compared, Evidence, Mode, needs};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{count, paths, quote, regex};
-use crate::ci::{self, Result, Stop};
+use crate::ci::{self, BuildQuery, Result, Stop};
 use crate::github::GitHub;
 
 /// Each file that a verdict needs costs a request, and a workflow's token has 1,000 requests an hour.
@@ -43,8 +44,7 @@ struct RemoteSources<'a> {
 
 /// Compares the builds. A pass that the sources might have overturned does not stand without them.
 pub(super) async fn compare(
-    github: &GitHub,
-    head: &str,
+    query: &BuildQuery<'_>,
     evidence: &mut Evidence,
     preview: Option<&SiteUrl>,
 ) -> Result<Report> {
@@ -53,7 +53,7 @@ pub(super) async fn compare(
         return Ok(report);
     }
     tracing::info!("reading the sources of the pull request");
-    let problem = match compare_with_sources(github, head, evidence, preview).await {
+    let problem = match compare_with_sources(query, evidence, preview).await {
         Ok(report) => return Ok(report),
         Err(error) => described(&error),
     };
@@ -70,17 +70,16 @@ pub(super) async fn compare(
 }
 
 async fn compare_with_sources(
-    github: &GitHub,
-    head: &str,
+    query: &BuildQuery<'_>,
     evidence: &mut Evidence,
     preview: Option<&SiteUrl>,
 ) -> anyhow::Result<Report> {
-    let mut sources = RemoteSources::fetch(github, head).await?;
+    let mut sources = RemoteSources::fetch(query.github, query.head).await?;
     sources.fetch_for_change(evidence).await?;
+    let questions = pipeline::questions(evidence, &sources.snapshot);
+    evidence.hosting.base_tip = base_tip::ask(query, &sources.snapshot, questions.for_base_tip).await?;
     let answers = match preview {
-        Some(site) => {
-            ci::preview::ask(&github.net, site, &pipeline::questions(evidence, &sources.snapshot).for_preview).await
-        }
+        Some(site) => ci::preview::ask(&query.github.net, site, &questions.for_preview).await,
         None => Default::default(),
     };
     evidence.hosting.preview = answers.addresses;

@@ -3,16 +3,32 @@
 //! A broken reference is new if the change wrote it or removed its target. This file decides about the others. They
 //! are old if the change cannot have broken them, and otherwise only a build of the base can tell.
 
+use std::collections::HashSet;
+
 use super::prose;
 use crate::analysis::model::config::Config;
-use crate::analysis::model::finding::{Finding, Report};
+use crate::analysis::model::finding::{Cause, Finding, Report};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::{Edit, FileChange};
-use crate::analysis::text::{count, quote, regex, words};
+use crate::analysis::text::{count, paths, quote, regex, words};
 
 /// The reason of each finding that only a build of the base could show to be old or new.
 pub(crate) const MAY_BE_OLD: &str = "The base has no build to compare with, so this may have been broken before.";
+
+/// Whether the target of a broken reference surely names the cause that was found for it.
+///
+/// A cause may share only the last word with the target, which is enough where the base shows that the reference
+/// worked. Without a baseline, that would blame the removal of `Door.close` for an old reference to `Lid.close`.
+pub(crate) fn names_cause(target: &str, holder: Option<&str>, cause: &Cause) -> bool {
+    if target.starts_with('#') && cause.noun == "heading" {
+        return holder.is_none_or(|holder| paths::file_name(holder) == paths::file_name(&cause.path));
+    }
+    let of_cause: HashSet<_> = words(&cause.path).chain(words(&cause.name)).map(str::to_lowercase).collect();
+    let without_parameters = target.split('(').next().unwrap_or(target);
+    // The last word may be a member of what was removed.
+    words(without_parameters).rev().skip(1).all(|word| of_cause.contains(&word.to_lowercase()))
+}
 
 /// The change, as both revisions show it.
 pub(crate) struct ChangeWithoutBaseline<'a> {

@@ -12,7 +12,6 @@ pub(crate) struct Questions {
     /// For a server that has the head's site. The most doubtful address comes first.
     pub(crate) for_preview: Vec<Address>,
     /// For the newest commit of the base branch: the files and headings of new URLs that lead nowhere in the head.
-    #[allow(dead_code)]
     pub(crate) for_base_tip: Vec<Address>,
 }
 

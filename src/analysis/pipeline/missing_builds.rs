@@ -68,6 +68,16 @@ fn without_a_baseline_what_the_change_wrote_or_caused_is_new() {
 }
 
 #[test]
+fn without_a_baseline_a_removal_is_not_blamed_for_a_reference_that_only_shares_its_last_word() {
+    let verdict_on = |target: &str| {
+        let warning = format!("docs/b.rst:1: WARNING: py:func reference target not found: {target} [ref.func]");
+        let case = Case::new("", sphinx(&[&warning])).file("docs/b.rst", &format!("Call :func:`{target}`.\n"));
+        verdict(&case.edit("kiln/door.py", "def close():\n    pass\n", "\n"))
+    };
+    assert_eq!([verdict_on("kiln.door.close"), verdict_on("jars.lid.close")], ["fail", "inconclusive"]);
+}
+
+#[test]
 fn a_line_that_moves_to_another_file_is_not_blamed_and_not_excused() {
     let case = Case::new("", sphinx(&[OLD])).edit("docs/a.rst", &format!("Words.\n{USE}"), "Words.\n");
     assert_eq!(verdict(&case.edit("docs/b.rst", "See.\n", USE)), "inconclusive");

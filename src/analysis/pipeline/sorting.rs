@@ -6,6 +6,7 @@ use super::findings::Draft;
 use super::{Context, Mode, unknown};
 use crate::analysis::compare::{self, Pairing};
 use crate::analysis::coverage::blame::{Blame, Memory, NotRechecked};
+use crate::analysis::coverage::no_baseline;
 use crate::analysis::locate::{self, Placed};
 use crate::analysis::model::lines::{Head, MergeBase};
 
@@ -41,7 +42,11 @@ pub(super) fn sort<'a>(context: &Context<'a>) -> Sorted<'a> {
     let (lacks_baseline, memory) = (evidence.mode == Mode::NoBaseline, Memory::default());
     let mut blame = Blame { base, head, patch, explainer, of_base, of_head, base_is_stand_in, lacks_baseline, memory };
     for placed in only_head.into_iter().filter(|placed| !ignores.hides(placed.entry, placed.path)) {
-        let (cause, suggestion) = (explainer.cause(&placed), explainer.suggestion(&placed));
+        let (mut cause, mut suggestion) = (explainer.cause(&placed), explainer.suggestion(&placed));
+        let target = placed.entry.target().unwrap_or_default();
+        if lacks_baseline && cause.as_ref().is_some_and(|cause| !no_baseline::names_cause(target, placed.path, cause)) {
+            (cause, suggestion) = (None, None);
+        }
         let reason = if cause.is_some() { None } else { blame.other_explanation(&placed, suggestion.is_some()) };
         let list = if reason.is_some() { &mut sorted.uncertain } else { &mut sorted.new };
         list.push(Draft { placed, cause, suggestion, reason });

@@ -92,7 +92,7 @@ fn a_pull_request_cannot_excuse_itself_but_is_warned_of_a_bad_configuration() {
     world.build(&world.push(CONFIG, "ignore: [{ target: '*' }]"));
     world.act(&[]).flags(&["nowhere"]).notes("counts once it is merged");
     world.build(&world.push(CONFIG, "pahts: []"));
-    world.act(&[]).flags(&["nowhere"]).notes("would then fail every check");
+    world.act(&[]).flags(&["nowhere"]).notes("would fail every check");
 }
 
 #[test]
@@ -103,5 +103,5 @@ fn an_invalid_configuration_fails_the_check_until_a_change_repairs_it() {
     world.act(&[("on-inconclusive", "pass")]).exits(2).notes("line 2");
     assert_eq!(conclusion(&world), "failure");
     world.build(&world.push_edit(CONFIG, |text| text.replace("ignroe", "ignore")));
-    world.act(&[]).exits(0).notes("that this pull request repairs");
+    world.act(&[]).exits(0).notes("that this pull request fixes");
 }

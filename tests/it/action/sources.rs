@@ -117,3 +117,17 @@ fn only_a_removal_needs_every_file_that_may_link_to_it() {
     step.exits(3).notes("could not be checked").notes("archive could not be read");
     assert!(!step.requests.iter().any(|seen| seen.path().contains("/notes/")));
 }
+
+#[test]
+fn a_new_url_of_the_repository_is_dead_only_if_the_base_branch_will_lack_its_target() {
+    const BLOBS: &str = "https://github.test/acme/widgets/blob/main";
+    let world = World::new();
+    world.commit("OLD.md", "# Old");
+    world.build(&world.commit(README, "# Widgets"));
+    world.push_move("OLD.md", None);
+    let targets = ["NEWS.md#first-release", "NEWS.md#second-release", "OLD.md"].map(|path| format!("{BLOBS}/{path}"));
+    world.build(&world.push(README, &targets.each_ref().map(|url| format!("[Read]({url})")).join("\n")));
+    world.act(&[]).flags(&[&targets[0], &targets[1], &targets[2]]);
+    world.commit("NEWS.md", "# First release");
+    world.act(&[]).flags(&[&targets[1], &targets[2]]);
+}

@@ -150,7 +150,7 @@ fn a_running_base_is_waited_for_and_a_skipped_or_expired_one_passed_over() {
     run(&world, &world.commit(README, "Two."), &[("docs", "skipped"), ("tests", "success")]);
     run(&world, &world.push(GUIDE, &see("nowhere")), BUILT);
     world.after(2, "/runs/0/jobs", |state| state.actions.jobs[0].state = "success");
-    world.act(&[WORKFLOW]).flags(&["nowhere"]).notes("the build of `a000a00` is the baseline");
+    world.act(&[WORKFLOW]).flags(&["nowhere"]).notes("build of `a000a00` is the baseline");
 }
 
 #[test]
