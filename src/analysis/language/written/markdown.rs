@@ -1,63 +1,137 @@
 //! The links in Markdown.
 
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
-use super::{Scanner, bytes_regex, holds_code};
-use crate::analysis::language::written::Syntax;
-use crate::analysis::text::regex;
+use super::{MASK, Scanner, Syntax, bytes_regex, holds_code, is_list_of_definitions, label_key};
+use crate::analysis::text::{after_front_matter, regex};
 
 /// Of directives inside directives.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
-impl Scanner<'_> {
-    pub(super) fn markdown(&mut self, range: Range<usize>, depth: usize) {
-        // CommonMark takes what is indented below `!!! note` or `=== "Tab"` for code, but not what is below a list's dash.
-        let text = regex!(r"(?m)^( *)(?:!!! |\?\?\?[ +]|===[ +!]) ?[!-~]")
-            .replace_all(self.slice(range.clone()), as_list_item);
+impl<'a> Scanner<'a> {
+    pub(super) fn markdown_file(&mut self, shows_comments: bool) {
+        let all = self.after_byte_order_mark();
+        let body = self.text.len() - after_front_matter(self.text).len();
+        self.blank(all.start..body);
+        self.markdown(body..all.end, 0);
+        self.html(all.clone(), shows_comments);
+        self.directive_addresses(all);
+    }
+
+    fn markdown(&mut self, range: Range<usize>, depth: usize) {
+        let text = self.with_admonitions_as_lists(&range);
         let options = Options::ENABLE_FOOTNOTES | Options::ENABLE_MATH | Options::ENABLE_TABLES;
         let in_file = |part: &Range<usize>| range.start + part.start..range.start + part.end;
         let mut events = Parser::new_ext(&text, options).into_offset_iter();
-        let mut used = std::collections::HashSet::new();
+        // The start of each definition that a link uses.
+        let mut used = HashSet::new();
         while let Some((event, part)) = events.next() {
             let part = in_file(&part);
             match event {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => self.fenced(part, &info, depth),
-                Event::Start(Tag::CodeBlock(_)) | Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
-                    self.blank(part)
+                Event::Start(Tag::CodeBlock(_)) => self.blank(part),
+                Event::Code(_) => self.code_span(part),
+                Event::InlineMath(_) | Event::DisplayMath(_) => {
+                    self.masked.push((part.clone(), MASK));
+                    self.blank(part);
                 }
+                Event::InlineHtml(_) => self.masked.push((part, MASK)),
+                Event::Start(Tag::HtmlBlock) => self.masked.push((part, b' ')),
                 Event::Start(
                     Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
-                ) => match link_type {
-                    LinkType::Inline => self.inline_link(part, &dest_url),
-                    LinkType::Autolink | LinkType::Email => {}
-                    _ => {
-                        let definition = events.reference_definitions().get(&id).map(|found| in_file(&found.span));
-                        let unseen = definition.filter(|found| !dest_url.is_empty() && used.insert(found.start));
-                        let address = bytes_regex!(r"\]:\s*(?:<([^<>\n]+)>|(\S+))");
-                        if let Some(span) = unseen.and_then(|found| self.find(found, address).into_iter().next()) {
-                            self.add(span, dest_url.into_string(), Syntax::Markdown);
-                        }
+                ) => {
+                    self.masked.push((part.clone(), MASK));
+                    if link_type == LinkType::Inline {
+                        self.inline_link(part, &dest_url);
+                    } else if let Some(definition) = events.reference_definitions().get(&id)
+                        && used.insert(definition.span.start)
+                    {
+                        self.definition(in_file(&definition.span), &dest_url);
                     }
-                },
+                }
                 _ => {}
             }
         }
+        let mut unused = Vec::new();
+        for (label, definition) in events.reference_definitions().iter() {
+            self.masked.push((in_file(&definition.span), b' '));
+            if !used.contains(&definition.span.start) {
+                unused.push((label, in_file(&definition.span)));
+            }
+        }
+        self.hide_unused_definitions(unused);
         // The all-contributors bot writes links such as `#code-alice`, which only carry a tooltip.
-        self.hide(range.clone(), bytes_regex!(r"(?s)ALL-CONTRIBUTORS-LIST:START.*?(?:ALL-CONTRIBUTORS-LIST:END|\z)"));
-        self.hide(range, bytes_regex!(r"(?ms)^ *:{3,}\{(?:code|literal)[\w-]*\}.*?(?:^ *:{3,}\s*$|\z)"));
+        if self.holds(&range, "ALL-CONTRIBUTORS-LIST:START") {
+            let list = bytes_regex!(r"(?s)ALL-CONTRIBUTORS-LIST:START.*?(?:ALL-CONTRIBUTORS-LIST:END|\z)");
+            self.hide(range.clone(), list);
+        }
+        if self.holds(&range, ":::{") {
+            self.hide(range, bytes_regex!(r"(?ms)^ *:{3,}\{(?:code|literal)[\w-]*\}.*?(?:^ *:{3,}\s*$|\z)"));
+        }
+    }
+
+    fn code_span(&mut self, span: Range<usize>) {
+        self.masked.push((span.clone(), b'`'));
+        self.masked.push((span.start + 1..span.end - 1, MASK));
+        self.blank(span);
+    }
+
+    fn definition(&mut self, whole: Range<usize>, url: &str) {
+        let Some(colon) = self.slice(whole.clone()).find("]:") else { return };
+        if let Some(span) = self.address_in(whole.start + colon + "]:".len()..whole.end)
+            && !url.is_empty()
+        {
+            self.add(span, url.to_owned(), Syntax::Markdown);
+        }
+    }
+
+    /// Nobody can click on a definition that no link uses. A use may also stand where this parser sees none, as in HTML.
+    fn hide_unused_definitions(&mut self, unused: Vec<(&str, Range<usize>)>) {
+        if unused.is_empty() || is_list_of_definitions(self.text) {
+            return;
+        }
+        let mut counts = HashMap::new();
+        for in_brackets in regex!(r"\[[^\[\]]+\]").find_iter(self.text) {
+            *counts.entry(label_key(in_brackets.as_str().trim_matches(['[', ']']))).or_insert(0) += 1;
+        }
+        for (label, definition) in unused {
+            if counts.get(&label_key(label)).is_none_or(|&count| count < 2) {
+                self.blank(definition);
+            }
+        }
+    }
+
+    /// The address at the start of a range, without its angle brackets or the title after it.
+    fn address_in(&self, range: Range<usize>) -> Option<Range<usize>> {
+        let rest = self.slice(range.clone()).trim_start();
+        let start = range.end - rest.len();
+        if let Some((address, _)) = rest.strip_prefix('<').and_then(|inside| inside.split_once('>')) {
+            return (!address.is_empty()).then(|| start + 1..start + 1 + address.len());
+        }
+        rest.split_whitespace().next().map(|address| start..start + address.len())
     }
 
     /// MyST writes a directive as a fence: "```{note}".
     fn fenced(&mut self, block: Range<usize>, info: &str, depth: usize) {
         let text = self.slice(block.clone());
-        let body = text.find('\n').zip(text.trim_end().rfind('\n')).filter(|(first, last)| first < last);
-        let Some((first, last)) = body.filter(|_| depth < DEEPEST) else { return self.blank(block) };
+        if info.starts_with("{button-link}") {
+            self.button_address(block.start..block.start + text.find('\n').unwrap_or(text.len()));
+        }
+        let (first, last) = (text.find('\n').unwrap_or(0), text.trim_end().rfind('\n').unwrap_or(0));
+        if first >= last || depth >= MAX_DEPTH {
+            return self.blank(block);
+        }
         let body = block.start + first + 1..block.start + last;
         match info.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
-            Some(("eval-rst", _)) => self.rst(body.clone()),
-            Some(("raw", format)) if format.trim() == "html" => {}
+            Some(("eval-rst", _)) => {
+                self.rst(body.clone());
+                self.masked.push((body.clone(), b' '));
+            }
+            Some(("raw", format)) if format.trim() == "html" => self.masked.push((body.clone(), b' ')),
             Some((name, _)) if is_prose_directive(name) => self.markdown(body.clone(), depth + 1),
             _ => return self.blank(block),
         }
@@ -81,11 +155,19 @@ impl Scanner<'_> {
             }
             return;
         }
-        let address = bytes_regex!(r"\A\s*(?:<([^<>\n]+)>|(\S+))");
-        if let Some(span) = self.find(whole.end - rest.len()..whole.end - 1, address).pop() {
+        if let Some(span) = self.address_in(whole.end - rest.len()..whole.end - 1) {
             self.add(span, url.to_owned(), Syntax::Markdown);
             self.taken.push(whole);
         }
+    }
+
+    /// CommonMark takes what is indented below `!!! note` or `=== "Tab"` for code, but not what is below a list's dash.
+    fn with_admonitions_as_lists(&self, range: &Range<usize>) -> Cow<'a, str> {
+        let text = self.slice(range.clone());
+        if !["!!! ", "???", "=== ", "===+", "===!"].iter().any(|opening| self.holds(range, opening)) {
+            return text.into();
+        }
+        regex!(r"(?m)^( *)(?:!!! |\?\?\?[ +]|===[ +!]) ?[!-~]").replace_all(text, as_list_item)
     }
 }
 

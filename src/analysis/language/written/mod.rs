@@ -3,6 +3,8 @@
 //! `language` lists all that might be a reference, since there a log has said that one is. Here nothing else vouches
 //! for a link, so whatever might be a sample, a comment or a template is left out.
 
+mod directives;
+mod html;
 mod markdown;
 mod rst;
 #[cfg(test)]
@@ -16,7 +18,10 @@ use super::front_matter::after_front_matter;
 use crate::analysis::text::{paths, regex};
 
 /// A longer one holds data, not an address.
-const LONGEST_URL: usize = 2000;
+const MAX_URL_LENGTH: usize = 2000;
+
+/// Stands in [`running_text`] for something that is shown, but not as it is written.
+pub(crate) const MASK: u8 = 1;
 
 /// A `&'static` pattern over bytes, since blanking works on those.
 macro_rules! bytes_regex {
@@ -82,16 +87,54 @@ pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<Li
     (scanner.finish(), prose)
 }
 
-fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments: bool) -> Scanner<'a> {
-    let mut scanner = Scanner { text, prose: text.as_bytes().to_vec(), links: Vec::new(), taken: Vec::new() };
-    let all = text.len() - text.trim_start_matches('\u{feff}').len()..text.len();
-    match (markup, paths::extension(path).unwrap_or_default()) {
-        (Some(Markup::Markdown), _) => {
-            let body = text.len() - after_front_matter(text).len();
-            scanner.blank(all.start..body);
-            scanner.markdown(body..all.end, 0);
-            scanner.html(all, shows_comments);
+/// What a reader sees as running text, at the offsets that it has in the file. Markup that is still there is no link.
+///
+/// Samples, comments and definitions have become spaces. In Markdown, each link, tag and formula has become a run of
+/// [`MASK`], and so has the inside of each code span. Inline markup in reST is left as it is.
+pub(crate) fn running_text(text: &str, markup: Markup) -> String {
+    let mut scanner = Scanner::new(text);
+    match markup {
+        Markup::Markdown => scanner.markdown_file(false),
+        Markup::Rst => scanner.rst_blocks(scanner.after_byte_order_mark()),
+    }
+    let Scanner { mut prose, masked, .. } = scanner;
+    for (range, filler) in masked {
+        fill(&mut prose, range, filler);
+    }
+    String::from_utf8(prose).unwrap_or_default()
+}
+
+/// The label and the place of each line that looks like a Markdown link definition, whether or not it works as one.
+pub(crate) fn definition_lines(text: &str) -> impl Iterator<Item = (String, Range<usize>)> {
+    let definition = regex!(r"(?m)^[ \t>\u{feff}]*(?:[-*+] +)?\[((?:[^\[\]\\\n]|\\.)+)\]:.*");
+    definition.captures_iter(text).filter_map(|found| Some((label_key(found.get(1)?.as_str()), found.get(0)?.range())))
+}
+
+/// Markdown compares labels without regard to case and spacing.
+pub(crate) fn label_key(label: &str) -> String {
+    label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Whether a file holds little else than link definitions, which must then be meant for other pages.
+pub(crate) fn is_list_of_definitions(text: &str) -> bool {
+    let is_content = |line: &&str| !line.trim().is_empty() && !line.starts_with(['<', '#', '*', '{']);
+    definition_lines(text).count() * 5 >= text.lines().filter(is_content).count() * 4
+}
+
+/// Line breaks stay, so that paragraphs keep their shape.
+fn fill(text: &mut [u8], range: Range<usize>, filler: u8) {
+    for byte in text.get_mut(range).unwrap_or_default() {
+        if *byte != b'\n' {
+            *byte = filler;
         }
+    }
+}
+
+fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments: bool) -> Scanner<'a> {
+    let mut scanner = Scanner::new(text);
+    let all = scanner.after_byte_order_mark();
+    match (markup, paths::extension(path).unwrap_or_default()) {
+        (Some(Markup::Markdown), _) => scanner.markdown_file(shows_comments),
         (Some(Markup::Rst), _) => scanner.rst(all),
         (None, "html" | "htm") => scanner.hide_html_samples(all, shows_comments),
         (None, "adoc" | "asciidoc") => {
@@ -101,7 +144,10 @@ fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments
             scanner.hide(all, bytes_regex!(r#"(?s)"cell_type": *"code".*?(?:"cell_type": *"markdown"|\z)"#))
         }
         // The samples in a docstring or a documentation comment.
-        (None, _) => scanner.hide(all, bytes_regex!(r"(?m)^[ \t]*>>> .*|(?s:```.*?```)")),
+        (None, _) if scanner.holds(&all, "://") => {
+            scanner.hide(all, bytes_regex!(r"(?m)^[ \t]*>>> .*|(?s:```.*?```)"))
+        }
+        (None, _) => {}
     }
     scanner
 }
@@ -113,9 +159,24 @@ struct Scanner<'a> {
     links: Vec<Link>,
     /// The links found so far, with their text, in which a URL is no second link.
     taken: Vec<Range<usize>>,
+    /// What [`running_text`] overwrites, and with which byte.
+    masked: Vec<(Range<usize>, u8)>,
 }
 
 impl<'a> Scanner<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, prose: text.as_bytes().to_vec(), links: Vec::new(), taken: Vec::new(), masked: Vec::new() }
+    }
+
+    fn after_byte_order_mark(&self) -> Range<usize> {
+        self.text.len() - self.text.trim_start_matches('\u{feff}').len()..self.text.len()
+    }
+
+    /// Most files lack most constructs, and this search is far cheaper than compiling and running their patterns.
+    fn holds(&self, range: &Range<usize>, needle: &str) -> bool {
+        memchr::memmem::find(self.prose.get(range.clone()).unwrap_or_default(), needle.as_bytes()).is_some()
+    }
+
     fn slice(&self, range: Range<usize>) -> &'a str {
         self.text.get(range).unwrap_or_default()
     }
@@ -126,46 +187,21 @@ impl<'a> Scanner<'a> {
     }
 
     fn blank(&mut self, range: Range<usize>) {
-        self.prose.get_mut(range).into_iter().flatten().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        fill(&mut self.prose, range, b' ');
     }
 
     /// For each match in the prose, the last group that took part, or else the whole match.
     fn find(&self, range: Range<usize>, pattern: &Regex) -> Vec<Range<usize>> {
-        let all = pattern.captures_iter(self.prose.get(range.clone()).unwrap_or_default());
-        let groups = all.filter_map(|found| found.iter().flatten().last());
-        groups.map(|group| range.start + group.start()..range.start + group.end()).collect()
+        let prose = self.prose.get(range.clone()).unwrap_or_default();
+        let in_file = |found: regex::bytes::Match<'_>| range.start + found.start()..range.start + found.end();
+        if pattern.captures_len() == 1 {
+            return pattern.find_iter(prose).map(in_file).collect();
+        }
+        pattern.captures_iter(prose).filter_map(|found| found.iter().flatten().last()).map(in_file).collect()
     }
 
     fn hide(&mut self, range: Range<usize>, samples: &Regex) {
         self.find(range, samples).into_iter().for_each(|sample| self.blank(sample));
-    }
-
-    fn hide_html_samples(&mut self, range: Range<usize>, shows_comments: bool) {
-        if !shows_comments {
-            self.hide(range.clone(), bytes_regex!(r"(?s)<!--.*?(?:-->|\z)|\{/\*.*?(?:\*/\}|\z)"));
-        }
-        // Markdown inside an element has its fences still.
-        let samples = bytes_regex!(
-            r"(?sx) <pre[\s>] .*? (?:</pre>|\z) | <code[\s>] .*? (?:</code>|\z) | <textarea .*? (?:</textarea>|\z)
-            | <script .*? (?:</script>|\z) | <CodeBlock .*? (?:</CodeBlock>|\z) | ``` .*? (?:```|\z) | `[^`\n]+`
-            | \{%\s*highlight .*? (?:endhighlight|\z) | \{\{[<%]\s*highlight .*? (?:/\s*highlight|\z)"
-        );
-        self.hide(range, samples);
-    }
-
-    fn html(&mut self, range: Range<usize>, shows_comments: bool) {
-        self.hide_html_samples(range.clone(), shows_comments);
-        let attribute = bytes_regex!(r#"(?i)\s(?:href|src|poster)\s*=\s*(?:"\s*([^"]*?)\s*"|'([^']*)'|([^\s"'>]+))"#);
-        for tag in self.find(range, bytes_regex!(r"<(?:a|A|img|IMG|source|video|audio|iframe|embed)\s[^<>]*>")) {
-            // `srcset="a.png 1x, b.png 2x"`
-            let lists = self.find(tag.clone(), bytes_regex!(r#"\ssrcset\s*=\s*["']([^"']*)"#));
-            let listed = lists.into_iter().flat_map(|list| self.find(list, bytes_regex!(r"(?:^\s*|,\s+)(\S*[^\s,])")));
-            for span in self.find(tag, attribute).into_iter().chain(listed).collect::<Vec<_>>() {
-                if !span.is_empty() {
-                    self.add(span.clone(), self.slice(span).replace("&amp;", "&"), Syntax::Html);
-                }
-            }
-        }
     }
 
     fn finish(mut self) -> Vec<Link> {
@@ -174,6 +210,16 @@ impl<'a> Scanner<'a> {
         self.links
             .retain(|link| link.syntax == Syntax::Rst || prose.get(link.span.start).is_some_and(|byte| *byte != b' '));
         std::mem::take(&mut self.taken).into_iter().for_each(|range| self.blank(range));
+        if self.holds(&(0..self.text.len()), "://") {
+            self.bare_urls();
+        }
+        self.links.retain(|link| link.url.len() <= MAX_URL_LENGTH && !is_template(&link.url));
+        self.links.sort_by_key(|link| link.span.start);
+        self.links.dedup_by_key(|link| link.span.start);
+        self.links
+    }
+
+    fn bare_urls(&mut self) {
         // Parentheses belong to a URL only in pairs, and a sentence's last sign does not.
         let url = bytes_regex!(r#"https?://(?:[^\s<>"'`\\|()\[\]，。、；）]|\([^\s<>"'()]*\))+"#);
         // A placeholder follows, or the rest of the URL in another string.
@@ -190,12 +236,12 @@ impl<'a> Scanner<'a> {
                 self.add(found.start..found.start + url.len(), url.to_owned(), Syntax::Bare);
             }
         }
-        self.links.retain(|link| link.url.len() <= LONGEST_URL);
-        self.links.retain(|link| !regex!(r"[{}$<>*|…\\]|\.\.\.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@").is_match(&link.url));
-        self.links.sort_by_key(|link| link.span.start);
-        self.links.dedup_by_key(|link| link.span.start);
-        self.links
     }
+}
+
+/// Whether an address has a part that a program or the reader fills in.
+fn is_template(url: &str) -> bool {
+    regex!(r"[{}$<>*|…\\]|\.\.\.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@").is_match(url)
 }
 
 /// Whether a directive of reST or MyST holds code or a program's output.

@@ -9,10 +9,13 @@ use crate::analysis::text::{group, regex};
 impl Scanner<'_> {
     pub(super) fn rst(&mut self, range: Range<usize>) {
         self.rst_blocks(range.clone());
+        self.directive_addresses(range.clone());
         // A literal, a role, or a link: "`text <url>`_". None crosses a blank line.
         let inline = bytes_regex!(r"``(?:[^\n]|\n[ \t]*\S)+?``|`[^\s`](?:[^`\n]|\n[ \t]*[^\s`])*`_{0,2}");
         for quoted in self.find(range.clone(), inline) {
-            let url = self.find(quoted.clone(), bytes_regex!(r"(?:\A`|\s)<([^<>]+)>`__?\z")).pop();
+            let address = bytes_regex!(r"(?:\A`|\s)<([^<>]+)>`__?\z");
+            let is_link = self.slice(quoted.clone()).ends_with('_');
+            let url = if is_link { self.find(quoted.clone(), address).pop() } else { None };
             match url {
                 Some(span) => {
                     self.rst_link(span, Syntax::Rst);
@@ -39,13 +42,16 @@ impl Scanner<'_> {
     }
 
     /// Blanks comments and samples, and reads raw HTML.
-    fn rst_blocks(&mut self, range: Range<usize>) {
+    pub(super) fn rst_blocks(&mut self, range: Range<usize>) {
         let indentation = |line: &str| line.len() - line.trim_start().len();
         let mut lines = self.slice(range.clone()).split_inclusive('\n').peekable();
         let mut end = range.start;
         while let Some(line) = lines.next() {
             let (start, text) = (end, line.trim());
             end += line.len();
+            if !text.starts_with("..") && !text.starts_with(">>> ") && !text.ends_with("::") {
+                continue;
+            }
             let directive = regex!(r"^\.\. +(?:\|[^|]+\| +)?(?<name>[\w:.+-]+?) ?::(?<argument>.*)").captures(text);
             let hidden_from = match &directive {
                 Some(found) if holds_code(group(found, "name")) => start,
@@ -62,6 +68,7 @@ impl Scanner<'_> {
             match directive {
                 Some(found) if group(&found, "name") == "raw" && group(&found, "argument").trim() == "html" => {
                     self.html(start..end, false);
+                    self.masked.push((start..end, b' '));
                 }
                 _ => self.blank(hidden_from..end),
             }

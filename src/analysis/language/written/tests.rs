@@ -82,6 +82,28 @@ fn a_url_in_code_ends_where_a_reader_would_end_it() {
     assert_eq!(found("a.py", unfinished), [""; 0]);
 }
 
+#[test]
+fn cards_and_buttons_hold_addresses_unless_they_hold_references() {
+    let rst = ".. card:: A\n   :link: a.html\n\n.. card::\n   :link-type: doc\n   :link: no\n\n.. button-link:: b.html\n";
+    assert_eq!(found("a.rst", rst), ["a.html", "b.html"]);
+    let myst = ":::{card} A\n:link: a.html\n:::\n\n```{grid-item-card}\n:link: b.html\n\nText\n```\n\n\
+                ```{button-link} c.html\n```\n\n:::{button-link} d.html\n:::\n\n```rst\n:link: no.html\n```\n";
+    assert_eq!(found("a.md", myst), ["a.html", "b.html", "c.html", "d.html"]);
+}
+
+#[test]
+fn components_objects_and_image_lists_hold_addresses() {
+    let text = "<Card icon={<Star />} href=\"/a\"> <Link to={'/b'}> <Range to=\"9\" src=\"no\"> <Link to={'/no' + id}>\n\n\
+                <object data=\"c.svg\"> <img srcset=\"d.png 1x,e,f.png 2x, g.png, h.png\" data-src=\"no\">";
+    assert_eq!(found("a.mdx", text), ["/a", "/b", "c.svg", "d.png", "e,f.png", "g.png", "h.png"]);
+}
+
+#[test]
+fn an_unused_definition_is_no_link_unless_other_pages_share_it() {
+    assert_eq!(found("a.md", "Some text.\n\nMore.\n\n[old]: https://e.org/no\n"), [""; 0]);
+    assert_eq!(found("links.md", "[a]: https://e.org/a\n[b]: https://e.org/b\n"), ["https://e.org/a", "https://e.org/b"]);
+}
+
 fn markup_soup() -> impl Strategy<Value = String> {
     let pieces = [
         "[",
@@ -130,6 +152,9 @@ proptest! {
             for link in links(path, &text, Markup::of(path), false) {
                 prop_assert!(text.get(link.span).is_some_and(|written| !written.is_empty()));
             }
+        }
+        for markup in [Markup::Markdown, Markup::Rst] {
+            prop_assert_eq!(running_text(&text, markup).len(), text.len());
         }
     }
 }
