@@ -9,6 +9,7 @@ use super::no_baseline::MAY_BE_OLD;
 use crate::analysis::explain::Explainer;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::warning::Kind;
 use crate::analysis::normalize::Entry;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::{Edit, Patch};
@@ -35,6 +36,8 @@ pub(crate) struct Memory<'a> {
     base_outages: HashMap<usize, Option<Outage<'a>>>,
     head_outages: HashMap<usize, Option<Outage<'a>>>,
     edited_mappings: HashMap<usize, bool>,
+    /// The objects that the base's runs of the same kind could not resolve.
+    unresolved_in_base: HashMap<usize, HashSet<String>>,
     /// By file and text: whether the change adds to the uses of that text in that file.
     added_uses: HashMap<(&'a str, &'a str), bool>,
     /// The words on changed lines and in the names of changed files, in lower case.
@@ -67,6 +70,13 @@ impl<'a> Blame<'a> {
         if self.lacks_baseline && (!is_written || self.is_moved_by_change(placed)) {
             return Some(MAY_BE_OLD.to_owned());
         }
+        if self.is_foreign_type_in_signature(placed) {
+            return Some(
+                "This is a type in a signature, not a written reference. The sources do not define it, \
+                 and the base build could not resolve it either."
+                    .to_owned(),
+            );
+        }
         if is_written {
             return None;
         }
@@ -95,6 +105,28 @@ impl<'a> Blame<'a> {
         let outage = outage(&mut self.memory.base_outages, self.of_base, placed.entry, self.patch);
         let clause = outage.or_else(|| is_out_of_date.then(|| "is of an earlier commit".to_owned()))?;
         Some(NotRechecked { reason: format!("The base build {clause}"), is_temporary: false })
+    }
+
+    /// One more function that takes a `size_t` gives one more warning, about which its author can do nothing.
+    fn is_foreign_type_in_signature(&mut self, placed: &Placed<'a, Head>) -> bool {
+        let entry = placed.entry;
+        let Some(reference) = entry.reference().filter(|it| it.kind == Kind::Object && it.may_be_external) else {
+            return false;
+        };
+        let is_written_as_reference = match &placed.spot {
+            Some(spot) => spot.is_markup || spot.source.mention_around(spot.span.start).is_some(),
+            // A signature that a tool takes from the code is often not found. An inherited docstring is not either.
+            None => placed.lacks_owner,
+        };
+        if is_written_as_reference || !self.head.is_whole() {
+            return false;
+        }
+        let counterparts = self.of_head.counterparts(entry.reporter).unwrap_or_default();
+        let unresolved = self.memory.unresolved_in_base.entry(entry.reporter.id).or_insert_with(|| {
+            let references = counterparts.iter().flat_map(|(_, run)| &run.warnings).flat_map(|it| &it.reference);
+            references.filter(|it| it.kind == Kind::Object).map(|it| it.target.to_string()).collect()
+        });
+        unresolved.contains(reference.target.as_str()) && !self.explainer.is_defined(placed)
     }
 
     /// Completes "The base build …", if it used another version of the tool. That counts only with a patch, since

@@ -13,6 +13,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod typo;
+mod unlogged;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;

@@ -54,6 +54,9 @@ pub(super) enum Likeness {
 impl<'a> Query<'a> {
     pub(super) fn of(placed: &Placed<'a, Head>, head: &Tree<'_, Head>) -> Option<Self> {
         let (kind, identity) = (placed.entry.key.kind?, &*placed.entry.key.text);
+        if kind == Kind::Markup {
+            return None;
+        }
         let written = placed.spot.as_ref().map(|spot| spot.written());
         let link = written.filter(|_| placed.path.and_then(Language::of).is_some_and(|language| language.is_page));
         let from = |page: Option<&str>| paths::destination(page?, link?);

@@ -56,6 +56,7 @@ impl<'a> Directive<'a> {
             name if matches!(name, "image" | "figure" | "doxygenfile") || name.ends_with("include") => {
                 vec![Mention::of(text, self.argument, Kind::File)]
             }
+            "button-ref" => vec![Mention::of(text, self.argument, Kind::Any)],
             _ if self.pulls_in_object() => vec![Mention::of(text, self.object(), Kind::Documented)],
             _ => Vec::new(),
         };
@@ -64,6 +65,7 @@ impl<'a> Directive<'a> {
                 "members" | "pyobject" => {
                     mentions.extend(value.split(',').map(|name| Mention::of(text, name.trim(), Kind::Documented)))
                 }
+                "link" => mentions.push(Mention::of(text, value, Kind::Any)),
                 "file" => mentions.push(Mention::of(text, value, Kind::File)),
                 _ => {}
             }

@@ -31,6 +31,8 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
         mentions.extend(role_targets(text, group(&found, "body"), kind_of_role(group(&found, "role"))));
     }
     mentions.extend(captured(regex!(r"\[\^([^\]\s]+)\](?:[^:]|$)"), text, Kind::Footnote));
+    // Pandoc's citations, as mkdocs-bibtex reads them: `[@moss; @fern]`.
+    mentions.extend(captured(regex!(r"(?:\[-?|; *)@([\w:.-]*\w)"), text, Kind::Citation));
     mentions.extend(captured(regex!(r"\{\{ *(\w+)"), text, Kind::Substitution));
     // A wiki link: `[[wiring#fuses|the fuses]]`.
     mentions.extend(captured(regex!(r"\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]"), text, Kind::Any));
@@ -94,16 +96,24 @@ pub(super) fn links(text: &str) -> Vec<Mention> {
     let quoted = regex!(r"``[^\n]+?``|`[^`\n]+`|<!--(?:[^<]|<[^!])*?-->").find_iter(text).map(|found| found.range());
     let quoted: Vec<_> = quoted.collect();
     mentions.retain(|mention| !is_within(&quoted, mention.span.start));
+    let addresses = mentions.len();
     // The cross-references of mkdocstrings and rustdoc: `[title][target]`, `[target][]`, [`target`].
     mentions.extend(captured(regex!(r"\]\[`?([^\]\[`\n]+)`?\]"), text, Kind::Any));
     mentions.extend(captured(regex!(r"\[`?([^\]\[`\n]+)`?\]\[\]"), text, Kind::Any));
     mentions.extend(captured(regex!(r"(?:^|[^\]])\[`([^\]`\n]+)`\](?:[^(\[:]|$)"), text, Kind::Any));
+    // A label that the text defines is no target: its definition holds the address.
+    if mentions.len() > addresses {
+        let defined: HashSet<_> = written::definition_lines(text).map(|(label, _)| label).collect();
+        let is_defined = |label: &Mention| defined.contains(&written::label_key(&text[label.span.clone()]));
+        let labels = mentions.split_off(addresses);
+        mentions.extend(labels.into_iter().filter(|label| !is_defined(label)));
+    }
     mentions.extend(captured(regex!(r"(?m)^[ \t]*(?:#+ *)?::: ?([\w.]+)[ \t\r]*$"), text, Kind::Documented));
     mentions
 }
 
 /// The files and sections of `--8<-- "file:section"`, and of the block that lists one on each line between two marks.
-fn snippets(text: &str) -> Vec<Mention> {
+pub(crate) fn snippets(text: &str) -> Vec<Mention> {
     let mut mentions = Vec::new();
     let mut in_block = false;
     for line in text.lines().map(str::trim) {

@@ -193,10 +193,19 @@ fn plain(entry: &Entry<'_>, source: &SourceFile<'_>) -> Vec<(Fit, Range<usize>)>
     let whole = [target, paths::file_name(target)].into_iter().filter(|_| !is_object(entry));
     let mut found = whole.chain(names.iter().map(Name::last)).map(|text| source.occurrences(text, is_object(entry)));
     let spans = found.find(|spans| !spans.is_empty()).unwrap_or_default().into_iter();
-    spans
-        .filter(|span| source.mention_around(span.start).is_none_or(|mention| !is_reference(entry, mention.kind)))
-        .map(|span| (Fit::Whole, span))
-        .collect()
+    let fit = |span: &Range<usize>| match source.mention_around(span.start) {
+        Some(mention) if !is_reference(entry, mention.kind) => Some(Fit::Whole),
+        // A name inside an expression, as in ``:cpp:expr:`2 < width` ``, is likelier than the same word in prose.
+        Some(mention) => {
+            (is_object(entry) && is_expression(source.slice(mention.span.clone()))).then_some(Fit::Verbatim)
+        }
+        None => Some(Fit::Whole),
+    };
+    spans.filter_map(|span| Some((fit(&span)?, span))).collect()
+}
+
+fn is_expression(text: &str) -> bool {
+    text.contains([' ', '<', '*', '&', '+', '[', '('])
 }
 
 /// Whether a mention of this kind is one that [`markup`] has judged.

@@ -2,7 +2,9 @@
 
 mod annotations;
 mod claims;
+mod markup;
 mod owner;
+mod reach;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -11,6 +13,7 @@ use std::ops::Range;
 
 use self::steps::Search;
 use crate::analysis::model::lines::Line;
+use crate::analysis::model::warning::Kind;
 use crate::analysis::normalize::Entry;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
@@ -63,6 +66,7 @@ pub(crate) fn locate<'a, V: Revision>(
 ) -> Vec<Placed<'a, V>> {
     let mut all: Vec<_> = entries.iter().map(|entry| Placed::as_printed(entry, tree, to_test_merge)).collect();
     Search::everywhere(&mut all, tree);
+    markup::place(&mut all, tree);
     all
 }
 
@@ -111,12 +115,34 @@ impl<'a, V: Revision> Placed<'a, V> {
         }
     }
 
+    /// A place that is known from the sources alone.
+    pub(crate) fn at(entry: &'a Entry<'a>, spot: Spot<'a>) -> Self {
+        Self {
+            entry,
+            path: Some(spot.source.path),
+            line: Some(spot.line()),
+            printed: None,
+            spot: Some(spot),
+            is_repeat: false,
+            lacks_owner: false,
+            is_only_in_merge: false,
+        }
+    }
+
+    /// The target as the tool names it. Where the tool can name none, the markup at fault stands for it.
+    pub(crate) fn target(&self) -> Option<&str> {
+        match &self.spot {
+            Some(spot) if self.entry.key.kind == Some(Kind::Markup) => Some(spot.written()),
+            _ => self.entry.target(),
+        }
+    }
+
     fn move_to(&mut self, spot: Spot<'a>) {
         (self.path, self.line) = (Some(spot.source.path), Some(spot.line()));
         (self.spot, self.lacks_owner) = (Some(spot), false);
     }
 
     fn is_sought(&self) -> bool {
-        self.spot.is_none() && !self.is_only_in_merge && self.entry.reference().is_some()
+        self.spot.is_none() && !self.is_only_in_merge && self.entry.key.kind.is_some_and(|kind| kind != Kind::Markup)
     }
 }

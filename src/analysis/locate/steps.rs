@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::annotations::is_annotation;
 use super::claims::{self, ANYWHERE, Claims, Form, is_object};
 use super::owner::{Owner, Owners};
+use super::reach::Reach;
 use super::{Placed, Spot};
 use crate::analysis::choice::only;
 use crate::analysis::language::Language;
@@ -37,6 +38,7 @@ pub(super) struct Search<'a, V> {
     tree: &'a Tree<'a, V>,
     claims: Claims<'a, V>,
     owners: Owners<'a>,
+    reach: Reach<'a, V>,
     /// The files that each file includes, directly or not.
     included: HashMap<&'a str, Vec<&'a SourceFile<'a>>>,
     /// The files that hold the words of the targets that the first steps did not find.
@@ -82,7 +84,16 @@ impl<'a, V: Revision> Search<'a, V> {
 
     fn new(tree: &'a Tree<'a, V>, owners: Owners<'a>) -> Self {
         let (included, holders, templated) = Default::default();
-        Self { tree, claims: Claims::new(tree), owners, included, holders, placeholders: None, templated }
+        Self {
+            tree,
+            claims: Claims::new(tree),
+            owners,
+            reach: Reach::new(tree),
+            included,
+            holders,
+            placeholders: None,
+            templated,
+        }
     }
 
     fn run(&mut self, all: &mut [Placed<'a, V>], steps: &[Step<'a, V>]) {
@@ -231,6 +242,7 @@ impl<'a, V: Revision> Search<'a, V> {
         let may_be_elsewhere = path.is_none() || entry.warning.origin.owner.is_none();
         let mut sources = self.holders.of(&claims::names(entry));
         sources.retain(|it| is_named(it) || may_be_elsewhere && Language::is_read_with(entry.tool().sources, it.path));
+        sources.retain(|it| is_named(it) || self.reach.includes(entry, it));
         sources.sort_by_key(|source| !is_named(source));
         sources.into_iter().find_map(|source| self.on_touched_line(entry, source))
     }
@@ -267,6 +279,7 @@ impl<'a, V: Revision> Search<'a, V> {
     fn sources_of_tool(&self, entry: &'a Entry<'a>) -> Vec<&'a SourceFile<'a>> {
         let mut sources = self.holders.of(&claims::names(entry));
         sources.retain(|it| Language::is_read_with(entry.tool().sources, it.path) && self.owners.of(entry).is_empty());
+        sources.retain(|source| self.reach.includes(entry, source));
         sources
     }
 }

@@ -68,6 +68,8 @@ pub(crate) enum Kind {
     Substitution,
     /// A command-line option, environment variable or keyword.
     Setting,
+    /// Markup that was meant as a link and is none. The tool names no target, so the sign at fault stands for it.
+    Markup,
     /// Any of the others: a Markdown link, a role that searches everything.
     Any,
 }
@@ -143,6 +145,7 @@ impl Kind {
             Self::Equation => "equation",
             Self::Substitution => "substitution",
             Self::Setting => "option",
+            Self::Markup => "link markup",
             Self::Any => "link target",
         }
     }

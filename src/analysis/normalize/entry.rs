@@ -42,6 +42,21 @@ pub(crate) struct Reporter<'a> {
     pub(super) warnings: Cow<'a, [Warning]>,
 }
 
+impl<'a> Reporter<'a> {
+    /// Stands for a run that reported nothing, and is none of a side's runs.
+    pub(crate) fn silent(build: &'a Build, run: &'a Run) -> Self {
+        Self { id: usize::MAX, build, run, root: None, warnings: Cow::Borrowed(&[]) }
+    }
+
+    /// For a warning whose paths already start from the top of the repository.
+    pub(crate) fn entry(&'a self, warning: &'a Warning) -> Entry<'a> {
+        let reference = warning.reference.as_ref();
+        let text = reference.map_or(&*warning.message, Reference::identity).into();
+        let key = Key { tool: &self.run.tool, kind: reference.map(|reference| reference.kind), text };
+        Entry { key, warning, file: warning.origin.file.clone(), reporter: self, other_reporters: Vec::new() }
+    }
+}
+
 impl<'a> Entry<'a> {
     pub(crate) fn reference(&self) -> Option<&'a Reference> {
         self.warning.reference.as_ref()

@@ -39,7 +39,7 @@ pub(super) fn finish<V: Revision>(mut drafts: Vec<Draft<'_, V>>) -> Vec<Finding<
         };
         Finding {
             tool: key.tool.to_owned(),
-            target: entry.target().map(String::from),
+            target: placed.target().map(String::from),
             noun,
             path: placed.path.map(String::from),
             line: placed.line,

@@ -32,6 +32,8 @@ const SHAPES: &[(&str, Kind)] = &[
     (r"NOUN:? (?:named |at path )?TARGET(?:,? (?:in|from|on|of) (?:[a-z]+ )?[^ ]+|: [^ ]+|,)? LACKS", Kind::Any),
     // Couldn't find anchor 'a' in 'b.md'; Could not find C declaration for alias 'a'
     (r"CANNOT (?:[^ ]+ ){0,3}?NOUN(?: to| for(?: [a-z]+)?| named| with [a-z]+)?:? TARGET", Kind::Any),
+    // Citing unknown reference key moss; Inline reference to unknown key moss
+    (r"(?:Citing unknown reference|[Rr]eference to unknown) key '?(?<target>[^ ']+)", Kind::Citation),
     // Need 'A' has unknown outgoing link 'B'
     (r"UNKNOWN (?:[a-z]+ )?NOUN(?: to| named)?:? TARGET", Kind::Any),
     // a.html redirects to b.html but /w/b.html does not exist; a.md contains a link to 'b.yml' which is not found
@@ -121,6 +123,7 @@ mod tests {
             ("External Graphviz file '/w/a.dot' not found or reading it failed", Kind::File, "/w/a.dot"),
             ("awesome-nav: The nav item 'a' doesn't match any files or directories [.nav.yml]", Kind::Page, "a"),
             ("Redirect target 'a.md' does not exist!", Kind::Page, "a.md"),
+            ("Citing unknown reference key moss", Kind::Citation, "moss"),
             ("linked need REQ_DOOR not found", Kind::Label, "REQ_DOOR"),
             ("Image img/a.png in page b.md is missing.", Kind::File, "img/a.png"),
             ("cannot copy image file '/w/a.mp4': /w/a.mp4 does not exist", Kind::File, "/w/a.mp4"),

@@ -144,9 +144,7 @@ fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments
             scanner.hide(all, bytes_regex!(r#"(?s)"cell_type": *"code".*?(?:"cell_type": *"markdown"|\z)"#))
         }
         // The samples in a docstring or a documentation comment.
-        (None, _) if scanner.holds(&all, "://") => {
-            scanner.hide(all, bytes_regex!(r"(?m)^[ \t]*>>> .*|(?s:```.*?```)"))
-        }
+        (None, _) if scanner.holds(&all, "://") => scanner.hide(all, bytes_regex!(r"(?m)^[ \t]*>>> .*|(?s:```.*?```)")),
         (None, _) => {}
     }
     scanner

@@ -84,7 +84,8 @@ fn a_url_in_code_ends_where_a_reader_would_end_it() {
 
 #[test]
 fn cards_and_buttons_hold_addresses_unless_they_hold_references() {
-    let rst = ".. card:: A\n   :link: a.html\n\n.. card::\n   :link-type: doc\n   :link: no\n\n.. button-link:: b.html\n";
+    let rst =
+        ".. card:: A\n   :link: a.html\n\n.. card::\n   :link-type: doc\n   :link: no\n\n.. button-link:: b.html\n";
     assert_eq!(found("a.rst", rst), ["a.html", "b.html"]);
     let myst = ":::{card} A\n:link: a.html\n:::\n\n```{grid-item-card}\n:link: b.html\n\nText\n```\n\n\
                 ```{button-link} c.html\n```\n\n:::{button-link} d.html\n:::\n\n```rst\n:link: no.html\n```\n";
@@ -101,7 +102,10 @@ fn components_objects_and_image_lists_hold_addresses() {
 #[test]
 fn an_unused_definition_is_no_link_unless_other_pages_share_it() {
     assert_eq!(found("a.md", "Some text.\n\nMore.\n\n[old]: https://e.org/no\n"), [""; 0]);
-    assert_eq!(found("links.md", "[a]: https://e.org/a\n[b]: https://e.org/b\n"), ["https://e.org/a", "https://e.org/b"]);
+    assert_eq!(
+        found("links.md", "[a]: https://e.org/a\n[b]: https://e.org/b\n"),
+        ["https://e.org/a", "https://e.org/b"]
+    );
 }
 
 fn markup_soup() -> impl Strategy<Value = String> {

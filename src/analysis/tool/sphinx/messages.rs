@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::details::Details;
 use super::{checks, translations};
+use crate::analysis::language::faulty_markup::{ANONYMOUS_LINK, LINK_TARGET, ROLE_WITH_SUFFIX};
 use crate::analysis::model::warning::{Kind, Origin, Reference, Warning};
 use crate::analysis::text::{group, percent_decoded, regex};
 use crate::analysis::tool::miss;
@@ -51,6 +52,7 @@ const OPENINGS: &[(&str, Kind, Stage)] = &[
     ("download file not readable: ", Kind::File, Reading),
     ("Include file ", Kind::File, Reading),
     ("Object named ", Kind::Documented, Reading),
+    ("Duplicate target name, cannot be used as a unique reference: ", Kind::Anchor, Reading),
     ("Unknown target name: ", Kind::Anchor, Reading),
     ("Undefined substitution referenced: ", Kind::Substitution, Reading),
     ("Substitution error:UndefinedError: ", Kind::Substitution, Reading),
@@ -58,11 +60,19 @@ const OPENINGS: &[(&str, Kind, Stage)] = &[
     ("Directive \"include\": error reading file: ", Kind::File, Reading),
 ];
 
+/// Docutils' messages about a link that it could not make. They name no target, so each gets the sign at fault.
+const FAULTY_MARKUP: &[(&str, &str)] = &[
+    ("Mismatch: both interpreted text role ", ROLE_WITH_SUFFIX),
+    ("Multiple roles in interpreted text ", ROLE_WITH_SUFFIX),
+    ("Anonymous hyperlink mismatch", ANONYMOUS_LINK),
+    ("malformed hyperlink target", LINK_TARGET),
+];
+
 /// Every catalogue that translates a message translates the banner too, so an English banner rules translations out.
 pub(super) fn classify(message: &str, origin: Origin, has_english_banner: bool) -> (Warning, Option<Details>) {
     let mut warning = Warning::other(origin, message);
     let (text, tag) = split_tag(message);
-    let known = by_role(text).or_else(|| with_opening(text)).or_else(|| rare(text));
+    let known = by_role(text).or_else(|| with_opening(text)).or_else(|| rare(text, tag));
     let translated = || if has_english_banner { None } else { translations::read(text, tag) };
     let Some((kind, stage, target)) = known.or_else(translated).or_else(|| of_extension(text, tag)) else {
         warning.on_reading = tag == "docutils";
@@ -106,9 +116,18 @@ fn by_role(text: &str) -> Option<Miss<'_>> {
     Some((kind_of_role(role), if external.is_some() { Intersphinx } else { Nitpicky }, target.into()))
 }
 
-fn rare(text: &str) -> Option<Miss<'_>> {
+fn rare<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     if let Some(rest) = text.strip_prefix("local id not found in doc ") {
         return Some((Kind::Anchor, Resolving, quoted(rest.split_once(": ")?.1)?));
+    }
+    if let Some(&(_, sign)) = FAULTY_MARKUP.iter().find(|(opening, _)| text.starts_with(opening)) {
+        return Some((Kind::Markup, Reading, sign.into()));
+    }
+    // AutoAPI: Failed to import class 'kiln.Shelf' [autoapi.import]. It reads the sources, so no dependency is at fault.
+    if let Some(rest) = text.strip_prefix("Failed to import ")
+        && (tag == "autoapi.import" || rest.ends_with("[autoapi.import]"))
+    {
+        return Some((Kind::Documented, Reading, quoted(rest.split_once(' ')?.1)?));
     }
     // These footnotes have no name, and are written `[#]_` and `[*]_`.
     if let Some(rest) = text.strip_prefix("Too many ") {
@@ -121,7 +140,7 @@ fn rare(text: &str) -> Option<Miss<'_>> {
         # doxygenclass: Cannot find class "Oven" in doxygen xml output. Breathe forgets the closing quote after a file.
         doxygen\w+:\ (?: Cannot\ find\ file\ "(?<file>[^"]+) | (?:Cannot\ find\ \w+|Unable\ to\ resolve\ function)\ "(?<object>[^"]+) )
         # Indirect hyperlink target "a" (id="a") refers to target "b", which does not exist.
-        | Indirect\ hyperlink\ target\ .*refers\ to\ target\ "(?<anchor>.*)",\ which\ does\ not\ exist
+        | Indirect\ hyperlink\ target\ .*refers\ to\ target\ "(?<anchor>.*)",\ (?:which\ does\ not\ exist|which\ is\ a\ duplicate|forming\ a\ circular)
         # missing attribute mentioned in :members: option: module kiln, attribute heat
         | missing\ attribute\ mentioned\ in\ .*module\ (?<module>\S+),\ attribute\ (?<attribute>\S+)
         # missing attribute heat in object kiln.Oven, which Sphinx 9 words anew
@@ -239,6 +258,11 @@ mod tests {
             ),
             (r#"doxygenfile: Cannot find file "coil.h [docutils]"#, "coil.h"),
             ("Too many autonumbered footnote references: only 1 corresponding footnote available.", "#"),
+            ("Failed to import class 'kiln.Shelf' [autoapi.import] [autoapi.import]", "kiln.Shelf"),
+            ("Failed to import function 'kiln.fire' [autoapi.import]", "kiln.fire"),
+            (r#"could not find bibtex key "moss" [bibtex.key_not_found]"#, "moss"),
+            (r#"Duplicate target name, cannot be used as a unique reference: "here". [docutils]"#, "here"),
+            ("Anonymous hyperlink mismatch: 2 references but 1 targets.", "__"),
             ("start-after pattern not found: begin soak [docutils]", "begin soak"),
             ("nothing is called 'soak' here [glaze.recipe_not_found]", "soak"),
             ("label non défini: 'four'", "four"),

@@ -1,0 +1,46 @@
+//! Finds the markup that a tool could not make a link of. The tool names no target to search for.
+
+use std::collections::HashSet;
+
+use super::{Placed, Spot};
+use crate::analysis::choice::only;
+use crate::analysis::language::faulty_markup::{self, ANONYMOUS_LINK};
+use crate::analysis::model::warning::Kind;
+use crate::analysis::repo::{Revision, Tree};
+
+/// Each warning reads its paragraph or its file again, so this keeps the work linear.
+const MAX_WARNINGS: usize = 500;
+
+pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'a, V>) {
+    let mut taken = HashSet::new();
+    for placed in all.iter_mut().filter(|placed| placed.entry.key.kind == Some(Kind::Markup)).take(MAX_WARNINGS) {
+        let mut free = candidates(placed, tree).unwrap_or_default();
+        free.retain(|spot| !taken.contains(&(spot.source.path, spot.span.start)));
+        // Anonymous links are only counted, so any of a page's may be the one too many.
+        let found = if placed.entry.key.text == ANONYMOUS_LINK {
+            only(free.iter()).or_else(|| free.iter().find(|spot| spot.is_touched(tree)))
+        } else {
+            free.first()
+        };
+        if let Some(spot) = found {
+            taken.insert((spot.source.path, spot.span.start));
+            placed.move_to(spot.clone());
+        }
+    }
+}
+
+fn candidates<'a, V: Revision>(placed: &Placed<'a, V>, tree: &'a Tree<'a, V>) -> Option<Vec<Spot<'a>>> {
+    let (source, sign) = (tree.source(placed.path?)?, &*placed.entry.key.text);
+    let range = if sign == ANONYMOUS_LINK {
+        0..source.text().len()
+    } else {
+        let start = source.line(placed.line?.get())?.start;
+        start..source.paragraph_end(start)
+    };
+    let spans = faulty_markup::candidates(sign, source.slice(range.clone())).into_iter();
+    Some(
+        spans
+            .map(|span| Spot { source, span: range.start + span.start..range.start + span.end, is_markup: true })
+            .collect(),
+    )
+}
