@@ -18,6 +18,7 @@ mod redirects;
 pub(crate) mod repo;
 pub(crate) mod report;
 mod settings;
+mod silent;
 pub(crate) mod site;
 #[cfg(test)]
 mod testing;

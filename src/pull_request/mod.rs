@@ -165,6 +165,7 @@ impl Evaluator<'_> {
     async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::Result<Report> {
         let repository = Some(RepositoryUrls::new(&self.github.repository_url, &[&query.base.name]));
         let mut evidence = Evidence {
+            head_inventory: None,
             mode: builds.mode,
             base: builds.base,
             head: builds.head,

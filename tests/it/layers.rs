@@ -25,6 +25,7 @@ const ANALYSIS: &[&str] = &[
     "explain",
     "site",
     "links",
+    "silent",
     "compare",
     "coverage",
     "pipeline",

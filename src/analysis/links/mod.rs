@@ -35,7 +35,7 @@ mod typo;
 
 pub(crate) use self::compare::compare;
 pub(crate) use self::inputs::{Hosting, LinkEvidence, LogFindings};
-pub(crate) use self::outcome::Outcome;
+pub(crate) use self::outcome::{Outcome, finding_at};
 pub(crate) use self::questions::{Questions, questions};
 pub(crate) use self::relevance::may_affect_links;
 pub(crate) use self::scan::scan;

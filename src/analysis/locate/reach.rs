@@ -8,6 +8,7 @@ use crate::analysis::normalize::Entry;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::name::Name;
 use crate::analysis::text::{group, paths, regex};
+use crate::analysis::tool::TOOLS;
 
 pub(super) struct Reach<'a, V> {
     tree: &'a Tree<'a, V>,
@@ -27,13 +28,13 @@ impl<'a, V: Revision> Reach<'a, V> {
         if !self.tree.is_whole() || entry.file.as_deref() == Some(source.path) {
             return true;
         }
-        match source.module() {
-            Some(module) => self.is_in_documented_package(entry, &module),
-            None => !self.is_in_another_project(entry, source.path),
+        if source.is_code() {
+            return self.is_in_documented_package(entry, source.path);
         }
+        !self.is_in_another_project(entry, source.path)
     }
 
-    fn is_in_documented_package(&self, entry: &Entry<'_>, module: &str) -> bool {
+    fn is_in_documented_package(&self, entry: &Entry<'_>, path: &str) -> bool {
         let tool = entry.tool();
         if tool.entry_members.is_none() {
             return true;
@@ -44,7 +45,12 @@ impl<'a, V: Revision> Reach<'a, V> {
         let is_named = |part: &str| entry.warning.origin.owner.as_deref().and_then(first_part) == Some(part);
         let is_in_path = |part: &str| entry.file.as_deref().is_some_and(|file| self.is_generated_from(file, part));
         packages.is_empty()
-            || module.split('.').any(|part| packages.contains(part) || is_named(part) || is_in_path(part))
+            || self.packages_around(path).any(|part| packages.contains(part) || is_named(part) || is_in_path(part))
+    }
+
+    /// The file's top package, and the folders above that, any of which may be a namespace package.
+    fn packages_around<'p>(&self, path: &'p str) -> impl Iterator<Item = &'p str> {
+        self.tree.top_package(path).split('/')
     }
 
     /// A generated page is named after the code that it shows: `docs/api/kiln/index.rst`, `docs/kiln.racks.rst`.
@@ -59,17 +65,18 @@ impl<'a, V: Revision> Reach<'a, V> {
         let mut packages: HashSet<_> =
             entries.filter_map(|it| Name::object(&it.name).parts().first().cloned()).collect();
         // A documented class also shows what it inherits from a package that its own imports.
-        let mut unread: Vec<_> = code.into_iter().filter_map(|source| Some((source.module()?, source))).collect();
+        let mut unread = code;
         let mut has_read_any = false;
         loop {
-            let is_read = |(module, _): &mut (String, _)| module.split('.').any(|part| packages.contains(part));
+            let is_read =
+                |source: &mut &SourceFile<'_>| self.packages_around(source.path).any(|part| packages.contains(part));
             let read: Vec<_> = unread.extract_if(.., is_read).collect();
             if read.is_empty() {
                 return if has_read_any { packages } else { HashSet::new() };
             }
             has_read_any = true;
             let import = regex!(r"(?m)^(?:from|import) +(?<package>\w+)");
-            let imports = read.iter().flat_map(|(_, source)| import.captures_iter(source.text()));
+            let imports = read.iter().flat_map(|source| import.captures_iter(source.text()));
             packages.extend(imports.map(|found| group(&found, "package").to_owned()));
         }
     }
@@ -77,7 +84,7 @@ impl<'a, V: Revision> Reach<'a, V> {
     /// Whether the file belongs to a docs project that neither holds nor lies in the one whose page the tool names.
     fn is_in_another_project(&self, entry: &Entry<'_>, path: &str) -> bool {
         let projects = self.projects.get_or_init(|| {
-            let tools = crate::analysis::tool::TOOLS.iter().filter_map(|tool| Some((tool.name, tool.addressing?)));
+            let tools = TOOLS.iter().filter_map(|tool| Some((tool.name, tool.addressing?)));
             let folders = tools.flat_map(|(name, addressing)| {
                 let configurations = self.tree.all_paths().filter(|path| (addressing.is_configuration)(path));
                 configurations.map(move |path| (name, paths::folder(path)))

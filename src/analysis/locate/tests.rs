@@ -202,8 +202,8 @@ fn a_new_annotation_is_not_put_on_an_old_one() {
     let case = |added: &str| {
         Case::new(annotations(&["Pot"]), annotations(&["Pot"; 2])).edit("shop.py", old, &format!("{old}{added}"))
     };
-    case("def cool(pot: Pot): pass\n").check(&["fail", "new shop.py:3 Pot"]);
-    case("def cool(pot: Ware): pass\n").check(&["fail", "new ? Pot"]);
+    case("def cool(pot: Pot): pass\n").check(&["pass", "uncertain shop.py:3 Pot"]);
+    case("def cool(pot: Ware): pass\n").check(&["pass", "uncertain ? Pot"]);
 }
 
 #[test]

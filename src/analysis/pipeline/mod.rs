@@ -11,12 +11,15 @@ pub(crate) mod needs;
 mod properties;
 #[cfg(test)]
 mod repair_and_break;
+mod silent;
 mod sorting;
 mod unknown;
 
 use self::findings::Draft;
 use self::ignoring::Ignores;
 pub(crate) use self::links::questions;
+#[allow(unused_imports, reason = "no service fetches the inventory yet")]
+pub(crate) use self::silent::wants_inventory;
 use self::sorting::Sorted;
 use self::unknown::Readings;
 use crate::analysis::build::{Build, runs};
@@ -65,6 +68,8 @@ pub(crate) struct Evidence {
     pub(crate) head: Vec<Build>,
     pub(crate) base_site: Option<Site>,
     pub(crate) head_site: Option<Site>,
+    /// Holds only the `objects.inv` of the head's preview, where there is no `head_site`.
+    pub(crate) head_inventory: Option<Site>,
     /// From the merge base to the head.
     pub(crate) patch: Option<Patch>,
     /// From the head to the test merge, where that is what was built.
@@ -76,6 +81,12 @@ pub(crate) struct Evidence {
     pub(crate) hosting: Hosting,
     pub(crate) config: Config,
     pub(crate) fail_on: FailOn,
+}
+
+impl Evidence {
+    fn site_with_inventory(&self) -> Option<&Site> {
+        self.head_site.as_ref().or(self.head_inventory.as_ref())
+    }
 }
 
 pub(crate) struct Compared {
@@ -118,7 +129,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         of_base: &Coverage::new(base_checked, head_checked, patch.is_some()),
         of_head: &Coverage::new(head_checked, base_checked, patch.is_some()),
         explainer: &Explainer::new(&base_tree, &head_tree, patch, source_extensions(&evidence.head))
-            .with_inventory(inventory(evidence.head_site.as_ref())),
+            .with_inventory(inventory(evidence.site_with_inventory())),
         ignores,
         readings: &Readings::default(),
     };
@@ -129,6 +140,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     let needs_sources = sorted.needs_sources
         || evidence.mode == Mode::NoBuild
         || links::need_sources(evidence)
+        || silent::need_sources(evidence)
         || proof.removal_not_rechecked().is_some();
     let is_partial = head_checked.is_partial() || sorted.not_rechecked.keys().any(|reason| reason.is_temporary);
     let notes = (mismatch::notes(sources, evidence).into_iter())
@@ -149,6 +161,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         builds: Vec::new(),
     };
     let site_doubt = links::add_to(&mut report, &context, sources).err();
+    silent::add_to(&mut report, &context);
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
     decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt).or_else(|| unchecked_links(&context)));
@@ -237,6 +250,9 @@ pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sourc
     let drafts = listed.map(|placed| Draft { suggestion: explainer.suggestion(&placed), ..Draft::new(placed) });
     let mut findings = findings::finish(drafts.collect());
     let site_fault = links::add_to_scan(&mut findings, builds, site, sources, config, &ignores).err();
+    if config.links && tree.is_whole() {
+        silent::add_to_scan(&mut findings, &silent::side(&tree, builds, site), &explainer, &ignores);
+    }
     let fault = health::fault(BuildRole::Only, builds, &[], config.quiet_build || site.is_some() && config.links)
         .or(site_fault)
         .or_else(|| (builds.is_empty() && !config.links).then(|| NOTHING_TO_CHECK.to_owned()));

@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod file;
+mod packages;
 pub(crate) mod pairing;
 pub(crate) mod patch;
 mod rebuild;

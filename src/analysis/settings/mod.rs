@@ -13,7 +13,7 @@ mod tokens;
 mod value;
 
 use self::tokens::Dialect;
-pub(crate) use self::value::Value;
+pub(crate) use self::value::{Content, Value};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 

@@ -4,6 +4,7 @@ pub(crate) mod addresses;
 mod asciidoctor;
 mod astro;
 mod diagnostic;
+pub(crate) mod dialect;
 mod documenter;
 mod docusaurus;
 mod doxygen;
@@ -94,6 +95,10 @@ pub(crate) struct Tool {
     pub(crate) respell_link: Option<RespellLink>,
     /// How its sources become a site, for the links that it does not check.
     pub(crate) addressing: Option<&'static addresses::Addressing>,
+    /// What it adds to the markup of its pages, for the references that it turns into text without a word.
+    pub(crate) dialects: Option<dialect::ReadDialects>,
+    /// Set where it reports missing API objects only on request. It says whether a run's log shows that request.
+    pub(crate) reports_objects: Option<fn(&Run) -> bool>,
     /// The programs that run it, for `init` and `check`.
     pub(crate) setups: &'static [setup::Setup],
 }
@@ -150,6 +155,8 @@ impl Tool {
             takes_links_to_sources: true,
             respell_link: None,
             addressing: None,
+            dialects: None,
+            reports_objects: None,
             setups: &[],
         }
     }

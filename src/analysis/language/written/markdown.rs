@@ -7,7 +7,8 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::{MASK, Scanner, Syntax, bytes_regex, holds_code, is_list_of_definitions, label_key};
-use crate::analysis::text::{after_front_matter, regex};
+use crate::analysis::language::after_front_matter;
+use crate::analysis::text::regex;
 
 /// Of directives inside directives.
 const MAX_DEPTH: usize = 6;

@@ -14,7 +14,6 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-use super::front_matter::after_front_matter;
 use crate::analysis::text::{paths, regex};
 
 /// A longer one holds data, not an address.

@@ -1,5 +1,6 @@
 //! Jekyll. It stops at the first `link`, `post_url` or `include` tag that misses, and checks no other link.
 
+mod dialect;
 mod log;
 mod setup;
 
@@ -9,6 +10,7 @@ pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),
     sources: &["md", "markdown", "html"],
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    dialects: Some(dialect::read),
     setups: setup::SETUPS,
     ..Tool::new("jekyll")
 };

@@ -1,5 +1,6 @@
 //! mdBook. Its log reports missing chapters and included files, and no link.
 
+mod dialect;
 mod log;
 mod setup;
 
@@ -9,6 +10,7 @@ pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),
     sources: &["md"],
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
+    dialects: Some(dialect::read),
     setups: setup::SETUPS,
     ..Tool::new("mdbook")
 };

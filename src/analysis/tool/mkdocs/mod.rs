@@ -1,6 +1,7 @@
 //! MkDocs 1.3 to 1.6, with mkdocstrings, autorefs and snippets.
 
 pub(super) mod addresses;
+mod dialect;
 mod heading_ids;
 mod layout;
 mod messages;
@@ -27,6 +28,7 @@ pub(crate) static TOOL: Tool = Tool {
     advised: &[&ANCHORS],
     addressing: Some(&addresses::ADDRESSING),
     entry_members: Some(|_| Members::Described),
+    dialects: Some(dialect::read),
     setups: setup::SETUPS,
     ..Tool::new("mkdocs")
 };

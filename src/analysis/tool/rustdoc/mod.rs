@@ -1,5 +1,6 @@
 //! rustdoc under Cargo, in the long and the short message format. All that one command prints counts as one run.
 
+mod dialect;
 mod setup;
 
 use std::collections::HashSet;
@@ -19,6 +20,7 @@ pub(crate) static TOOL: Tool = Tool {
     }),
     sources: &["rs", "md"],
     resolve: Some(|_, warnings, files| without_crate_names(warnings, files)),
+    dialects: Some(dialect::read),
     setups: setup::SETUPS,
     ..Tool::new("rustdoc")
 };

@@ -4,6 +4,7 @@ mod addresses;
 mod checks;
 mod crash;
 mod details;
+mod dialect;
 mod heading_ids;
 mod location;
 mod members;
@@ -37,9 +38,11 @@ pub(crate) static TOOL: Tool = Tool {
     }),
     sources: &["rst", "md", "py", "ipynb", "txt", "inc"],
     inventory_settings: &["intersphinx", "nitpick_ignore"],
-    advised: &[&checks::NITPICKY, &checks::LABELS, &checks::PAGES, &checks::LINKS],
+    advised: &[&checks::LABELS, &checks::PAGES, &checks::LINKS],
     addressing: Some(&addresses::ADDRESSING),
     entry_members: Some(members::shown_by_default),
+    dialects: Some(dialect::read),
+    reports_objects: Some(dialect::is_nitpicky),
     setups: setup::SETUPS,
     ..Tool::new("sphinx")
 };

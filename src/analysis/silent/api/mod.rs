@@ -1,0 +1,180 @@
+//! References to API objects, where the build turns a miss into plain text and reports nothing.
+//!
+//! A reference is new if it was a link in the base and is none in the head, or if the change wrote it and it names an
+//! object that the project's own package lacks.
+
+mod objects;
+mod python;
+mod references;
+
+use std::collections::HashSet;
+
+use self::objects::{Linked, Objects};
+use self::references::ObjectReference;
+use super::dialects::Dialects;
+use crate::analysis::explain::Explainer;
+use crate::analysis::links::{Outcome, finding_at};
+use crate::analysis::model::finding::Finding;
+use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::warning::{Kind, Origin, Warning};
+use crate::analysis::repo::pairing::partners;
+use crate::analysis::repo::patch::{Edit, Patch};
+use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::Site;
+use crate::analysis::text::{quote, regex, words};
+
+const IN_HISTORY: &str = "This text is about an earlier version, so it may name what is gone on purpose.";
+const STILL_IN_SOURCES: &str =
+    "The sources still document this object, so the head build may have failed to load it for another reason.";
+
+type SideWithSite<'d, 'a, V> = (&'d Dialects<'a, V>, Option<&'a Site>);
+
+pub(super) fn has_references_to_judge(dialects: &Dialects<'_, Head>) -> bool {
+    let Some(head) = Objects::of(dialects, None) else { return false };
+    let affected = Affected::by(dialects.tree.patch());
+    !references::all(&head, &|path, name| affected.includes(dialects.tree, path, name)).is_empty()
+}
+
+pub(super) fn scan<'a>(
+    dialects: &Dialects<'a, Head>,
+    site: Option<&'a Site>,
+    explainer: &Explainer<'a>,
+) -> Vec<Finding<Head>> {
+    let Some(objects) = Objects::of(dialects, site) else { return Vec::new() };
+    let mut all = references::all(&objects, &|_, _| true);
+    all.retain(|reference| !reference.is_in_history() && objects.lacks(reference));
+    all.iter().map(|reference| explained(reference, &objects, explainer)).collect()
+}
+
+pub(super) fn compare<'a>(
+    (base, base_site): SideWithSite<'_, 'a, MergeBase>,
+    (head, head_site): SideWithSite<'_, 'a, Head>,
+    explainer: &Explainer<'a>,
+    outcome: &mut Outcome,
+) {
+    let Some(after) = Objects::of(head, head_site) else { return };
+    let before = Objects::of(base, base_site);
+    let mut affected = Affected::by(head.tree.patch());
+    if let Some(before) = &before {
+        affected.words.extend(before.published_only_here(&after).flat_map(words));
+    }
+    let new = references::all(&after, &|path, name| affected.includes(head.tree, path, name));
+    let in_base = |before| references::all(before, &|path, name| affected.includes(base.tree, path, name));
+    let old = before.as_ref().map(in_base).unwrap_or_default();
+    let (old_places, new_places): (Vec<_>, Vec<_>) =
+        (old.iter().map(|it| &it.place).collect(), new.iter().map(|it| &it.place).collect());
+    let mut is_still_broken = vec![false; old.len()];
+    for (reference, partner) in new.iter().zip(partners((base.tree, &old_places), (head.tree, &new_places))) {
+        if after.linked(reference) != Linked::No {
+            continue;
+        }
+        let partner = partner.filter(|&position| old[position].name == reference.name);
+        if let Some(position) = partner {
+            is_still_broken[position] = true;
+        }
+        let finding = match partner.zip(before.as_ref()) {
+            Some((position, before)) => if_lost(reference, &old[position], (before, &after), explainer),
+            None if reference.place.is_touched(head.tree) => if_misnamed(reference, &after, explainer),
+            None => None,
+        };
+        if let Some(finding) = finding {
+            let list = if finding.reason.is_some() { &mut outcome.uncertain } else { &mut outcome.new };
+            list.push(finding);
+        }
+    }
+    let gone = old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(reference, _)| reference);
+    let was_broken =
+        |it: &&ObjectReference<'a>| !it.is_in_history() && before.as_ref().is_some_and(|side| side.lacks(it));
+    let fixed = gone.filter(was_broken).filter(|it| it.place.is_touched(base.tree));
+    outcome.fixed.extend(fixed.map(finding));
+}
+
+/// For a reference that both sides have, and that is no link in the head.
+fn if_lost<'a>(
+    reference: &ObjectReference<'a>,
+    old: &ObjectReference<'a>,
+    (before, after): (&Objects<'_, 'a, MergeBase>, &Objects<'_, 'a, Head>),
+    explainer: &Explainer<'a>,
+) -> Option<Finding<Head>> {
+    if before.linked(old) != Linked::Yes {
+        return None;
+    }
+    let in_sources = after.linked_by_sources(reference);
+    // The sources may take for a link what never was one, so the head's inventory alone proves no loss.
+    if !before.has_inventory() && in_sources == before.linked_by_sources(old) {
+        return None;
+    }
+    let finding = explained(reference, after, explainer);
+    let reason = if reference.is_in_history() {
+        Some(IN_HISTORY)
+    } else {
+        (in_sources == Linked::Yes && finding.cause.is_none()).then_some(STILL_IN_SOURCES)
+    };
+    Some(Finding { reason: reason.map(String::from), ..finding })
+}
+
+/// For a reference that the change wrote, and that is no link. Naming an object that the docs leave out is no fault.
+fn if_misnamed<'a>(
+    reference: &ObjectReference<'a>,
+    after: &Objects<'_, 'a, Head>,
+    explainer: &Explainer<'a>,
+) -> Option<Finding<Head>> {
+    let is_absent = after.lacks(reference);
+    if !is_absent && !after.may_be_misspelt(reference) {
+        return None;
+    }
+    let finding = explained(reference, after, explainer);
+    // A release note that announces a removal names what is gone.
+    let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
+    let is_fault = if reference.is_in_history() { is_typo } else { is_absent || finding.suggestion.is_some() };
+    is_fault.then_some(finding)
+}
+
+fn finding<V>(reference: &ObjectReference<'_>) -> Finding<V> {
+    let message =
+        format!("The docs have no object {}, so the reference is shown without a link.", quote(&reference.name));
+    finding_at(reference.place.source, &reference.place.span, Kind::Object.noun(), message)
+}
+
+fn explained<'a>(
+    reference: &ObjectReference<'a>,
+    objects: &Objects<'_, 'a, Head>,
+    explainer: &Explainer<'a>,
+) -> Finding<Head> {
+    let place = &reference.place;
+    let origin = Origin { owner: reference.owner.as_deref().map(Into::into), ..Origin::at(place.source.path, "") };
+    let warning = Warning::broken(Kind::Object, place.text(), origin, "");
+    let (cause, suggestion) = explainer.unlogged(objects.tool, &warning, place.source, place.span.clone());
+    Finding { cause, suggestion, ..finding(reference) }
+}
+
+/// Which references a change can bear on. The others are not resolved, which spares parsing most of the code.
+#[derive(Default)]
+struct Affected<'a> {
+    /// The words on removed lines and in removed paths.
+    words: HashSet<&'a str>,
+    /// The change removes a directive or an option, which may have brought in any object.
+    is_everything: bool,
+}
+
+impl<'a> Affected<'a> {
+    fn by(patch: Option<&'a Patch>) -> Self {
+        let mut affected = Self::default();
+        for change in patch.into_iter().flat_map(Patch::files) {
+            if change.old_path != change.new_path {
+                affected.words.extend(change.old_path.iter().flat_map(|path| words(path)));
+            }
+            affected.is_everything |= change.opaque && change.old_path.as_deref().is_some_and(|it| it.ends_with(".py"));
+            for row in change.rows.iter().filter(|row| row.edit == Edit::Removed) {
+                affected.words.extend(words(&row.text));
+                affected.is_everything |=
+                    regex!(r"(?:\.\. +|\{)(?:auto|doxygen)|members|import \*").is_match(&row.text);
+            }
+        }
+        affected
+    }
+
+    fn includes<V: Revision>(&self, tree: &Tree<'_, V>, path: &str, name: &str) -> bool {
+        self.is_everything || tree.change(path).is_some() || words(name).any(|word| self.words.contains(word))
+    }
+}

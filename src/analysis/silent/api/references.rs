@@ -1,0 +1,136 @@
+//! The references to API objects in a project's pages, and in the docstrings that its pages show.
+
+use std::ops::Range;
+
+use super::objects::Objects;
+use crate::analysis::language::Noun;
+use crate::analysis::repo::pairing::Occurrence;
+use crate::analysis::repo::{Revision, SourceFile};
+use crate::analysis::text::{group, regex};
+
+pub(super) struct ObjectReference<'a> {
+    pub(super) place: Occurrence<'a>,
+    /// As written, with its parts joined by dots.
+    pub(super) name: String,
+    pub(super) search: Search,
+    /// The modules and classes from which a short name may start.
+    pub(super) scopes: Vec<String>,
+    /// The object whose docstring holds the reference.
+    pub(super) owner: Option<String>,
+    /// A role makes it a reference. Without one, the backquotes may only be meant to set a word off.
+    pub(super) has_role: bool,
+}
+
+/// Where the tool looks for a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    InScopes,
+    /// The name has a leading dot, so it may be the end of any Python object's name.
+    Everywhere,
+    /// C, C++ and JavaScript have rules of their own, so any name that ends so is taken to fit.
+    OtherLanguage,
+}
+
+impl ObjectReference<'_> {
+    /// Whether the text tells of earlier versions, as a changelog or a note on a deprecation does.
+    pub(super) fn is_in_history(&self) -> bool {
+        let source = self.place.source;
+        let is_log =
+            regex!(r"(?i)change|history|news|release|whats.?new|migrat|upgrad|deprecat|(?:^|/)v?[0-9]+\.[0-9]");
+        let start = source.text().floor_char_boundary(self.place.span.start.saturating_sub(400));
+        let lines = source.slice(start..self.place.span.start).rsplit('\n');
+        let mut block = lines.scan(false, |has_ended, line| {
+            let is_inside = !*has_ended;
+            *has_ended |= line.trim_start().starts_with(".. ") || line.starts_with(char::is_alphanumeric);
+            is_inside.then_some(line)
+        });
+        !source.is_code() && is_log.is_match(source.path)
+            || block.any(|line| regex!(r"version(?:changed|removed)|deprecated(?:::|\})").is_match(line))
+    }
+}
+
+/// `is_wanted` gets the file's path and the name, before any file is parsed.
+pub(super) fn all<'a, V: Revision>(
+    objects: &Objects<'_, 'a, V>,
+    is_wanted: &dyn Fn(&str, &str) -> bool,
+) -> Vec<ObjectReference<'a>> {
+    let mut references = Vec::new();
+    for source in objects.pages().iter().copied().chain(objects.code_files()) {
+        for mut reference in written_in(source, objects.has_default_role()) {
+            let start = reference.place.span.start;
+            let is_judged = is_wanted(source.path, &reference.name) && !objects.is_excused(&reference.name);
+            // The language's own scanner knows which text is a sample.
+            if !is_judged || source.mention_around(start).is_none() {
+                continue;
+            }
+            if !source.is_code() {
+                reference.scopes = scopes_in_page(source, start);
+            } else if let Some((owner, scopes)) = objects.docstring_around(source, start) {
+                (reference.owner, reference.scopes) = (Some(owner), scopes);
+            } else {
+                continue;
+            }
+            references.push(reference);
+        }
+    }
+    references
+}
+
+fn written_in<'a>(source: &'a SourceFile<'a>, has_default_role: bool) -> Vec<ObjectReference<'a>> {
+    let quoted = regex!(r"``[^`]+``|`(?:[^`<\n]|\n[ \t]*[^\s`<])+(?:<[^`<>]+>)?`");
+    let mut references = Vec::new();
+    for found in quoted.find_iter(source.text()).filter(|found| !found.as_str().starts_with("``")) {
+        let front = source.slice(source.text().floor_char_boundary(found.start().saturating_sub(24))..found.start());
+        let after = source.slice(found.end()..source.text().len());
+        let domain = match role_before(front) {
+            Some(domain) => Some(domain),
+            None if has_default_role && front.ends_with([' ', '(']) && !after.starts_with(['_', ':']) => None,
+            None => continue,
+        };
+        let Some((span, has_dot)) = target_in(source, found.start() + 1..found.end() - 1) else { continue };
+        let search = match domain {
+            Some("c" | "cpp" | "js") => Search::OtherLanguage,
+            _ if has_dot => Search::Everywhere,
+            _ => Search::InScopes,
+        };
+        references.push(ObjectReference {
+            name: source.slice(span.clone()).replace("::", "."),
+            place: Occurrence { source, span },
+            search,
+            scopes: Vec::new(),
+            owner: None,
+            has_role: domain.is_some(),
+        });
+    }
+    references
+}
+
+/// The domain of the role for objects that a text ends with. It is empty for the default domain.
+fn role_before(front: &str) -> Option<&str> {
+    if !front.ends_with([':', '}']) {
+        return None;
+    }
+    let role = regex!(
+        r"(?x) (?:^|[^\w:`+]) [:{] (?:(?<domain>py|c|cpp|js):)?
+        (?: func | meth | class | attr | mod | exc | data | const | obj | type | deco
+        | member | struct | enum | enumerator | union | macro | var ) [:}] $"
+    );
+    role.captures(front).map(|found| group(&found, "domain"))
+}
+
+/// The name in `title <~.name()>`, and whether a dot leads it.
+fn target_in(source: &SourceFile<'_>, body: Range<usize>) -> Option<(Range<usize>, bool)> {
+    let target =
+        regex!(r"(?s)^(?:[^!][^<]*<)?~?(?<dot>\.)?(?<name>[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)(?:\(\))?>?$");
+    let found = target.captures(source.slice(body.clone()))?;
+    let name = found.name("name")?;
+    Some((body.start + name.start()..body.start + name.end(), found.name("dot").is_some()))
+}
+
+fn scopes_in_page(source: &SourceFile<'_>, offset: usize) -> Vec<String> {
+    let mut scopes = Vec::from_iter(source.current_module(offset).map(|module| module.name.clone()));
+    if let Some(entry) = source.entry_around(offset).filter(|entry| entry.noun == Noun::Entry) {
+        scopes.extend(std::iter::successors(Some(&*entry.name), |it| Some(it.rsplit_once('.')?.0)).map(String::from));
+    }
+    scopes
+}

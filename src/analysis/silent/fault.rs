@@ -1,0 +1,43 @@
+//! What a scanner finds in one file.
+
+use std::ops::Range;
+
+use crate::analysis::model::warning::Kind;
+
+pub(super) struct Fault {
+    /// The bytes that the finding shows as its target, and that a fix replaces.
+    pub(super) span: Range<usize>,
+    /// A whole sentence that says what is wrong.
+    pub(super) message: String,
+    pub(super) fix: Option<String>,
+    pub(super) lack: Lack,
+}
+
+/// What a reference lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lack {
+    /// A sign of its markup is wrong or missing.
+    Markup,
+    /// Its label has no definition.
+    Definition,
+    /// The same, but the brackets may as well be prose. They count only if they were a link before the change.
+    FormerDefinition,
+    /// The file or the section that this tool was to include.
+    Included(&'static str, Kind),
+}
+
+impl Fault {
+    /// `problem` completes "This is not shown as a link, because …".
+    pub(super) fn in_markup(span: Range<usize>, problem: &str, fix: Option<String>) -> Self {
+        Self { span, message: format!("This is not shown as a link, because {problem}."), fix, lack: Lack::Markup }
+    }
+
+    pub(super) fn noun(&self) -> &'static str {
+        match self.lack {
+            Lack::Markup => Kind::Markup.noun(),
+            Lack::Definition | Lack::FormerDefinition => "link label",
+            Lack::Included(_, Kind::File) => "included file",
+            Lack::Included(..) => "included section",
+        }
+    }
+}

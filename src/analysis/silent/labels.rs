@@ -1,0 +1,234 @@
+//! Markdown links whose label has no definition: `[text][label]`.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::dialects::{Dialects, included_names};
+use super::fault::{Fault, Lack};
+use super::markdown::is_address;
+use crate::analysis::choice::near_miss;
+use crate::analysis::language::written::{MASK, definition_lines, is_list_of_definitions, label_key};
+use crate::analysis::repo::{Revision, SourceFile};
+use crate::analysis::text::{is_word, paths, quote, regex};
+
+/// The search for a similar label is quadratic, so it stops after so many in one file.
+const MAX_GUESSES: usize = 200;
+
+/// The link definitions of one side.
+pub(super) struct Definitions<'d, 'a, V> {
+    dialects: &'d Dialects<'a, V>,
+    /// The files that define each label, with the offset of the definition. Few changes ever need this.
+    by_label: OnceCell<HashMap<String, Vec<(&'a SourceFile<'a>, usize)>>>,
+    /// The names of the files that each file includes.
+    includers: OnceCell<Vec<(&'a str, HashSet<&'a str>)>>,
+    lists: OnceCell<HashSet<&'a str>>,
+}
+
+/// Brackets in running text that may be meant as a link.
+struct Use<'t> {
+    /// Of the label.
+    span: Range<usize>,
+    whole: Range<usize>,
+    /// `None` for `[label]` alone. For `[label][]` it is the label.
+    text: Option<&'t str>,
+}
+
+impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
+    pub(super) fn new(dialects: &'d Dialects<'a, V>) -> Self {
+        Self { dialects, by_label: OnceCell::new(), includers: OnceCell::new(), lists: OnceCell::new() }
+    }
+
+    /// The definition that a label in this file may get: its own, or that of a file which is joined to it.
+    pub(super) fn find(&self, path: &str, label: &str) -> Option<(&'a SourceFile<'a>, usize)> {
+        let holders = self.by_label().get(&label_key(label))?;
+        let own = holders.iter().find(|(holder, _)| holder.path == path);
+        own.or_else(|| holders.iter().find(|(holder, _)| self.may_be_joined(path, holder.path))).copied()
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &'a SourceFile<'a>> + use<'a, V> {
+        let tree = self.dialects.tree;
+        tree.with_extensions(&["md", "mdx", "markdown", "txt", "inc", "html", "liquid"])
+            .filter_map(|path| tree.source(path))
+    }
+
+    fn by_label(&self) -> &HashMap<String, Vec<(&'a SourceFile<'a>, usize)>> {
+        self.by_label.get_or_init(|| {
+            let mut by_label: HashMap<_, Vec<_>> = HashMap::new();
+            for source in self.texts().filter(|source| source.text().contains("]:")) {
+                for (label, line) in definition_lines(source.text()) {
+                    by_label.entry(label).or_default().push((source, line.start));
+                }
+            }
+            by_label
+        })
+    }
+
+    /// A list of definitions may be appended to any page by a setting or a layout. Other files meet by an include.
+    fn may_be_joined(&self, path: &str, other: &str) -> bool {
+        let lists = self.lists.get_or_init(|| {
+            let holders: HashMap<_, _> = self.by_label().values().flatten().map(|(it, _)| (it.path, *it)).collect();
+            holders.into_values().filter(|it| is_list_of_definitions(it.text())).map(|it| it.path).collect()
+        });
+        let includers = self.includers.get_or_init(|| {
+            let all = self.texts().map(|source| (source.path, HashSet::from_iter(included_names(source))));
+            all.filter(|(_, names): &(_, HashSet<_>)| !names.is_empty()).collect()
+        });
+        let shows =
+            |(page, names): &(&str, HashSet<&str>), file: &str| *page == file || names.contains(paths::file_name(file));
+        lists.contains(other) || includers.iter().any(|page| shows(page, path) && shows(page, other))
+    }
+
+    /// `running` is the file's running text. `removed` holds the labels whose definitions the change takes away.
+    pub(super) fn faults(&self, source: &SourceFile<'_>, running: &str, removed: &HashSet<String>) -> Vec<Fault> {
+        let uses = uses(running);
+        if uses.is_empty() {
+            return Vec::new();
+        }
+        let own: HashMap<_, _> = definition_lines(source.text()).collect();
+        let unused = OnceCell::new();
+        let mut faults = Vec::new();
+        for found in uses {
+            let label = source.slice(found.span.clone());
+            let key = label_key(label);
+            if let Some(line) = own.get(&key) {
+                faults.extend(self.spoilt_definition(source, running, &found, line));
+                continue;
+            }
+            if found.text.is_some_and(|text| text != label) && is_address(label) && label.contains(['/', '#']) {
+                let fix = format!("{}({label})", source.slice(found.whole.start..found.span.start - 1));
+                let problem = "the address stands in square brackets instead of round ones";
+                faults.extend(
+                    self.is_undefined(source.path, label).then(|| Fault::in_markup(found.whole, problem, Some(fix))),
+                );
+                continue;
+            }
+            let is_plain = is_plainly_a_link(source, running, &found);
+            let is_heading =
+                found.text.is_none() && source.slice(source.line_around(found.whole.start)).starts_with('#');
+            let unused: &Vec<String> = unused.get_or_init(|| unused_labels(source.text(), &own));
+            let mut meant = None;
+            if faults.len() < MAX_GUESSES && key.len() > 3 {
+                let known: Vec<_> = if is_plain { own.keys().collect() } else { unused.iter().collect() };
+                meant = near_miss(&key, known.into_iter().map(String::as_str));
+            }
+            let is_sure = is_plain || meant.is_some() && found.text.is_some();
+            if is_heading || !is_sure && !removed.contains(&key) || !self.is_undefined(source.path, label) {
+                continue;
+            }
+            faults.push(Fault {
+                message: format!("The label {} has no definition, so the brackets are shown as text.", quote(label)),
+                fix: meant.map(|meant| spelling(source, &own, meant)),
+                lack: if is_sure { Lack::Definition } else { Lack::FormerDefinition },
+                span: found.span,
+            });
+        }
+        faults
+    }
+
+    fn is_undefined(&self, path: &str, label: &str) -> bool {
+        !self.dialects.any_has(path, |dialect| dialect.resolves_labels) && self.find(path, label).is_none()
+    }
+
+    /// In CommonMark, a definition is ordinary text if it continues a paragraph or its address is malformed.
+    fn spoilt_definition(
+        &self,
+        source: &SourceFile<'_>,
+        running: &str,
+        found: &Use<'_>,
+        line: &Range<usize>,
+    ) -> Option<Fault> {
+        let is_shown = running.get(line.clone())?.starts_with('[');
+        let above = running.get(..line.start)?.strip_suffix('\n')?.rsplit('\n').next()?;
+        // A tool's own syntax may end the paragraph, or fill in the address.
+        let is_in_template = above.trim_start().starts_with([':', '{']) || source.slice(line.clone()).contains('{');
+        if !is_shown || is_in_template || found.text.is_none() || self.dialects.any_has(source.path, |it| it.is_lenient)
+        {
+            return None;
+        }
+        let (label, number) = (quote(source.slice(found.span.clone())), source.line_of(line.start));
+        let message = format!(
+            "The definition of {label} on line {number} is shown as text. A definition must follow a blank line \
+             or another definition, and hold one valid address."
+        );
+        Some(Fault { span: found.span.clone(), message, fix: None, lack: Lack::Definition })
+    }
+}
+
+/// Links that work are masked in running text, so all brackets that remain are undefined, or no link at all.
+fn uses(running: &str) -> Vec<Use<'_>> {
+    let mut uses = Vec::new();
+    let brackets =
+        regex!(r"\[(?<text>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])+)\](?:\[(?<label>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])*)\])?");
+    for found in brackets.captures_iter(running) {
+        let (Some(whole), Some(text)) = (found.get(0), found.name("text")) else { continue };
+        let (before, after) = (&running[..whole.start()], &running[whole.end()..]);
+        // `a[i][j]`, `f()[0][1]`, `\[a][b]`, `[[a][b]]`, `[a][b][c]`, and a definition that did not become one.
+        let continues_code = before
+            .ends_with(|last: char| last.is_ascii_alphanumeric() || "])}[\\=$`.?".contains(last))
+            || before.strip_suffix('_').is_some_and(|rest| rest.ends_with(is_word));
+        let is_definition =
+            after.starts_with(':') && before.rsplit('\n').next().is_none_or(|front| front.trim().is_empty());
+        let label = found.name("label").filter(|label| !label.is_empty()).unwrap_or(text);
+        let is_other_markup =
+            [text, label].iter().any(|part| part.as_str().starts_with(['^', '@']) || part.as_str().ends_with('\\'));
+        if continues_code
+            || is_definition
+            || is_other_markup
+            || after.starts_with(['[', '('])
+            || label.as_str().trim().is_empty()
+        {
+            continue;
+        }
+        uses.push(Use { span: label.range(), whole: whole.range(), text: found.name("label").map(|_| text.as_str()) });
+    }
+    uses
+}
+
+/// Whether brackets cannot be meant as anything but a link, whatever the rest of the file holds.
+fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &Use<'_>) -> bool {
+    let Some(text) = found.text else { return false };
+    let label = source.slice(found.span.clone());
+    // A tool that is not known here may resolve a name in code: `pkg.Name`, `crate::Name`, `Name()`.
+    let is_code_name = regex!(r"^`?[\w$@]+(?:(?:\.|::|#|@)[A-Za-z_]\w*)+(?:\(\)|!)?`?$|\(\)$").is_match(label);
+    // Character classes, usage lines and templates: `[a-z][0-9]`, `[-v][-o FILE]`, `[{{ name }}][x]`.
+    let is_notation = |part: &str| regex!(r"a-z|A-Z|0-9|[\\|{}<>=]|^-|\.\.\.|^[^\pL\x01]*$|^.$").is_match(part);
+    let is_number = label.trim_start_matches('#').bytes().all(|byte| byte.is_ascii_digit());
+    if is_code_name || is_notation(text) || is_notation(label) && !is_number {
+        return false;
+    }
+    let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+    let back = running.get(found.whole.end..).unwrap_or_default();
+    if text.contains(char::from(MASK)) || front.ends_with('!') {
+        return true;
+    }
+    // `[string][]` and `[name, age][]` are types.
+    if found.span.start == found.whole.start + 1 {
+        return !regex!(r"^(?:string|number|boolean|int|any|byte)$|[,:]").is_match(text) && !front.ends_with(": ");
+    }
+    // A commit's title starts with tags: `- [Core][Bug fix] Close the lid`.
+    let starts_title = regex!(r#"(?:^[^\pL]*|[:"\x01][^\pL]*|\b[0-9a-f]{7,}\W*)$"#).is_match(front);
+    let is_tagged_title =
+        starts_title && regex!(r"^\**:? *[\pL`]").is_match(back) && text.split_whitespace().count() < 3;
+    let is_placeholder = |part: &str| !part.contains(char::is_lowercase);
+    let is_usage = is_placeholder(text) && is_placeholder(label) && !is_number;
+    !is_tagged_title && !is_usage
+}
+
+/// A label that stands in brackets only once is used nowhere.
+fn unused_labels(text: &str, defined: &HashMap<String, Range<usize>>) -> Vec<String> {
+    if defined.is_empty() {
+        return Vec::new();
+    }
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for in_brackets in regex!(r"\[[^\[\]]+\]").find_iter(text) {
+        *counts.entry(label_key(in_brackets.as_str().trim_matches(['[', ']']))).or_default() += 1;
+    }
+    defined.keys().filter(|label| counts.get(*label) == Some(&1)).cloned().collect()
+}
+
+/// A label as its definition writes it.
+fn spelling(source: &SourceFile<'_>, defined: &HashMap<String, Range<usize>>, key: &str) -> String {
+    let line = defined.get(key).map_or("", |line| source.slice(line.clone()));
+    line.split_once('[').and_then(|(_, rest)| rest.split_once("]:")).map_or(key, |(label, _)| label).to_owned()
+}

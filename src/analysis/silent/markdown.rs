@@ -1,0 +1,164 @@
+//! Markup in Markdown that a typo, or a habit from reST, keeps from being a link.
+
+use regex::Captures;
+
+use super::dialects::Dialects;
+use super::fault::Fault;
+use super::rst::is_reference_role;
+use crate::analysis::repo::{Revision, SourceFile};
+use crate::analysis::text::{group, regex};
+
+/// `running` is the file's running text, in which the links that work are masked.
+pub(super) fn faults<V: Revision>(source: &SourceFile<'_>, running: &str, dialects: &Dialects<'_, V>) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    if running.contains([']', '】']) {
+        faults.extend(misshapen_links(source, running));
+        let spaced = addresses_with_spaces(source, running);
+        if !spaced.is_empty() && !dialects.any_has(source.path, |dialect| dialect.is_lenient) {
+            faults.extend(spaced);
+        }
+    }
+    if running.contains('`') {
+        faults.extend(misshapen_roles(source, running));
+        let foreign = rst_markup(source, running);
+        if !foreign.is_empty() && !dialects.any_has(source.path, |dialect| dialect.reads_rst_in_markdown) {
+            faults.extend(foreign);
+        }
+    }
+    faults
+}
+
+/// Whether text can only be a URL, or the path of a page, a picture or a heading.
+pub(super) fn is_address(text: &str) -> bool {
+    let address = regex!(
+        r"(?x) ^(?: https?://[^\s<>{}]+ | \.\.?/[\w./%\#-]+ | \#[a-z][\w-]*[a-z][\w-]*
+        | [\w./%-]+ \.(?:mdx?|rst|html|png|jpe?g|gif|svg) (?:\#[\w-]+)? | /[\w-]+/[\w./\#-]* )$"
+    );
+    address.is_match(text)
+}
+
+/// The text of a group as the file has it, with its code spans and tags.
+fn written<'s>(source: &'s SourceFile<'_>, found: &Captures<'_>, name: &str) -> &'s str {
+    found.name(name).map_or("", |part| source.slice(part.range()))
+}
+
+fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let shapes = [
+        (
+            regex!(r"\[(?<text>[^\[\]\n]+)\](?:[ \t]+|[ \t]*\r?\n[ \t]*)\((?<url>[^\s()]+)\)"),
+            "a space or a line break stands between `]` and `(`",
+        ),
+        (regex!(r"\((?<text>[^()\n]+)\)\[(?<url>[^\s\[\]]+)\]"), "its round and square brackets are swapped"),
+        (
+            regex!(r"\[(?<text>[^\[\]\n]+)\]\{(?<url>[^\s{}#][^\s{}]*)\}"),
+            "the address stands in braces instead of round brackets",
+        ),
+        (
+            regex!(r"[\[【](?<text>[^\[\]【】\n]+)(?:\]（|】[(（])(?<url>[^\s()（）]+)[)）]"),
+            "it has full-width brackets",
+        ),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\]\((?<url>[^\s()\[\]]*[\w/])[\]}）]?"), "its closing bracket is missing"),
+    ];
+    let mut faults = Vec::new();
+    for (position, (shape, problem)) in shapes.iter().enumerate() {
+        for found in shape.captures_iter(running) {
+            let (span, text, url) = (found.get_match().range(), written(source, &found, "text"), group(&found, "url"));
+            let (before, after) = (source.slice(0..span.start), running.get(span.end..).unwrap_or_default());
+            // A check box, a citation's number, a footnote, an index, and brackets that are escaped.
+            let is_no_text = regex!(r"^(?:.|[0-9, -]+|\^.*|.*\\)$").is_match(text);
+            let continues_code = before.ends_with(|last: char| last.is_ascii_alphanumeric() || "\\])".contains(last));
+            let is_closed_later = position == shapes.len() - 1 && closes_bracket(after);
+            if is_address(url) && !is_no_text && !continues_code && !is_closed_later && !after.starts_with(['(', '[']) {
+                faults.push(Fault::in_markup(span, problem, Some(format!("[{text}]({url})"))));
+            }
+        }
+    }
+    faults.extend(unopened_links(source, running));
+    faults
+}
+
+/// Whether the rest of the paragraph closes a round bracket that it does not open.
+fn closes_bracket(after: &str) -> bool {
+    let paragraph =
+        after.lines().take(3).enumerate().take_while(|(number, line)| *number == 0 || !line.trim().is_empty());
+    paragraph.flat_map(|(_, line)| line.chars()).find(|sign| matches!(sign, '(' | ')')) == Some(')')
+}
+
+/// `the guide](guide.md)`. Only the author knows where its text starts, so there is no fix.
+fn unopened_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    /// No link's text is longer.
+    const MAX_LINES: usize = 8;
+    let ends = regex!(r"[^\s\\\]](?<end>\]\((?<url>[^\s()]+)\))").captures_iter(running);
+    let unopened = ends.filter(|found| is_address(group(found, "url"))).filter_map(|found| {
+        let span = found.name("end")?.range();
+        let before = source.slice(source.text().floor_char_boundary(span.start.saturating_sub(2000))..span.start);
+        let lines = before.rsplit('\n').take(MAX_LINES).take_while(|line| !line.trim().is_empty());
+        let depth: isize =
+            lines.flat_map(str::bytes).map(|byte| isize::from(byte == b'[') - isize::from(byte == b']')).sum();
+        (depth == 0).then(|| Fault::in_markup(span, "its opening `[` is missing", None))
+    });
+    unopened.collect()
+}
+
+fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let links = regex!(r"\[(?<text>[^\[\]\n]*)\]\((?<url>[\w./#:%-]+(?: [\w./#%-]+)+)\)").captures_iter(running);
+    let faults = links.filter_map(|found| {
+        let (span, url) = (found.get_match().range(), group(&found, "url").replace(' ', "%20"));
+        let continues_code =
+            source.slice(0..span.start).ends_with(|last: char| last.is_ascii_alphanumeric() || last == '\\');
+        // In a heading's id, a space would be a dash. After a URL, the words are more likely a title.
+        let fix = (!url.contains(['#', ':'])).then(|| format!("[{}]({url})", written(source, &found, "text")));
+        let is_link = is_address(&url) || url.starts_with('#');
+        (is_link && !continues_code).then(|| Fault::in_markup(span, "its address holds a space", fix))
+    });
+    faults.collect()
+}
+
+/// MyST's roles: ``{ref} `label` ``, ``{ref}:`label` ``, ``{ref`label` ``.
+fn misshapen_roles(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let roles = regex!(r"\{(?<role>[a-z:]+)(?<gap>\}[ :]+|:\}|[)\]]?)`(?<body>[^`]+)`").captures_iter(running);
+    let faults = roles.filter_map(|found| {
+        let (span, role) = (found.get_match().range(), group(&found, "role").trim_end_matches(':'));
+        let before = source.slice(0..span.start);
+        // `{class}` and `{data}` are also placeholders, as in "GET /{class} `200`".
+        let stands_alone = before.is_empty() || before.ends_with([' ', '\n', '(']);
+        let is_placeholder =
+            group(&found, "gap").contains(' ') && matches!(role, "data" | "type" | "option" | "obj" | "member" | "var");
+        let fix = format!("{{{role}}}`{}`", written(source, &found, "body"));
+        let problem = "a role's name must stand in braces, directly before the backquote";
+        (is_reference_role(role) && stands_alone && !is_placeholder).then(|| Fault::in_markup(span, problem, Some(fix)))
+    });
+    faults.collect()
+}
+
+fn rst_markup(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for found in regex!(r":(?<role>[a-z][a-z:]*):`[^`]+`").captures_iter(running) {
+        let span = found.get_match().range();
+        // An indented line may be the body of a reST directive that a fence or a plugin passes on.
+        let line = source.slice(source.line_around(span.start));
+        let is_apart = !source.slice(0..span.start).ends_with(|last: char| last.is_alphanumeric() || last == '\\');
+        if is_reference_role(group(&found, "role"))
+            && is_apart
+            && !is_in_rst_block(source, span.start)
+            && !line.starts_with("..")
+        {
+            faults.push(Fault::in_markup(span, "it is a reST role, and this file is Markdown", None));
+        }
+    }
+    for found in regex!(r"`[^`]+`__?").find_iter(running) {
+        let link = regex!(r"(?s)^`(?<text>[^<>]+?)\s+<(?<url>[^\s<>]+)>`__?$").captures(source.slice(found.range()));
+        if let Some(link) =
+            link.filter(|link| is_address(group(link, "url")) && !is_in_rst_block(source, found.start()))
+        {
+            let fix = format!("[{}]({})", group(&link, "text"), group(&link, "url"));
+            faults.push(Fault::in_markup(found.range(), "it is a reST link, and this file is Markdown", Some(fix)));
+        }
+    }
+    faults
+}
+
+/// Whether the last fence of colons before an offset opens reST: `:::{eval-rst}`.
+fn is_in_rst_block(source: &SourceFile<'_>, offset: usize) -> bool {
+    source.slice(0..offset).rsplit_once(":::").is_some_and(|(_, block)| block.trim_start().starts_with("{eval-rst}"))
+}

@@ -1,0 +1,222 @@
+//! Runs the scanners over the pages of each side, and tells the faults that the change made from the old ones.
+
+use std::collections::HashSet;
+
+use super::dialects::Dialects;
+use super::fault::{Fault, Lack};
+use super::labels::Definitions;
+use super::{includes, markdown, rst};
+use crate::analysis::choice::only;
+use crate::analysis::explain::Explainer;
+use crate::analysis::language::written::{Markup, definition_lines, label_key, running_text};
+use crate::analysis::links::{Outcome, finding_at};
+use crate::analysis::model::finding::{Cause, Finding, Suggestion};
+use crate::analysis::model::lines::{Head, Line, MergeBase};
+use crate::analysis::model::warning::{Origin, Warning};
+use crate::analysis::repo::pairing::{Occurrence, partners};
+use crate::analysis::repo::patch::{Edit, Patch};
+use crate::analysis::repo::{Revision, SourceFile, Tree};
+use crate::analysis::site::role::is_readme;
+use crate::analysis::text::paths;
+
+struct PlacedFault<'a> {
+    place: Occurrence<'a>,
+    fault: Fault,
+}
+
+/// The scanners of one side.
+struct Scanners<'d, 'a, V> {
+    dialects: &'d Dialects<'a, V>,
+    definitions: Definitions<'d, 'a, V>,
+    /// The labels whose definitions the change takes away.
+    removed_labels: &'d HashSet<String>,
+}
+
+pub(super) fn scan<'a>(dialects: &Dialects<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
+    let no_labels = HashSet::new();
+    let faults = Scanners::new(dialects, &no_labels).faults_in(dialects.tree.all_paths());
+    faults.iter().map(|placed| placed.explained(explainer)).collect()
+}
+
+pub(super) fn compare<'a>(
+    base: &Dialects<'a, MergeBase>,
+    head: &Dialects<'a, Head>,
+    explainer: &Explainer<'a>,
+) -> Outcome {
+    let removed_labels = head.tree.patch().map(removed_labels).unwrap_or_default();
+    let (before, after) = (Scanners::new(base, &removed_labels), Scanners::new(head, &removed_labels));
+    let mut new = after.faults_in(head.tree.all_paths());
+    new.retain(|placed| {
+        placed.fault.lack != Lack::FormerDefinition || before.former_definition(placed, head.tree).is_some()
+    });
+    // A file that the change leaves alone, and that is sound in the head, has nothing to pair.
+    let with_faults: HashSet<_> = new.iter().map(|placed| placed.place.source.path).collect();
+    let mut old =
+        before.faults_in(base.tree.all_paths().filter(|it| with_faults.contains(it) || base.tree.change(it).is_some()));
+    old.retain(|placed| placed.fault.lack != Lack::FormerDefinition);
+
+    let (old_places, new_places): (Vec<_>, Vec<_>) =
+        (old.iter().map(|it| &it.place).collect(), new.iter().map(|it| &it.place).collect());
+    let mut is_still_broken = vec![false; old.len()];
+    let mut outcome = Outcome::default();
+    for (placed, partner) in new.iter().zip(partners((base.tree, &old_places), (head.tree, &new_places))) {
+        if let Some(position) = partner.filter(|&position| placed.is_same_as(&old[position])) {
+            is_still_broken[position] = true;
+            outcome.unchanged.push(placed.finding());
+            continue;
+        }
+        let mut finding = placed.explained(explainer);
+        if let Some((holder, offset)) = before.former_definition(placed, head.tree) {
+            blame_definition(&mut finding, (holder, offset), placed, head.tree);
+        }
+        outcome.new.push(finding);
+    }
+    outcome.fixed =
+        old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(it, _)| it.finding()).collect();
+    outcome
+}
+
+fn removed_labels(patch: &Patch) -> HashSet<String> {
+    let rows = patch.files().iter().flat_map(|change| &change.rows);
+    let removed = rows.filter(|row| row.edit == Edit::Removed && row.text.contains("]:"));
+    removed.flat_map(|row| definition_lines(&row.text)).map(|(label, _)| label).collect()
+}
+
+/// Names the definition as the cause. If the change gave its address another label, that label is the fix.
+fn blame_definition(
+    finding: &mut Finding<Head>,
+    (holder, offset): (&SourceFile<'_>, usize),
+    placed: &PlacedFault<'_>,
+    head: &Tree<'_, Head>,
+) {
+    let parts = |line: &str| {
+        let (label, address) = line.split_once('[')?.1.split_once("]:")?;
+        Some((label.to_owned(), address.split_whitespace().next()?.to_owned()))
+    };
+    let address = parts(holder.slice(holder.line_around(offset))).map(|(_, address)| address);
+    let source = placed.place.source;
+    let written = definition_lines(source.text()).map(|(_, line)| line);
+    let written = written.filter(|line| head.is_touched(source.path, Line::new(source.line_of(line.start))));
+    let successor =
+        only(written.filter_map(|line| parts(source.slice(line))).filter(|(_, it)| Some(it) == address.as_ref()));
+    let renamed_to = successor.map(|(label, _)| label);
+    // In `[label]` and `[label][]`, the label is what the reader sees, so the new one has to be added.
+    let is_second = source.slice(0..placed.place.span.start).ends_with("][");
+    let is_shortcut = !source.slice(placed.place.span.end..source.text().len()).starts_with("][");
+    finding.suggestion = renamed_to.clone().map(|label| {
+        let replacement = match (is_second, is_shortcut) {
+            (true, _) => Some(label.clone()),
+            (false, true) => Some(format!("{}][{label}", placed.place.text())),
+            (false, false) => None,
+        };
+        Suggestion {
+            target: label,
+            replacement: replacement.filter(|it| placed.can_be_replaced() && !it.contains('\n')),
+        }
+    });
+    finding.cause = Some(Cause {
+        path: holder.path.to_owned(),
+        line: Some(Line::new(holder.line_of(offset))),
+        noun: "link definition",
+        name: placed.place.text().to_owned(),
+        renamed_to,
+    });
+}
+
+impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
+    fn new(dialects: &'d Dialects<'a, V>, removed_labels: &'d HashSet<String>) -> Self {
+        Self { dialects, definitions: Definitions::new(dialects), removed_labels }
+    }
+
+    fn faults_in(&self, paths: impl Iterator<Item = &'a str>) -> Vec<PlacedFault<'a>> {
+        let mut all = Vec::new();
+        for (path, markup) in paths.filter_map(|path| Some((path, Markup::of(path)?))) {
+            let Some(source) = self.dialects.tree.source(path) else { continue };
+            let mut faults = self.faults(source, markup);
+            if faults.is_empty() || !self.dialects.is_for_readers(path) {
+                continue;
+            }
+            faults.sort_by_key(|fault| fault.span.start);
+            faults.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+            all.extend(
+                faults
+                    .into_iter()
+                    .map(|fault| PlacedFault { place: Occurrence { source, span: fault.span.clone() }, fault }),
+            );
+        }
+        all
+    }
+
+    fn faults(&self, source: &SourceFile<'_>, markup: Markup) -> Vec<Fault> {
+        let running = running_text(source.text(), markup);
+        let mut faults = includes::faults(source, self.dialects);
+        if markup == Markup::Markdown {
+            faults.extend(markdown::faults(source, &running, self.dialects));
+            faults.extend(self.definitions.faults(source, &running, self.removed_labels));
+            return faults;
+        }
+        faults.extend(rst::faults(source, &running));
+        faults.extend(rst::misshapen_directives(source, &running));
+        // Any other file may get its targets from a page that includes it. These two must work by themselves.
+        let stands_alone = is_readme(source.path) || paths::file_name(source.path).starts_with("CONTRIBUTING");
+        if stands_alone && self.dialects.of_page(source.path).next().is_none() {
+            faults.extend(rst::undefined_names(source, &running));
+        }
+        faults
+    }
+}
+
+impl<'a> Scanners<'_, 'a, MergeBase> {
+    /// The definition that a label had in the base, and that the change took away.
+    fn former_definition(
+        &self,
+        placed: &PlacedFault<'_>,
+        head: &Tree<'_, Head>,
+    ) -> Option<(&'a SourceFile<'a>, usize)> {
+        let (path, label) = (placed.place.source.path, placed.place.text());
+        let lacks_definition = matches!(placed.fault.lack, Lack::Definition | Lack::FormerDefinition);
+        if !lacks_definition || !self.removed_labels.contains(&label_key(label)) {
+            return None;
+        }
+        let old_path = head.change(path).map_or(Some(path), |change| change.old_path.as_deref())?;
+        let (holder, offset) = self.definitions.find(old_path, label)?;
+        // A definition in a code sample never made a link.
+        let is_removed = self.dialects.tree.is_touched(holder.path, Line::new(holder.line_of(offset)));
+        let is_in_fence =
+            holder.slice(0..offset).lines().filter(|line| line.trim_start().starts_with("```")).count() % 2 == 1;
+        (is_removed && !is_in_fence).then_some((holder, offset))
+    }
+}
+
+impl<'a> PlacedFault<'a> {
+    /// Editing the words or the address of markup that was broken before does not break it.
+    fn is_same_as(&self, old: &Self) -> bool {
+        match (self.fault.lack, old.fault.lack) {
+            (Lack::Markup, Lack::Markup) => self.fault.message == old.fault.message,
+            _ => label_key(self.place.text()) == label_key(old.place.text()),
+        }
+    }
+
+    fn can_be_replaced(&self) -> bool {
+        !self.place.text().contains('\n') && self.place.source.excerpt(&self.place.span).is_some()
+    }
+
+    fn finding<V>(&self) -> Finding<V> {
+        finding_at(self.place.source, &self.place.span, self.fault.noun(), self.fault.message.clone())
+    }
+
+    fn explained(&self, explainer: &Explainer<'a>) -> Finding<Head> {
+        let (source, span) = (self.place.source, self.place.span.clone());
+        if let Lack::Included(tool, kind) = self.fault.lack {
+            let warning = Warning::broken(kind, self.place.text(), Origin::at(source.path, ""), "");
+            let (cause, suggestion) = explainer.unlogged(tool, &warning, source, span);
+            return Finding { cause, suggestion, ..self.finding() };
+        }
+        let suggestion = self
+            .fault
+            .fix
+            .clone()
+            .map(|fix| Suggestion { replacement: self.can_be_replaced().then(|| fix.clone()), target: fix });
+        Finding { suggestion, ..self.finding() }
+    }
+}

@@ -1,0 +1,59 @@
+//! References that became text without a word in the log: a label with no definition, markup with a typo in it,
+//! an include that is left out, an API object that is gone.
+//!
+//! No tool vouches for these findings, so each scanner lists only what cannot be meant as prose or code.
+
+mod api;
+mod dialects;
+mod fault;
+mod includes;
+mod labels;
+mod markdown;
+mod markup;
+mod relevance;
+mod rst;
+#[cfg(test)]
+mod tests;
+
+use self::dialects::Dialects;
+pub(crate) use self::relevance::may_be_affected;
+use crate::analysis::explain::Explainer;
+use crate::analysis::links::Outcome;
+use crate::analysis::model::finding::Finding;
+use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::run::Run;
+use crate::analysis::repo::Tree;
+use crate::analysis::site::Site;
+
+/// What is known of one side.
+pub(crate) struct SideEvidence<'a, V> {
+    pub(crate) tree: &'a Tree<'a, V>,
+    pub(crate) runs: Vec<&'a Run>,
+    /// Only its `objects.inv` is read.
+    pub(crate) site: Option<&'a Site>,
+}
+
+/// Both trees must be whole.
+pub(crate) fn compare<'a>(
+    base: &SideEvidence<'a, MergeBase>,
+    head: &SideEvidence<'a, Head>,
+    explainer: &Explainer<'a>,
+) -> Outcome {
+    let (old, new) = (Dialects::of(base.tree, &base.runs), Dialects::of(head.tree, &head.runs));
+    let mut outcome = markup::compare(&old, &new, explainer);
+    api::compare((&old, base.site), (&new, head.site), explainer, &mut outcome);
+    outcome
+}
+
+/// Lists what is certainly broken in one commit.
+pub(crate) fn scan<'a>(side: &SideEvidence<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
+    let dialects = Dialects::of(side.tree, &side.runs);
+    let mut findings = markup::scan(&dialects, explainer);
+    findings.extend(api::scan(&dialects, side.site, explainer));
+    findings
+}
+
+/// Whether the head's `objects.inv` could decide about references that the log leaves unchecked.
+pub(crate) fn wants_inventory<'a>(head: &SideEvidence<'a, Head>) -> bool {
+    api::has_references_to_judge(&Dialects::of(head.tree, &head.runs))
+}

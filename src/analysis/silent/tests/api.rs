@@ -1,0 +1,140 @@
+use std::io::Write;
+
+use crate::analysis::pipeline;
+use crate::analysis::site::{Site, SiteFile};
+use crate::analysis::testing::{Case, outline, sphinx};
+
+const SHELF: &str = "class Shelf:\n    \"\"\"One level.\"\"\"\n\n    def load(self):\n        \"\"\"Fill it.\"\"\"\n";
+
+fn project_with(settings: &str, entries: &str) -> Case {
+    Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", settings).file("docs/index.rst", entries)
+}
+
+fn project() -> Case {
+    project_with("", ".. automodule:: kiln\n   :members:\n")
+}
+
+fn inventory(names: &[&str]) -> Site {
+    let mut packed = flate2::write::ZlibEncoder::new(b"#\n#\n#\n#\n".to_vec(), flate2::Compression::fast());
+    names.iter().for_each(|name| writeln!(packed, "{name} py:class 1 index.html#$ -").unwrap());
+    let (bytes, mut site) = (packed.finish().unwrap(), Site::default());
+    site.add(SiteFile::read("objects.inv".to_owned(), || Ok(bytes.as_slice())).unwrap()).unwrap();
+    site
+}
+
+#[test]
+fn a_renamed_object_breaks_references_in_every_form() {
+    let page =
+        ":meth:`kiln.Shelf.load`\n\n:meth:`~.Shelf.load`\n\n.. currentmodule:: kiln\n\n:meth:`it <Shelf.load>`\n";
+    project().file("docs/a.rst", page).edit("kiln/__init__.py", SHELF, &SHELF.replace("load", "fill")).check(&[
+        "fail",
+        "new docs/a.rst:1 kiln.Shelf.load, cause kiln/__init__.py:4, fix kiln.Shelf.fill",
+        "new docs/a.rst:3 Shelf.load, cause kiln/__init__.py:4, fix Shelf.fill",
+        "new docs/a.rst:7 Shelf.load, cause kiln/__init__.py:4, fix Shelf.fill",
+    ]);
+}
+
+#[test]
+fn only_the_docstrings_that_the_docs_show_are_read() {
+    let before = format!(
+        "{SHELF}\ndef fire():\n    \"\"\"Takes a :class:`Shelf`.\"\"\"\n\ndef _warm():\n    \"\"\":class:`Shelf`\"\"\"\n"
+    );
+    let case = project().file("shop/__init__.py", "def sell():\n    \"\"\"A :class:`kiln.Shelf`.\"\"\"\n");
+    case.edit("kiln/__init__.py", &before, &before.replace("class Shelf", "class Rack"))
+        .check(&["fail", "new kiln/__init__.py:8 Shelf, cause kiln/__init__.py:1, fix Rack"]);
+}
+
+#[test]
+fn an_object_that_moves_behind_an_import_or_into_a_base_class_keeps_its_links() {
+    let case = || {
+        project_with("", ".. autoclass:: kiln.Shelf\n   :members:\n   :inherited-members:\n")
+            .file("docs/a.rst", ":meth:`kiln.Shelf.load`\n")
+    };
+    for import in
+        ["from .racks import Shelf\n", "from kiln.racks import (\n    Shelf,  # (new)\n)\n", "from .racks import *\n"]
+    {
+        case().edit("kiln/__init__.py", SHELF, import).add("kiln/racks.py", SHELF).check(&["pass"]);
+    }
+    let derived = format!("{}\nclass Shelf(Base):\n    pass\n", SHELF.replace("Shelf", "Base"));
+    case().edit("kiln/__init__.py", SHELF, &derived).check(&["pass"]);
+    case().edit("kiln/__init__.py", SHELF, "from ._compiled import Shelf\n").check(&["pass"]);
+}
+
+#[test]
+fn a_removed_entry_breaks_references_to_code_that_stays() {
+    let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "").file("kiln/__init__.py", SHELF);
+    case.file("docs/a.rst", ":class:`kiln.Shelf`\n")
+        .edit("docs/index.rst", "API\n\n.. autoclass:: kiln.Shelf\n", "API\n")
+        .check(&["fail", "new docs/a.rst:1 kiln.Shelf, cause docs/index.rst:3"]);
+}
+
+#[test]
+fn a_new_reference_is_a_fault_only_if_the_own_package_lacks_its_object() {
+    let code = format!("{SHELF}\ndef _warm():\n    pass\n\nclass Oven(other.Oven):\n    pass\n");
+    let case = |page: &str| project().file("kiln/__init__.py", &code).add("docs/a.rst", page);
+    case(":class:`kiln.Shlef`\n").check(&["fail", "new docs/a.rst:1 kiln.Shlef, fix kiln.Shelf"]);
+    case(":func:`kiln._warm` :meth:`kiln.Oven.heat` :class:`int` :class:`os.Gone` :class:`!kiln.Gone` ``:class:`kiln.Gone```\n")
+        .check(&["pass"]);
+}
+
+#[test]
+fn a_changelog_may_name_what_is_gone() {
+    let case = || project().edit("kiln/__init__.py", SHELF, "\n");
+    case().add("docs/changes.rst", "Removed :class:`kiln.Shelf`.\n").check(&["pass"]);
+    let old_note = case().file("docs/changes.rst", "Added :class:`kiln.Shelf`.\n");
+    old_note.check(&["pass", "uncertain docs/changes.rst:1 kiln.Shelf, cause kiln/__init__.py:1"]);
+}
+
+#[test]
+fn a_nitpicky_log_and_the_projects_exceptions_have_the_last_word() {
+    for settings in ["nitpicky = True\n", "nitpick_ignore = [('py:class', 'kiln.Gone')]\n"] {
+        let case = project_with(settings, ".. automodule:: kiln\n").file("kiln/__init__.py", SHELF);
+        case.add("docs/a.rst", ":class:`kiln.Gone`\n").check(&["pass"]);
+    }
+}
+
+#[test]
+fn a_function_that_breathe_shows_keeps_its_links_until_it_is_renamed() {
+    let header = "/** Heats the kiln up. */\nvoid kiln_fire(int heat);\n";
+    let case = project_with("extensions = ['breathe']\n", ".. doxygenfile:: kiln.h\n")
+        .file("docs/a.rst", ":cpp:func:`kiln_fire`\n");
+    case.clone().edit("kiln.h", header, &header.replace("int", "long")).check(&["pass"]);
+    let report = case.edit("kiln.h", header, &header.replace("fire", "burn")).report();
+    assert_eq!(outline(&report)[..1], ["fail"]);
+    assert_eq!(report.new[0].cause.as_ref().unwrap().path, "kiln.h");
+}
+
+#[test]
+fn the_previews_inventory_overrules_the_sources() {
+    let case = project().file("docs/a.rst", ":class:`kiln.Shelf`\n").edit("kiln/__init__.py", SHELF, "\n");
+    let (mut evidence, sources) = (case.evidence(), case.sources().unwrap());
+    assert!(pipeline::wants_inventory(&evidence, &sources));
+    evidence.head_inventory = Some(inventory(&["kiln", "kiln.Shelf"]));
+    assert_eq!(outline(&pipeline::compare(&evidence, Some(&sources)).report), ["pass"]);
+    evidence.head_inventory = Some(inventory(&["kiln"]));
+    let report = pipeline::compare(&evidence, Some(&sources)).report;
+    assert_eq!(outline(&report), ["fail", "new docs/a.rst:1 kiln.Shelf, cause kiln/__init__.py:1"]);
+}
+
+#[test]
+fn one_more_signature_with_a_foreign_type_is_uncertain() {
+    let warning = |line| format!("docs/a.rst:{line}: WARNING: cpp:identifier reference target not found: size_t");
+    let before = ".. cpp:function:: void grow(size_t n)\n";
+    let case = Case::new(sphinx(&[&warning(1)]), sphinx(&[&warning(1), &warning(3)]));
+    let with = |line: &str| case.clone().edit("docs/a.rst", before, &format!("{before}\n{line}\n"));
+    with(".. cpp:function:: void cut(size_t n)").check(&["pass", "uncertain docs/a.rst:3 size_t"]);
+    with("See :cpp:type:`size_t`.").check(&["fail", "new docs/a.rst:3 size_t"]);
+}
+
+#[test]
+fn a_package_that_the_docs_never_import_is_not_blamed() {
+    let log = sphinx(&["docs/index.rst:1: WARNING: py:exc reference target not found: faults.Fault"]);
+    let case = |code: &str| {
+        Case::new(sphinx(&[]), &log)
+            .file("docs/index.rst", ".. automodule:: kiln\n")
+            .file("kiln/__init__.py", code)
+            .file("shop/__init__.py", "def sell():\n    \"\"\":exc:`faults.Fault`\"\"\"\n")
+    };
+    case("import os\n").check(&["fail", "new docs/index.rst:1 faults.Fault"]);
+    case("from shop import sell\n").check(&["fail", "new shop/__init__.py:2 faults.Fault"]);
+}

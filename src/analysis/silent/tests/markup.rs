@@ -1,0 +1,223 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::analysis::pipeline;
+use crate::analysis::testing::{Case, mkdocs, sphinx};
+
+fn change() -> Case {
+    Case::new(mkdocs(&[]), mkdocs(&[]))
+}
+
+/// What a change that adds one file gets: each new finding as its target, and its fix if it has one.
+fn written(path: &str, text: &str) -> Vec<String> {
+    let report = change().add(path, &format!("{text}\n")).report();
+    let silent = report.new.iter().filter(|finding| finding.noun.starts_with("link "));
+    let described = silent.map(|finding| match (finding.target.as_deref().unwrap(), &finding.suggestion) {
+        (target, Some(fix)) => format!("{target} -> {}", fix.for_people()),
+        (target, None) => target.to_owned(),
+    });
+    described.collect()
+}
+
+#[test]
+fn markdown_that_is_no_link_is_found_with_its_fix() {
+    for (text, expected) in [
+        ("See [the `guide`] (guide.md).", "[the `guide`] (guide.md) -> [the `guide`](guide.md)"),
+        ("See (the guide)[https://e.org].", "(the guide)[https://e.org] -> [the guide](https://e.org)"),
+        ("See [the guide][https://e.org].", "[the guide][https://e.org] -> [the guide](https://e.org)"),
+        ("See [the guide](guide.md and more.", "[the guide](guide.md -> [the guide](guide.md)"),
+        ("See the guide](guide.md).", "](guide.md)"),
+        ("See [it all](my guide.md).", "[it all](my guide.md) -> [it all](my%20guide.md)"),
+        ("See :ref:`oiling`.", ":ref:`oiling`"),
+        ("See `the site <https://e.org>`_.", "`the site <https://e.org>`_ -> [the site](https://e.org)"),
+        ("See {ref} `oiling`.", "{ref} `oiling` -> {ref}`oiling`"),
+        ("See [the guide][giude].\r\n\r\n[Guide]: https://e.org\r", "giude -> Guide"),
+        ("See the [guide][] first.", "guide"),
+        ("!!! note\n\n    See the [guide][1] first.", "1"),
+        ("See [the guide][guide].\n[guide]: https://e.org", "guide"),
+    ] {
+        assert_eq!(written("README.md", text), [expected], "{text}");
+    }
+}
+
+#[test]
+fn brackets_in_prose_and_code_are_sound() {
+    for text in [
+        "Take a[i][j], f()[0][1], `[a b][c]` and $[a b][c]$, as shown [1][2] and [Smith 2020].",
+        "## [1.2.0] - 2024\n\n- [Core][Bug fix] Close the lid\n- [x] (https://e.org) done",
+        "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
+        "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
+        "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
+        "<div>\n[a b][c]\n</div>\n\n<!-- [a b][c] -->\n\n```\n[a b] (c.md)\n```\n\n    [a b][c]",
+        "```{note}\nSee [the guide][x].\n```\n\n```{eval-rst}\nSee :ref:`a`.\n```\n\n[x]: https://e.org",
+    ] {
+        assert_eq!(written("README.md", text), [""; 0], "{text}");
+    }
+    assert_eq!(written("tests/input.md", "See [the guide][none]."), [""; 0]);
+}
+
+#[test]
+fn rst_that_is_no_link_is_found_with_its_fix() {
+    for (text, expected) in [
+        ("See :ref: `oiling`.", ":ref: `oiling` -> :ref:`oiling`"),
+        ("See :ref:` oiling`.", ":ref:` oiling` -> :ref:`oiling`"),
+        ("See ref:`oiling`.", "ref:`oiling` -> :ref:`oiling`"),
+        ("See :py:class`Rack`.", ":py:class`Rack` -> :py:class:`Rack`"),
+        ("See :doc:care`.", ":doc:care` -> :doc:`care`"),
+        ("See :doc:`care now.", ":doc:`care"),
+        ("See :doc:``care``.", ":doc:``care`` -> :doc:`care`"),
+        ("See:doc:`care`.", ":doc:`care` ->  :doc:`care`"),
+        ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
+        ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
+        ("See [it](https://e.org).", "[it](https://e.org) -> `it <https://e.org>`__"),
+        (".. include: care.rst", ".. include: care.rst -> .. include:: care.rst"),
+        ("See `the giude`_.\n\n.. _the guide: https://e.org", "the giude -> the guide"),
+    ] {
+        assert_eq!(written("README.rst", text), [expected], "{text}");
+    }
+}
+
+#[test]
+fn sound_rst_is_left_alone() {
+    for text in [
+        ":ref:`a <b>`, (:py:class:`~a.B`), :external+py:doc:`a`, :rst:role:`ref`, :mod:`a`\\ s and `a`:ref:.",
+        "The class: `Rack`, the ``:ref: `a` `` role, :samp:`a <https://e.org>`, and the doc's data: 'a'.",
+        ".. note::\n   :class: tip\n\n:type: `int`\n:data: ``1``\n\nWrite::\n\n   [a](https://e.org) ref:`a`",
+        "Use\n===\n\n`Use`_, `a\nb <https://e.org>`_ and `A b`_.\n\n.. a comment with ref:`a`",
+    ] {
+        assert_eq!(written("README.rst", text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_deleted_or_renamed_definition_is_the_cause() {
+    let text = "See [notes] and [more][notes].\n\n## [notes]\n\nText.\n";
+    let before = format!("{text}\n[notes]: https://e.org\n");
+    change().edit("README.md", &before, text).check(&[
+        "fail",
+        "new README.md:1 notes, cause README.md:7",
+        "new README.md:1 notes, cause README.md:7",
+    ]);
+    change().edit("README.md", &before, &format!("{text}\n[log]: https://e.org\n")).check(&[
+        "fail",
+        "new README.md:1 notes, cause README.md:7, fix notes][log",
+        "new README.md:1 notes, cause README.md:7, fix log",
+    ]);
+}
+
+#[test]
+fn an_old_fault_is_unchanged_when_it_moves_and_fixed_when_it_goes() {
+    let text = "Read about it in [the guide][none] before you start.\n";
+    let moved = change().edit("README.md", text, "Hello.\n").add("INSTALL.md", text);
+    moved.check(&["pass"]);
+    assert_eq!(moved.report().unchanged, 1);
+    change().edit("README.md", text, "Hello.\n").check(&["pass", "fixed README.md:1 none"]);
+}
+
+#[test]
+fn a_definition_may_come_from_a_shared_or_an_including_file() {
+    let (page, list) = ("See [the guide][guide].\n", "[guide]: https://e.org\n[other]: https://e.org\n");
+    change().file("includes/links.md", list).add("docs/a.md", page).check(&["pass"]);
+    let outer = "One.\n\nTwo.\n\n{% include part.md %}\n\n[guide]: https://e.org\n";
+    change().file("outer.md", outer).add("part.md", page).check(&["pass"]);
+    change().file("outer.md", outer).add("other.md", page).check(&["fail", "new other.md:1 guide"]);
+    let shortened = change().file("docs/a.md", page).edit("includes/links.md", list, "[other]: https://e.org\n");
+    shortened.check(&["fail", "new docs/a.md:1 guide, cause includes/links.md:1"]);
+}
+
+#[test]
+fn autorefs_and_rustdoc_resolve_labels_in_the_files_that_they_read() {
+    let text = "See [the rack][rack].\n";
+    let site = change()
+        .file("mkdocs.yml", "site_name: K\nplugins:\n  - autorefs\n")
+        .file("docs/index.md", "--8<-- \"README.md\"\n");
+    site.clone().add("docs/a.md", text).add("README.md", text).check(&["pass"]);
+    site.add("HACKING.md", text).check(&["fail", "new HACKING.md:1 rack"]);
+    change().file("src/lib.rs", "#![doc = include_str!(\"../README.md\")]\n").add("README.md", text).check(&["pass"]);
+}
+
+#[test]
+fn a_snippet_needs_its_file_and_its_section() {
+    let site = |settings: &str| {
+        change().file("mkdocs.yml", &format!("site_name: K\nmarkdown_extensions:\n  - pymdownx.snippets{settings}\n"))
+    };
+    let page = "--8<-- \"a.py:fire\"\n";
+    let code = |name: &str| format!("# --8<-- [start:{name}]\nfire()\n# --8<-- [end:{name}]\n");
+    let renamed = site("").file("docs/a.md", page).edit("a.py", &code("fire"), &code("heat"));
+    renamed.check(&["fail", "new docs/a.md:1 fire, cause a.py:1, fix heat"]);
+    let in_folder = site(":\n      base_path:\n        - code\n  - toc").add("docs/a.md", page);
+    in_folder.clone().file("code/a.py", &code("fire")).check(&["pass"]);
+    in_folder.file("a.py", &code("fire")).check(&["fail", "new docs/a.md:1 a.py"]);
+    site("").file(".gitignore", "a.py\n").add("docs/a.md", page).check(&["pass"]);
+}
+
+#[test]
+fn an_anchor_that_mdbook_includes_must_exist() {
+    let book = change().file("book.toml", "").file("src/SUMMARY.md", "").file("src/a.md", "{{#include a.rs:fire}}\n");
+    book.edit("src/a.rs", "// ANCHOR: fire\n", "\n").check(&["fail", "new src/a.md:1 fire"]);
+}
+
+#[test]
+fn markup_that_the_log_reports_too_is_one_finding() {
+    let warning = "docs/a.rst:1: WARNING: Mismatch: both interpreted text role prefix and reference suffix.";
+    let case = Case::new(sphinx(&[]), sphinx(&[warning])).add("docs/a.rst", "Read\n:doc:`care`_ now.\n");
+    case.check(&["fail", "new docs/a.rst:2 :doc:`care`_, fix :doc:`care`"]);
+    let warning = "docs/a.rst:: ERROR: Anonymous hyperlink mismatch: 2 references but 1 targets.";
+    let before = "`One`__\n\n__ https://e.org\n";
+    let case = Case::new(sphinx(&[]), sphinx(&[warning])).edit("docs/a.rst", before, &format!("{before}\n`Two`__\n"));
+    case.check(&["fail", "new docs/a.rst:5 `Two`__"]);
+}
+
+#[test]
+fn the_sources_are_asked_for_unless_links_are_off() {
+    let case = change().edit("README.md", "Hello.\n", "See [the guide][none].\n");
+    let mut evidence = case.evidence();
+    assert!(pipeline::compare(&evidence, None).needs_sources);
+    evidence.config.links = false;
+    assert!(pipeline::compare(&evidence, case.sources().as_ref()).report.new.is_empty());
+}
+
+fn markup_soup() -> impl Strategy<Value = String> {
+    let pieces = [
+        "[",
+        "]",
+        "(",
+        ")",
+        "][",
+        "`",
+        "``",
+        ":",
+        ":ref:",
+        "ref",
+        "{doc}",
+        " ",
+        "\n",
+        "\r\n",
+        "\n\n",
+        "a.md",
+        "é",
+        "（",
+        "\\",
+        "_",
+        "<https://e.org>",
+        "[a b]",
+        "[a]: x",
+        "'",
+        "\u{feff}",
+        ".. ",
+        "$",
+    ];
+    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..30).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_title_above_any_text_breaks_nothing(text in markup_soup()) {
+        for path in ["README.md", "README.rst"] {
+            let (before, after) = (format!("One.\n\n{text}\n"), format!("Title\n\nOne.\n\n{text}\n"));
+            prop_assert!(change().edit(path, &before, &after).report().new.is_empty());
+        }
+    }
+}

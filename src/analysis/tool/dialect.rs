@@ -1,0 +1,57 @@
+//! What a tool adds to the markup of its pages. It decides whether text that is no link elsewhere is one there.
+
+use std::ops::Range;
+
+use crate::analysis::language::Members;
+use crate::analysis::model::run::Run;
+use crate::analysis::repo::snapshot::Files;
+
+/// One dialect for each of the tool's projects in the repository. `runs` are the tool's own.
+pub(super) type ReadDialects = fn(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect>;
+type FindIncludes = Box<dyn Fn(&str, &str) -> Vec<Include>>;
+
+#[derive(Default)]
+pub(crate) struct Dialect {
+    /// The files that the tool reads as pages. The files that these include are in the same dialect.
+    pub(crate) pages: Vec<String>,
+    /// `[text][name]` needs no definition, since the tool looks the name up and reports a miss itself.
+    pub(crate) resolves_labels: bool,
+    /// The roles and links of reST work in Markdown.
+    pub(crate) reads_rst_in_markdown: bool,
+    /// The parser is older than CommonMark. An address may hold spaces, and a definition may end a paragraph.
+    pub(crate) is_lenient: bool,
+    /// Given a page's path and text, lists the includes that the tool leaves out in silence when they are missing.
+    pub(crate) includes: Option<FindIncludes>,
+    /// Set where a reference to a missing API object becomes plain text, and the log says nothing.
+    pub(crate) objects: Option<ObjectLinks>,
+}
+
+pub(crate) struct Include {
+    /// The bytes that name the file.
+    pub(crate) span: Range<usize>,
+    /// Where the tool looks for the file, from the top of the repository.
+    pub(crate) places: Vec<String>,
+    pub(crate) section: Option<Section>,
+}
+
+/// The marked part of a file that an include asks for.
+pub(crate) struct Section {
+    /// The bytes that name the section.
+    pub(crate) span: Range<usize>,
+    pub(crate) is_in: fn(name: &str, text: &str) -> bool,
+}
+
+/// How a project's API objects get into its docs.
+pub(crate) struct ObjectLinks {
+    /// The members that an entry shows without being asked.
+    pub(crate) default_members: Members,
+    /// The packages for which an extension writes entries during the build.
+    pub(crate) generated_packages: Vec<String>,
+    /// An extension pulls in the documentation of C or C++ code.
+    pub(crate) documents_c: bool,
+    pub(crate) shows_inherited_members: bool,
+    /// Text between backquotes refers to an object even without a role.
+    pub(crate) is_default_role: bool,
+    /// The names that the project has declared to be no fault when they stay unlinked.
+    pub(crate) excused: regex::RegexSet,
+}

@@ -1,0 +1,84 @@
+//! What `conf.py` says about Markdown, and about the references to API objects that Sphinx reports only under `-n`.
+
+use regex::RegexSet;
+
+use super::addresses::ADDRESSING;
+use super::checks::NITPICKY;
+use super::members;
+use crate::analysis::model::run::Run;
+use crate::analysis::repo::snapshot::Files;
+use crate::analysis::text::{group, paths, regex, words};
+use crate::analysis::tool::dialect::{Dialect, ObjectLinks};
+
+/// More than a real repository has.
+const MAX_PROJECTS: usize = 50;
+
+pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
+    let mut dialects = Vec::new();
+    for configuration in files.ending_with("conf.py").into_iter().take(MAX_PROJECTS) {
+        let Some(project) = (ADDRESSING.read)(configuration, files, runs) else { continue };
+        let code = regex!(r"(?m)^[ \t]*#.*").replace_all(files.text(configuration).unwrap_or_default(), "");
+        let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
+        dialects.push(Dialect {
+            reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
+            objects: (!reports_objects(&code, runs)).then(|| object_links(&code, &pages, files)),
+            pages,
+            ..Dialect::default()
+        });
+    }
+    dialects
+}
+
+/// Whether the log has the last word on references to API objects.
+fn reports_objects(code: &str, runs: &[&Run]) -> bool {
+    runs.iter().any(|run| !run.only_reads && (switches_nitpicky_on(code) || is_nitpicky(run)))
+}
+
+pub(super) fn is_nitpicky(run: &Run) -> bool {
+    run.command.text.as_deref().is_some_and(switches_nitpicky_on)
+        || run.warnings.iter().any(|warning| warning.check == Some(&NITPICKY))
+}
+
+fn switches_nitpicky_on(text: &str) -> bool {
+    text.lines().rev().find_map(NITPICKY.switch) == Some(true)
+}
+
+fn object_links(code: &str, pages: &[String], files: &dyn Files) -> ObjectLinks {
+    let mut texts = pages.iter().filter_map(|page| files.text(page));
+    ObjectLinks {
+        default_members: members::shown_by_default(files),
+        generated_packages: generated_packages(code, files),
+        documents_c: regex!("breathe|exhale|hawkmoth|c_autodoc|rocm_docs").is_match(code),
+        shows_inherited_members: code.contains("inherited") || texts.any(|text| text.contains("inherited-members")),
+        is_default_role: regex!(r#"(?m)^default_role *= *["'](?:py:)?(?:obj|autolink)["']"#).is_match(code),
+        excused: excused(code),
+    }
+}
+
+/// AutoAPI and apidoc document whole packages. The setting is often computed, so each top package counts that `conf.py`
+/// names, itself or by its folder.
+fn generated_packages(code: &str, files: &dyn Files) -> Vec<String> {
+    let scripts = ["Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml"].into_iter();
+    let scripts = scripts.flat_map(|name| files.ending_with(name)).filter_map(|path| files.text(path));
+    let calls: Vec<_> = scripts.filter(|text| text.contains("apidoc")).collect();
+    if calls.is_empty() && !regex!("autoapi|apidoc|autodoc2").is_match(code) {
+        return Vec::new();
+    }
+    let named: std::collections::HashSet<_> = calls.into_iter().chain([code]).flat_map(words).collect();
+    let packages = files.ending_with("__init__.py").into_iter().map(paths::folder);
+    let tops = packages.filter(|package| !files.has(&paths::join(paths::folder(package), "__init__.py")));
+    let is_named = |package: &&str| named.contains(paths::file_name(package)) || named.contains(paths::folder(package));
+    tops.filter(is_named).map(|package| paths::file_name(package).to_owned()).collect()
+}
+
+/// The targets in `nitpick_ignore` and `nitpick_ignore_regex`. One that is no valid pattern stands for itself.
+fn excused(code: &str) -> RegexSet {
+    let pair = regex!(r#"\(\s*r?["'][^"'\n]+["']\s*,\s*r?["'](?<target>[^"'\n]+)["']\s*,?\s*\)"#);
+    let lists = code.split_once("nitpick_ignore").map_or("", |(_, rest)| rest);
+    let patterns = pair.captures_iter(lists).map(|found| {
+        let target = group(&found, "target");
+        let is_pattern = target.contains(['*', '+', '|', '\\']) && regex::Regex::new(target).is_ok();
+        format!("^(?:{})$", if is_pattern { target.to_owned() } else { regex::escape(target) })
+    });
+    RegexSet::new(patterns).unwrap_or_default()
+}
