@@ -1,29 +1,36 @@
 //! `xref-guard check`: builds the merge base and the working tree, and compares them.
 
+mod built;
+mod change;
+mod doubts;
+mod fix;
+mod merge;
+mod plan;
 mod sides;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use self::sides::{Sides, WorkingTree};
+use self::change::{Change, Scope};
+use self::plan::Plans;
+use self::sides::Session;
 use super::print_report;
-use crate::analysis::edit::Edits;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::exit::Exit;
-use crate::analysis::model::finding::{FailOn, Report, Verdict};
-use crate::analysis::pipeline::{self, Evidence};
+use crate::analysis::model::finding::{FailOn, Report};
 use crate::analysis::report::{Format, RenderContext};
-use crate::analysis::text::{count, paths};
-use crate::analysis::tool::setup::project::Project;
-use crate::analysis::tool::setup::{self, CONFIG_PATH};
-use crate::local::build::BuildCommand;
-use crate::local::files;
+use crate::analysis::text::{paths, quote};
+use crate::analysis::tool::setup::CONFIG_PATH;
 use crate::local::git::Checkout;
-use crate::net::until_interrupted;
+use crate::local::store::Store;
+use crate::local::{files, interruption};
 
 /// A fix can let the build get further, and so bring other broken references to light.
-const MOST_ROUNDS_OF_FIXES: usize = 3;
+const MAX_ROUNDS_OF_FIXES: usize = 3;
+/// pre-commit names the commit that is being pushed in this variable.
+const PUSHED_COMMIT: &str = "PRE_COMMIT_TO_REF";
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -37,15 +44,21 @@ pub(super) struct Arguments {
     /// The branch that the change is for [default: the remote's default branch, else main or master]
     #[arg(long, value_name = "REF")]
     against: Option<String>,
+    /// Judge this commit in place of the working tree [default: under pre-commit, the one that is being pushed]
+    #[arg(long, value_name = "REF")]
+    commit: Option<String>,
     /// Apply the suggested fixes to the working tree, then check again
     #[arg(long)]
     fix: bool,
     /// The folder that the build writes, from the top of the repository. Its links are checked too
     #[arg(long, value_name = "DIR", value_parser = inner_folder)]
     site: Option<String>,
-    /// Build the base again, as after installing other packages
+    /// Use no build that an earlier check has kept
     #[arg(long)]
     rebuild: bool,
+    /// Build one side after the other, as where two builds need too much memory or write to the same place
+    #[arg(long)]
+    serial: bool,
     /// A configuration file [default: .github/xref-guard.yml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -56,93 +69,104 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// What builds the docs, from the top of the repository. A single argument goes to the shell
-    /// [default: the configuration's `build`, else the usual command of the docs tool found]
+    /// [default: the configuration's `build`, else the own task or the usual command of each docs project found]
     #[arg(last = true, value_name = "BUILD COMMAND")]
     command: Vec<String>,
 }
 
 fn inner_folder(text: &str) -> Result<String> {
     let folder = paths::normalise(text);
-    let is_inside = !paths::is_absolute(&folder) && folder.split('/').all(|part| !matches!(part, "" | ".."));
-    ensure!(is_inside, "give a folder inside the repository, as a path from its top");
+    ensure!(paths::is_in_repository(&folder), "give a folder inside the repository, as a path from its top");
     Ok(folder)
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
-    until_interrupted(async {
-        let checkout = Checkout::around(Path::new(".")).context("`check` needs a git checkout")?;
-        let mut report = check(&checkout, arguments, arguments.rebuild).await?;
-        for _ in 0..if arguments.fix { MOST_ROUNDS_OF_FIXES } else { 0 } {
-            let fixes = Edits::of_report(&report);
-            if fixes.count() == 0 {
-                break;
-            }
-            for (path, edits) in fixes.files() {
-                crate::local::rewrite::rewrite(&checkout.top, path, |content| edits.apply(content))
-                    .with_context(|| format!("`{path}` was not fixed"))?;
-            }
-            tracing::info!("fixed {}; `git diff` shows how. Checking again", count(fixes.count(), "reference"));
-            report = check(&checkout, arguments, false).await?;
-        }
-        print_report(&report, arguments.format, &RenderContext::default())?;
-        match Edits::of_report(&report).count() {
-            0 if arguments.fix && report.verdict == Verdict::Fail => tracing::info!("no fix is known for what is left"),
-            0 => {}
-            fixable => tracing::info!("`--fix` corrects {}", count(fixable, "reference")),
-        }
-        Ok(Exit::of(&report))
-    })
+    interruption::watch()?;
+    let report = check_and_fix(arguments);
+    // Ctrl-C also ends the git command that is running, and that failure is not the reason.
+    interruption::check()?;
+    let report = report?;
+    print_report(&report, arguments.format, &RenderContext::default())?;
+    fix::advise(&report, arguments.fix);
+    Ok(Exit::of(&report))
 }
 
-async fn check(checkout: &Checkout, arguments: &Arguments, rebuild: bool) -> Result<Report> {
-    let usual_config = Some(checkout.top.join(CONFIG_PATH)).filter(|path| path.exists());
-    let config = files::config(arguments.config.as_ref().or(usual_config.as_ref()))?;
-    let against = arguments.against.clone().or_else(|| checkout.default_branch());
-    let against =
-        against.context("found no default branch here; fetch the change's base, and name it with --against")?;
-    let merge_base = checkout.merge_base(&against)?;
-
-    let tree = WorkingTree::copy(checkout, &merge_base)?;
-    if tree.is_unchanged {
-        tracing::warn!("the working tree does not differ from its merge base with `{against}`");
-    }
-    let (command, site) = choose_build(arguments, &config, &Project::new(&tree.sources))?;
-    let sides = Sides { checkout, command: &command, site: site.as_deref(), config: &config };
-    let base = sides.base(&merge_base, &against, rebuild).await?;
-    let head = sides.head(&tree).await?;
-
-    let mut logs = vec![head.describe(), base.describe()];
-    if base.has_died() && arguments.command.is_empty() && config.build.is_none() {
-        logs.push(format!(
-            "If that is not how the docs are built, give the command after `--`, or as `build` in {CONFIG_PATH}."
-        ));
-    }
-    let (base_site, head_site) = base.site.zip(head.site).unzip();
-    let lacks_site = site.is_some() && head_site.is_none();
-    let (base, head, patch, fail_on) = (vec![base.build], vec![head.build], Some(tree.patch), arguments.fail_on);
-    let evidence = Evidence { base, head, base_site, head_site, patch, config, fail_on, ..Evidence::default() };
-    let mut report = pipeline::compare(&evidence, Some(&tree.sources)).report;
-    if lacks_site && report.verdict == Verdict::Pass {
-        let note =
-            "A build failed before it wrote its site, so no site was checked. Repair that build, or drop `--site`.";
-        report = Report::without_findings(Verdict::Inconclusive, note);
-    }
-    if report.verdict == Verdict::Inconclusive {
-        report.notes.extend(logs);
+fn check_and_fix(arguments: &Arguments) -> Result<Report> {
+    let checkout = Checkout::around(Path::new(".")).context("`check` needs a git checkout")?;
+    let commit = arguments.commit.clone().or_else(|| std::env::var(PUSHED_COMMIT).ok().filter(|it| !it.is_empty()));
+    let scope = &Scope::new(checkout, arguments.against.as_deref(), commit.as_deref())?;
+    ensure!(
+        !arguments.fix || scope.is_checked_out(),
+        "`--fix` edits the working tree, which is not at {}; switch to its branch, or leave out `--fix`",
+        scope.head_name()
+    );
+    let mut session = Session {
+        scope,
+        store: Store::of(&scope.checkout)?,
+        fail_on: arguments.fail_on,
+        may_reuse_base: !arguments.rebuild,
+        may_reuse_head: arguments.fix && !arguments.rebuild,
+        current_bases: HashSet::new(),
+    };
+    let mut report = check(&mut session, arguments)?;
+    for _ in 0..MAX_ROUNDS_OF_FIXES {
+        if !arguments.fix || fix::apply(&report, &scope.checkout.top) == 0 {
+            break;
+        }
+        if scope.commit.is_some() {
+            tracing::info!(
+                "the fixes are in the working tree, and {} still lacks them; commit them",
+                scope.head_name()
+            );
+            break;
+        }
+        tracing::info!("checking again");
+        report = check(&mut session, arguments)?;
     }
     Ok(report)
 }
 
-/// The command, and the folder in which it leaves a site to check.
-fn choose_build(arguments: &Arguments, config: &Config, project: &Project) -> Result<(BuildCommand, Option<String>)> {
-    let given = Some(arguments.command.clone()).filter(|words| !words.is_empty());
-    let given = given.or_else(|| config.build.clone().map(|line| vec![line])).map(BuildCommand);
-    let mut tools = setup::configured(project).into_iter();
-    let usual = tools.find(|(tool, _)| given.as_ref().is_none_or(|command| tool.is_run_by(&command.text())));
-    let recipe = usual.and_then(|(tool, file)| tool.recipe(project, file));
-    let site = arguments.site.clone().or_else(|| recipe.as_ref()?.site.clone());
-    let command = given.or_else(|| Some(BuildCommand(vec![recipe?.build?]))).with_context(|| {
-        format!("cannot tell how the docs are built; give the build command after `--`, or as `build` in {CONFIG_PATH}")
-    })?;
-    Ok((command, site))
+fn check(session: &mut Session, arguments: &Arguments) -> Result<Report> {
+    let scope = session.scope;
+    let first = Change::capture(scope, arguments.site.as_deref().as_slice())?;
+    if first.patch.files().is_empty() {
+        tracing::warn!("{} does not differ from its merge base with `{}`", scope.head_name(), scope.baseline.against);
+    }
+    let config = config(arguments, scope, &first)?;
+    let plans = Plans::new(&arguments.command, arguments.site.as_deref(), &config, &first)?;
+    let pins = doubts::changed_pins(&first.patch);
+
+    // Each build needs a copy of its own. The first one may hold old output, since the sites were not yet known.
+    let sites = plans.sites();
+    let is_in_site = |path: &str| sites.iter().any(|site| Path::new(path).starts_with(site));
+    let holds_output = change::changed_paths(&first.patch).any(is_in_site);
+    let mut unused = (!holds_output).then_some(first);
+    let mut reports = Vec::new();
+    for plan in &plans.builds {
+        let change = unused.take().map_or_else(|| Change::capture(scope, &sites), Ok)?;
+        let mut judged = session.judge(plan, &config, change, arguments.serial || plan.writes_outside)?;
+        if judged.may_have_collided {
+            tracing::info!("one build failed while the other ran; trying again, one at a time");
+            judged = session.judge(plan, &config, Change::capture(scope, &sites)?, true)?;
+        }
+        reports.push(judged.report);
+    }
+
+    let mut report = merge::reports(reports).context("there is nothing to build")?;
+    for path in &plans.unbuildable {
+        let remedy = format!("Give a command that builds all the docs after `--`, or as `build` in {CONFIG_PATH}.");
+        doubts::cast(
+            &mut report,
+            format!("No command is known for the docs of {}, so they were not checked. {remedy}", quote(path)),
+        );
+    }
+    report.notes.extend(pins);
+    Ok(report)
+}
+
+/// A commit is judged by its own configuration.
+fn config(arguments: &Arguments, scope: &Scope, change: &Change) -> Result<Config> {
+    let top = if scope.commit.is_some() { change.head.top() } else { &scope.checkout.top };
+    let usual = Some(top.join(CONFIG_PATH)).filter(|path| path.exists());
+    files::config(arguments.config.as_ref().or(usual.as_ref()))
 }

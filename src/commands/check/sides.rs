@@ -1,169 +1,245 @@
-//! Copies and builds each side, and reads what the build leaves.
+//! Builds both sides with one command, or takes builds that were kept, and compares them.
+//!
+//! A kept base only ever confirms a clean pass. Where the comparison shows anything at all, the base is built again,
+//! since something that no stamp covers may have changed: a server that answers, or a file outside the repository.
 
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::collections::HashSet;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use tempfile::TempDir;
+use anyhow::{Context, Result};
 
-use crate::analysis::build::Build;
+use super::built::{Built, Products};
+use super::change::{Change, Scope};
+use super::doubts;
+use super::plan::Plan;
 use crate::analysis::model::config::Config;
-use crate::analysis::model::limits;
-use crate::analysis::repo::patch::Patch;
+use crate::analysis::model::finding::{FailOn, Report, Verdict};
+use crate::analysis::parallel::both;
+use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::analysis::repo::snapshot::Snapshot;
-use crate::analysis::site::Site;
 use crate::analysis::text::{digest, quote};
-use crate::local::build::{BuildCommand, Ending, last_lines};
-use crate::local::git::Checkout;
-use crate::local::store::Stored;
-use crate::local::{copy, files, site};
+use crate::analysis::tool::setup::CONFIG_PATH;
+use crate::local::build::{self, Outcome};
+use crate::local::copy::{self, Installed};
+use crate::local::stamp;
+use crate::local::store::{Store, Stored};
+use crate::local::workspace::Workspace;
 
-/// Enough to show why a build died: Hugo and mdBook follow the reason with a line or two of their own.
-const LINES_SHOWN: usize = 6;
-/// The status with which a shell reports a program that it cannot find.
-const NOT_FOUND: i32 = 127;
+/// Inventories and other things that a build fetches change in time.
+const MAX_BASE_AGE: Duration = Duration::from_hours(24);
+/// A build of the head is used again only by a `--fix` that comes straight after the check.
+const MAX_HEAD_AGE: Duration = Duration::from_mins(15);
+/// The base starts first by this much. A command that fails at once, or sets up a shared cache, has then done so.
+const HEAD_START: Duration = Duration::from_secs(1);
 
-/// A copy of the working tree, and what the change is.
-pub(super) struct WorkingTree {
-    copy: Checkout,
-    _scratch: Scratch,
-    pub(super) patch: Patch,
-    pub(super) is_unchanged: bool,
-    pub(super) sources: Snapshot,
+/// What stays the same for all the builds of one run of the command.
+pub(super) struct Session<'a> {
+    pub(super) scope: &'a Scope,
+    pub(super) store: Store,
+    pub(super) fail_on: FailOn,
+    pub(super) may_reuse_base: bool,
+    pub(super) may_reuse_head: bool,
+    /// The keys of the kept bases that are as good as fresh ones: this run built them, or continues the check that did.
+    pub(super) current_bases: HashSet<String>,
 }
 
-/// What the builds of both sides share.
-pub(super) struct Sides<'a> {
-    pub(super) checkout: &'a Checkout,
-    pub(super) command: &'a BuildCommand,
-    pub(super) site: Option<&'a str>,
-    pub(super) config: &'a Config,
+pub(super) struct Judged {
+    pub(super) report: Report,
+    /// The builds ran at the same time and gave no verdict, and one of them alone might have got through.
+    pub(super) may_have_collided: bool,
 }
 
-pub(super) struct Built {
-    pub(super) build: Build,
-    pub(super) site: Option<Site>,
+/// One plan's builds.
+struct Sides<'a> {
+    scope: &'a Scope,
+    store: &'a Store,
+    plan: &'a Plan,
+    config: &'a Config,
+    installed: Installed,
+    base_key: String,
+    head_key: String,
+}
+
+/// A side that is to be built.
+struct Job<'a> {
     side: &'static str,
-    status: Option<i32>,
-    log: PathBuf,
+    name: String,
+    key: &'a str,
+    workspace: &'a Workspace,
 }
 
-/// Room for a copy, which is removed with this value.
-struct Scratch(TempDir);
+type Finished = (Stored, Outcome);
 
-impl Scratch {
-    fn new() -> Result<Self> {
-        // Some tools skip whatever lies below a hidden folder, and the default prefix starts with a dot.
-        Ok(Self(TempDir::with_prefix("xref-guard-").context("cannot make a temporary folder")?))
-    }
+impl Session<'_> {
+    /// `in_turn` lets the base's build end before the head's starts.
+    pub(super) fn judge(&mut self, plan: &Plan, config: &Config, change: Change, in_turn: bool) -> Result<Judged> {
+        let sides = Sides::new(self.scope, &self.store, plan, config, &change)?;
+        let Change { head: head_copy, patch, sources, .. } = change;
+        let added = plan.config.as_ref().and_then(|path| patch.by_new_path(path));
+        let is_new_project = added.is_some_and(|file| file.old_path.is_none());
+        let mode = if is_new_project { Mode::NoBaseline } else { Mode::BothBuilds };
+        let (patch, fail_on) = (Some(patch), self.fail_on);
+        let mut evidence = Evidence { mode, patch, config: config.clone(), fail_on, ..Evidence::default() };
 
-    /// A copy keeps the checkout's name, which some builds read.
-    fn folder_for(&self, checkout: &Checkout) -> PathBuf {
-        self.0.path().join(checkout.top.file_name().unwrap_or("checkout".as_ref()))
-    }
-}
-
-impl WorkingTree {
-    pub(super) fn copy(checkout: &Checkout, merge_base: &str) -> Result<Self> {
-        let scratch = Scratch::new()?;
-        let copy =
-            copy::working_tree(checkout, &scratch.folder_for(checkout)).context("cannot copy the working tree")?;
-        let diff = copy::diff(&copy, merge_base, "")?;
-        limits::PATCH.check(diff.len() as u64).context("the change is too large; is `.gitignore` complete?")?;
-        // Fixes must fit the real files, whose line endings git may have converted in the copy.
-        let sources = files::snapshot_of(&checkout.top, files::below(&copy.top, false)?)?;
-        Ok(Self { copy, _scratch: scratch, patch: Patch::parse(&diff)?, is_unchanged: diff.is_empty(), sources })
-    }
-}
-
-impl Sides<'_> {
-    pub(super) async fn base(&self, commit: &str, against: &str, rebuild: bool) -> Result<Built> {
-        let key = digest(&[commit, &self.command.0.join("\0"), self.site.unwrap_or_default()]);
-        let stored = Stored::named(self.checkout, &format!("base-{key}"))?;
-        let what = format!("{commit:.7}, the merge base with `{against}`");
-        if let Some(ending) = stored.ending().filter(|_| !rebuild) {
-            tracing::info!("reusing the build of {what}");
-            return self.read("base", &stored, &ending, &stored.site());
-        }
-        let scratch = Scratch::new()?;
-        let copy =
-            copy::commit(self.checkout, commit, &scratch.folder_for(self.checkout)).context("cannot copy the base")?;
-        let ending = self.build(&what, &copy, &stored).await?;
-        let site = copy.top.join(self.site.unwrap_or_default());
-        let built = self.read("base", &stored, &ending, &site)?;
-        if self.is_worth_keeping(&built) {
-            stored.keep(&ending, built.site.as_ref().map(|_| site.as_path()))?;
-        }
-        Ok(built)
-    }
-
-    pub(super) async fn head(&self, tree: &WorkingTree) -> Result<Built> {
-        // Each worktree has its own, so that two can be checked at once.
-        let stored =
-            Stored::named(self.checkout, &format!("head-{}", digest(&[&self.checkout.top.to_string_lossy()])))?;
-        let ending = self.build("the working tree", &tree.copy, &stored).await?;
-        self.read("working tree", &stored, &ending, &tree.copy.top.join(self.site.unwrap_or_default()))
-    }
-
-    async fn build(&self, what: &str, copy: &Checkout, stored: &Stored) -> Result<Ending> {
-        tracing::info!("building {what}: {}", self.command.text());
-        stored.reset()?;
-        let started = Instant::now();
-        let ending = self.command.run(self.checkout, copy, &stored.log()).await?;
-        tracing::info!("{} after {:.1} s", how_it_ended(ending.status), started.elapsed().as_secs_f32());
-        Ok(ending)
-    }
-
-    fn read(&self, side: &'static str, stored: &Stored, ending: &Ending, site: &Path) -> Result<Built> {
-        let mut build = files::build(&stored.log(), self.config)?;
-        (build.failed, build.has_exit_status) = (ending.status != Some(0), true);
-        build.checkout = Some(ending.folder.clone());
-        let site = match self.site {
-            Some(_) if site.is_dir() => Some(site::read(site)?),
-            Some(folder) if !build.failed => {
-                bail!("the build of the {side} wrote no `{folder}`; name its output with --site")
+        let may_reuse_base = self.may_reuse_base || self.current_bases.contains(&sides.base_key);
+        let kept_base = may_reuse_base.then(|| self.store.find(&sides.base_key, MAX_BASE_AGE)).flatten();
+        let kept_head = self.may_reuse_head.then(|| self.store.find(&sides.head_key, MAX_HEAD_AGE)).flatten();
+        let is_base_current =
+            kept_base.is_none() || kept_head.is_some() || self.current_bases.contains(&sides.base_key);
+        for (kept, name) in [(&kept_base, self.scope.base_name()), (&kept_head, self.scope.head_name())] {
+            if kept.is_some() {
+                tracing::info!("reusing the build of {name}");
             }
-            _ => None,
+        }
+
+        let mut base_copy =
+            (kept_base.is_none() && !is_new_project).then(|| Workspace::new(&self.scope.checkout)).transpose()?;
+        let head_to_build = kept_head.is_none().then_some(&head_copy);
+        let (fresh_base, fresh_head, overlapped) = sides.build(base_copy.as_ref(), head_to_build, in_turn)?;
+        let head = fresh_head.or(kept_head).context("the head was not built")?;
+        let (head, Products { log, site }) = sides.read("head", head, head_to_build)?;
+        (evidence.head, evidence.head_site) = (vec![log], site);
+        let mut base = sides.add_base(&mut evidence, fresh_base.or(kept_base), base_copy.as_ref())?;
+        let mut report = compare(&mut evidence, &sources);
+
+        let lacks_verdict_anyway = head.has_died && report.verdict == Verdict::Inconclusive;
+        if is_base_current {
+            self.current_bases.insert(sides.base_key.clone());
+        } else if !is_clean_pass(&report) && !lacks_verdict_anyway {
+            tracing::info!("the two builds differ; building the base again, in case the kept one is out of date");
+            base_copy = Some(Workspace::new(&self.scope.checkout)?);
+            let (fresh_base, ..) = sides.build(base_copy.as_ref(), None, in_turn)?;
+            base = sides.add_base(&mut evidence, fresh_base, base_copy.as_ref())?;
+            report = compare(&mut evidence, &sources);
+            self.current_bases.insert(sides.base_key.clone());
+        }
+
+        let builds: Vec<_> = [&head].into_iter().chain(&base).collect();
+        let has_one_died = builds.iter().filter(|built| built.has_died).count() == 1;
+        let may_have_collided = overlapped && has_one_died && report.verdict == Verdict::Inconclusive;
+        add_notes(&mut report, plan, &builds, &evidence, &sources);
+        if report.verdict != Verdict::Inconclusive {
+            head.keep();
+        }
+        remove_both(head_copy, base_copy);
+        Ok(Judged { report, may_have_collided })
+    }
+}
+
+impl<'a> Sides<'a> {
+    fn new(scope: &'a Scope, store: &'a Store, plan: &'a Plan, config: &'a Config, change: &Change) -> Result<Self> {
+        let installed = Installed::find(&scope.checkout, &plan.command.text())?;
+        let (command, site) = (format!("{:?}", plan.command), plan.site.as_ref().map_or("", |site| &site.path));
+        let setting = digest(&[&scope.baseline.commit, &command, site, &stamp::of_environment(), &installed.stamp()]);
+        let (base_key, head_key) = (format!("base-{setting}"), format!("head-{}", digest(&[&setting, &change.digest])));
+        Ok(Self { scope, store, plan, config, installed, base_key, head_key })
+    }
+
+    /// Builds the sides that have a workspace; the base's is still empty. The last result says whether they overlapped.
+    fn build(
+        &self,
+        base: Option<&Workspace>,
+        head: Option<&Workspace>,
+        in_turn: bool,
+    ) -> Result<(Option<Finished>, Option<Finished>, bool)> {
+        let Scope { checkout, baseline, branch, .. } = self.scope;
+        let prepare_base = |base| {
+            copy::commit(checkout, &baseline.commit, branch.as_deref(), base)
+                .and_then(|()| self.installed.copy_to(base))
         };
-        let built = Built { build, site, side, status: ending.status, log: stored.log() };
-        if built.has_died() {
-            last_lines(&built.log, LINES_SHOWN).iter().for_each(|line| tracing::info!("  | {line}"));
+        let (base_ready, head_ready) =
+            both(|| base.map(prepare_base).transpose(), || head.map(|head| self.installed.copy_to(head)).transpose());
+        base_ready.context("cannot copy the base to the temporary folder")?;
+        head_ready.context("cannot copy the installed packages to the temporary folder")?;
+
+        let base =
+            base.map(|workspace| Job { side: "base", name: self.scope.base_name(), key: &self.base_key, workspace });
+        let head =
+            head.map(|workspace| Job { side: "head", name: self.scope.head_name(), key: &self.head_key, workspace });
+        let (mut running, mut stored, mut overlapped) = (Vec::new(), Vec::new(), false);
+        for job in base.iter().chain(&head) {
+            build::wait(&mut running, if in_turn { Duration::MAX } else { HEAD_START })?;
+            overlapped = !running.iter().all(build::Running::has_ended);
+            tracing::info!("building {}: {}", job.name, self.plan.command.text());
+            let place = self.store.add(job.key).context("cannot make a folder for the build's log")?;
+            running.push(self.plan.command.start(job.side, job.workspace, &place.log())?);
+            stored.push(place);
         }
-        Ok(built)
+        build::wait(&mut running, Duration::MAX)?;
+
+        let mut ended = running.iter().zip(stored);
+        let mut finish = |job: Option<Job>| -> Result<Option<Finished>> {
+            let Some((job, (run, place))) = job.and_then(|job| Some((job, ended.next()?))) else { return Ok(None) };
+            let outcome = Outcome::of(run.status(), job.workspace, &self.installed, &place.log())?;
+            Ok(Some((place, outcome)))
+        };
+        Ok((finish(base)?, finish(head)?, overlapped))
     }
 
-    /// A build that died, perhaps for want of a package, is tried again next time. A strict one that got through is not.
-    fn is_worth_keeping(&self, Built { build, status, .. }: &Built) -> bool {
-        // A shell reports a signal as 128 and more.
-        let was_killed = status.is_none_or(|status| status >= 128);
-        let needs_no_tool = !build.shows_docs_tool() && (self.site.is_some() || self.config.quiet_build);
-        !was_killed && (build.got_through(|_| true) || needs_no_tool && !build.failed)
+    fn read(&self, side: &'static str, finished: Finished, copy: Option<&Workspace>) -> Result<(Built, Products)> {
+        Built::read(side, finished, copy.map(Workspace::top), self.plan, self.config)
+    }
+
+    /// `copy` is where the base has just been built, unless its build is a kept one.
+    fn add_base(
+        &self,
+        evidence: &mut Evidence,
+        base: Option<Finished>,
+        copy: Option<&Workspace>,
+    ) -> Result<Option<Built>> {
+        let Some(base) = base else { return Ok(None) };
+        let (built, Products { log, site }) = self.read("base", base, copy)?;
+        (evidence.base, evidence.base_site) = (vec![log], site);
+        built.keep();
+        Ok(Some(built))
     }
 }
 
-impl Built {
-    /// A strict build fails too, but only after its checks.
-    pub(super) fn has_died(&self) -> bool {
-        self.build.failed && !self.build.got_through(|_| true)
+/// A site is of use only beside the other side's, so one without its counterpart is set aside meanwhile.
+fn compare(evidence: &mut Evidence, sources: &Snapshot) -> Report {
+    if evidence.mode == Mode::NoBaseline || evidence.base_site.is_some() == evidence.head_site.is_some() {
+        return pipeline::compare(evidence, Some(sources)).report;
     }
+    let sites = (evidence.base_site.take(), evidence.head_site.take());
+    let report = pipeline::compare(evidence, Some(sources)).report;
+    (evidence.base_site, evidence.head_site) = sites;
+    report
+}
 
-    /// A note for whoever has to find out what went wrong.
-    pub(super) fn describe(&self) -> String {
-        let mut note = format!("The build of the {} {}", self.side, how_it_ended(self.status));
-        if let Some(line) = last_lines(&self.log, 1).pop().filter(|_| self.build.failed) {
-            note += &format!(", after {}", quote(&line));
-        }
-        if self.status == Some(NOT_FOUND) {
-            note += ". Install that program, or activate the environment that has it";
-        }
-        format!("{note}. Its log is {}.", quote(&self.log.to_string_lossy()))
+fn is_clean_pass(report: &Report) -> bool {
+    let Report { verdict, new, fixed, uncertain, removed, partial, .. } = report;
+    *verdict == Verdict::Pass
+        && new.is_empty()
+        && fixed.is_empty()
+        && uncertain.is_empty()
+        && removed.is_empty()
+        && !partial
+}
+
+fn add_notes(report: &mut Report, plan: &Plan, builds: &[&Built], evidence: &Evidence, sources: &Snapshot) {
+    let is_build_at_fault = report.verdict == Verdict::Inconclusive;
+    doubts::add_missing_site(report, plan, builds);
+    if let Some(patch) = evidence.patch.as_ref().filter(|patch| !patch.files().is_empty())
+        && let Some(reason) = builds.iter().rev().find_map(|built| doubts::foreign_files(built, patch, sources))
+    {
+        doubts::cast(report, reason);
+    }
+    if report.verdict == Verdict::Inconclusive {
+        report.notes.extend(builds.iter().map(|built| built.describe()));
+    }
+    if is_build_at_fault && plan.config.is_some() && builds.iter().all(|built| built.has_died) {
+        let command = quote(&plan.command.text());
+        report.notes.push(format!(
+            "If {command} is not how the docs are built, give the command after `--`, or as `build` in {CONFIG_PATH}."
+        ));
     }
 }
 
-fn how_it_ended(status: Option<i32>) -> String {
-    match status {
-        Some(0) => "finished".to_owned(),
-        Some(status) => format!("exited with {status}"),
-        None => "was killed".to_owned(),
-    }
+/// A copy of `node_modules` takes seconds to remove.
+fn remove_both(head: Workspace, base: Option<Workspace>) {
+    std::thread::scope(|scope| {
+        // Where no thread can be had, the base is dropped here with the closure.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || drop(base));
+        drop(head);
+    });
 }

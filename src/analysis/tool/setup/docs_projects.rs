@@ -8,7 +8,6 @@ use crate::analysis::text::{paths, regex};
 
 /// One manual, site or set of API pages. Paths start at the top of the repository.
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct DocsBuild {
     /// The tool's name, as people write it.
     pub(crate) name: &'static str,
@@ -34,7 +33,6 @@ pub(crate) struct OwnTask {
 }
 
 /// Every docs project of the repository. The main manual comes first.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) fn list(project: &Project) -> Vec<DocsBuild> {
     let mut listed: Vec<DocsBuild> = Vec::new();
     for (tool, config) in configurations(project) {
@@ -50,7 +48,6 @@ pub(crate) fn list(project: &Project) -> Vec<DocsBuild> {
 }
 
 /// The folder in which a user's own command leaves a built site, where the command can be followed that far.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) fn site_of_command(project: &Project, command: &str) -> Option<String> {
     let commands = follow(project, command);
     let mut tools = all().filter(|tool| tool.is_run_by(&commands));
