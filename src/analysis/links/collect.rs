@@ -168,7 +168,10 @@ fn is_shown_by_built_site<V: Revision>(resolver: &Resolver<'_, V>, link: &Writte
     }
     match link.role {
         FileRole::Page(index) => index == MAIN_SITE,
-        FileRole::Document if resolver.answerer.project(MAIN_SITE).is_none() => true,
+        // A file that no page is known to come from may be included in one. Its links to source files mean the same anywhere.
+        FileRole::Document if resolver.answerer.project(MAIN_SITE).is_none() => {
+            site.origins.page_of(link.holder()).is_some() || !route::is_markup(paths::without_fragment(&link.url))
+        }
         // The README at the top is read on GitHub, even if it is the site's front page too.
         _ => link.holder().contains('/') && site.origins.page_of(link.holder()).is_some(),
     }

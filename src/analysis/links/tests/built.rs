@@ -323,3 +323,9 @@ fn a_link_whose_page_goes_is_new_even_if_its_anchor_was_dead() {
         "removed setup/ to none",
     ]);
 }
+
+#[test]
+fn a_site_vouches_only_for_the_files_that_its_pages_come_from() {
+    let both = [INDEX, ("hugo.toml", ""), ("notes/a.md", "[b](b.md)\n")];
+    Change::new(&both, &[("notes/b.md", "# B\n")], &[]).check(&["fail", "new notes/a.md:1 b.md, cause notes/b.md"]);
+}
