@@ -18,8 +18,8 @@ pub(crate) struct Splice {
 
 pub(super) struct LineEdit<'a> {
     pub(super) excerpt: &'a Excerpt,
-    /// By their start. No two overlap.
-    pub(super) replacements: BTreeMap<usize, Replacement<'a>>,
+    /// By their start, then by their order of arrival. No two overlap, but several insertions may have one place.
+    pub(super) replacements: BTreeMap<(usize, usize), Replacement<'a>>,
 }
 
 /// Where the text of a table's cell must end.
@@ -35,20 +35,24 @@ impl<'a> LineEdit<'a> {
     pub(super) fn add(&mut self, new: Replacement<'a>) {
         let span = &new.excerpt.span;
         let overlaps = |other: &Replacement| {
+            let is_another_insertion = span.is_empty() && other.excerpt.span.is_empty() && other.text != new.text;
             let other = &other.excerpt.span;
-            other.start == span.start || other.start < span.end && span.start < other.end
+            other.start == span.start && !is_another_insertion || other.start < span.end && span.start < other.end
         };
         if self.replacements.values().any(overlaps) || new.written().is_none() || adds_delimiter(&new) {
             return;
         }
-        self.replacements.insert(span.start, new);
+        let key = (span.start, self.replacements.len());
+        self.replacements.insert(key, new);
         if self.splices().is_none() {
-            self.replacements.remove(&span.start);
+            self.replacements.remove(&key);
         }
     }
 
     pub(super) fn holds(&self, wanted: &Replacement) -> bool {
-        self.replacements.get(&wanted.excerpt.span.start).is_some_and(|known| known.text == wanted.text)
+        self.replacements
+            .iter()
+            .any(|((start, _), known)| *start == wanted.excerpt.span.start && known.text == wanted.text)
     }
 
     /// Whether the corrected line can take the old one's place with no other edit.

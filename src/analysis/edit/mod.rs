@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use self::file::{FileEdits, KnownLine};
 pub(crate) use self::line::Splice;
-use crate::analysis::model::finding::{Excerpt, Finding, Report};
+use crate::analysis::model::finding::{AddedText, Excerpt, Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::text::paths;
 
@@ -28,9 +28,14 @@ pub(crate) struct Replacement<'a> {
 }
 
 impl<'a> Edits<'a> {
-    /// All that `--fix` applies and the patch holds. An edit that belongs to no finding is to be added here.
+    /// All that `--fix` applies and the patch holds.
     pub(crate) fn of_report(report: &'a Report) -> Self {
-        Self::of_findings(&report.new)
+        let mut edits = Self::of_findings(&report.new);
+        let redirects = report.removed.iter().filter_map(|removed| removed.redirect.as_ref()?.edit.as_ref());
+        for AddedText { path, line, excerpt, text } in redirects {
+            edits.add(Replacement { path, line: *line, excerpt, text });
+        }
+        edits
     }
 
     pub(crate) fn of_findings(findings: &'a [Finding<Head>]) -> Self {

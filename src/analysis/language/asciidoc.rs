@@ -45,8 +45,13 @@ fn inline_references(line: &str) -> impl Iterator<Item = (&str, Kind)> {
 }
 
 fn definitions(text: &str) -> Vec<Definition> {
+    definitions_with_ids(text, "_", "_")
+}
+
+/// `prefix` and `separator` are what the attributes `idprefix` and `idseparator` hold before the text sets them.
+pub(crate) fn definitions_with_ids(text: &str, prefix: &str, separator: &str) -> Vec<Definition> {
     let mut definitions = Vec::new();
-    let mut ids = SectionIds::default();
+    let mut ids = SectionIds { prefix, separator, uses: HashMap::new() };
     let mut has_own_id = false;
     for line in lines(text).filter(|(_, is_prose)| *is_prose).map(|(line, _)| line) {
         let at = offset_in(text, line);
@@ -81,12 +86,6 @@ struct SectionIds<'a> {
     prefix: &'a str,
     separator: &'a str,
     uses: HashMap<String, usize>,
-}
-
-impl Default for SectionIds<'_> {
-    fn default() -> Self {
-        Self { prefix: "_", separator: "_", uses: HashMap::new() }
-    }
 }
 
 impl<'a> SectionIds<'a> {

@@ -2,7 +2,7 @@
 //!
 //! They scan rather than parse, since they must cope with broken files and with the fragments that a patch shows.
 
-mod asciidoc;
+pub(crate) mod asciidoc;
 mod braces;
 mod c;
 mod data;

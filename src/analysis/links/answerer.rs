@@ -34,6 +34,11 @@ impl<'a, V: Revision> Answerer<'a, V> {
         Some(&*self.project(index)?.conventions)
     }
 
+    /// Whether a URL names a version of a site that shows the change only after the next release.
+    pub(super) fn follows_releases(&self, url: &str) -> bool {
+        self.sites.iter().any(|site| site.location.follows_releases(url))
+    }
+
     /// The folders that hold the pages of any site.
     pub(super) fn docs_folders(&self) -> impl Iterator<Item = &str> {
         let projects = self.sites.iter().filter_map(|site| site.project.as_ref());

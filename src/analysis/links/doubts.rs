@@ -29,6 +29,8 @@ pub(super) const UNEXPLAINED: &str = "The base's site lacks the target too, and 
 pub(super) const STAND_IN: &str =
     "The base's site is that of an earlier commit, and the change neither wrote the link nor removed its target.";
 pub(super) const BASE_MAY_HAVE_IT: &str = "The base branch may have gained this target since the change began.";
+const RELEASED: &str =
+    "This address is of the released version. If the target is there now, the link breaks at the next release.";
 const REPEAT: &str =
     "The link works on its own page. It breaks only where another page repeats the link, as a summary does.";
 
@@ -114,8 +116,12 @@ impl<'c, 'a> Doubts<'c, 'a> {
         may_be_generated.then(|| format!("Git ignores {}, so the build may generate that file.", quote(path)))
     }
 
-    /// Why the author of a change need not answer for any link in this link's file.
+    /// Why the author of a change need not answer for a link, whatever became of its target: the link names a
+    /// released version, or its file is kept elsewhere.
     pub(super) fn about_holder(&self, link: &Link<'a>) -> Option<String> {
+        if self.head.follows_releases(link.text()) {
+            return Some(RELEASED.to_owned());
+        }
         let is_page = link.rendered.is_some() || matches!(link.role()?, FileRole::Page(_));
         let is_copy = !is_page && self.head.repository.marks.is_copy(link.holder()?);
         let reason = "`.gitattributes` marks this file as generated or vendored, so its links are kept elsewhere.";

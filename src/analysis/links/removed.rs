@@ -7,7 +7,10 @@ use super::destination::{Answer, Destination, MAIN_SITE};
 use super::doubts::Doubts;
 use super::successor::Successors;
 use crate::analysis::model::address::{Address, Missing};
-use crate::analysis::model::finding::{Removed, RemovedKind};
+use crate::analysis::model::finding::{AddedText, Excerpt, Layout, Redirect, Removed, RemovedKind};
+use crate::analysis::model::lines::Head;
+use crate::analysis::repo::Tree;
+use crate::analysis::settings::Insertion;
 use crate::analysis::site::lookup::Lookup;
 use crate::analysis::tool::addresses::Output;
 
@@ -51,15 +54,34 @@ fn removed_page<'a>(
     Some(Removed { kind: RemovedKind::Page, target: address.to_string(), moved_to, redirect: None })
 }
 
-/// Gives each page that moved the redirect to paste, where the site's generator is known.
+/// Gives each page that moved a redirect: for the list that the project already keeps, or else for its generator.
 fn add_redirects(change: Change<'_, '_>, old_pages: &[Output], removed: &mut [Removed]) {
     fn by_address(pages: &[Output]) -> HashMap<&str, &Output> {
         pages.iter().map(|page| (&*page.address, page)).collect()
     }
-    let Some(project) = change.head.answerer.project(MAIN_SITE) else { return };
-    let (old, new) = (by_address(old_pages), by_address(&project.pages));
+    let head = &change.head.answerer;
+    let Some(site) = head.sites.get(MAIN_SITE) else { return };
+    let project = site.project.as_ref();
+    let host = head.built.map_or(&site.host, |built| &built.served.rules);
+    let (old, new) = (by_address(old_pages), by_address(project.map_or(&[], |project| &project.pages)));
     for removed in removed.iter_mut().filter(|removed| removed.kind == RemovedKind::Page) {
-        let pages = old.get(&*removed.target).zip(removed.moved_to.as_deref().and_then(|address| new.get(address)));
-        removed.redirect = pages.map(|(old, new)| project.conventions.redirect(old, new));
+        let Some(moved_to) = removed.moved_to.as_deref() else { continue };
+        let by_generator = || {
+            let (conventions, old, new) = (&project?.conventions, old.get(&*removed.target)?, new.get(moved_to)?);
+            Some((conventions.redirect(old, new), conventions.insert_redirect(old, new, head.tree)))
+        };
+        let by_host = || host.new_rule(&removed.target, moved_to, head.tree);
+        let has_own_list = project.is_some_and(|project| !project.redirects.is_empty());
+        let found = if has_own_list { by_generator().or_else(by_host) } else { by_host().or_else(by_generator) };
+        removed.redirect = found.map(|(redirect, insertion)| Redirect {
+            edit: insertion.and_then(|it| added_text(it, head.tree)),
+            ..redirect
+        });
     }
+}
+
+fn added_text(Insertion { path, offset, text }: Insertion, tree: &Tree<'_, Head>) -> Option<AddedText> {
+    let source = tree.source(&path).filter(|source| !source.is_fragment())?;
+    let excerpt = Excerpt { layout: Layout::Free, ..source.excerpt(&(offset..offset))? };
+    Some(AddedText { line: source.line_of(offset), path, excerpt, text })
 }

@@ -92,7 +92,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
         if !tree.is_whole() {
             return Vec::new();
         }
-        let site_hosts = self.answerer.sites.iter().filter_map(|site| site.url.as_ref()?.url().host_str());
+        let site_hosts = self.answerer.sites.iter().flat_map(|site| site.location.hosts());
         let hosts: HashSet<_> = site_hosts.chain(self.urls.hosts()).collect();
         let files: Vec<_> = paths.filter_map(|path| Some((path, self.role(path)?))).collect();
         let scanned = parallel::map(&files, |&(path, role)| {
@@ -176,10 +176,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
 
     fn on_a_site(&self, url: &str) -> Option<Destination> {
         let sites = self.answerer.sites.iter().enumerate();
-        let mut roots = sites.filter_map(|(index, site)| Some((index, site.url.as_ref()?))).peekable();
-        roots.peek()?;
+        let mut located = sites.filter(|(_, site)| site.url.is_some()).peekable();
+        located.peek()?;
         let url = Url::parse(url).ok()?;
-        let addresses = roots.filter_map(|(index, root)| Some((index, root.address_of(&url)?)));
+        let addresses = located.filter_map(|(index, site)| Some((index, site.location.address_of(&url)?)));
         let (index, address) = addresses.min_by_key(|(_, address)| address.page.len())?;
         Some(Destination::Site(index, address))
     }

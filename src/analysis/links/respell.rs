@@ -11,8 +11,9 @@ use crate::analysis::model::address::Address;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::lines::Head;
 use crate::analysis::site::broken::Fault;
-use crate::analysis::site::place::{antora, route};
+use crate::analysis::site::place::route;
 use crate::analysis::text::{paths, percent_decoded};
+use crate::analysis::tool::page_names;
 
 /// The signs that would end a link or start another part of it, in a URL or in the markup around the URL.
 const UNSAFE_SIGNS: &AsciiSet = &CONTROLS
@@ -219,8 +220,8 @@ fn reader_of(link: &Link<'_>, rendered: &RenderedLink<'_>, was_rewritten: bool) 
         return Reader::Browser;
     }
     if route::is_markup(path) {
-        let starts_at_holder =
-            !path.starts_with(['/', '@']) && link.holder().is_some_and(|it| !antora::is_in_module(it));
+        let starts_at_holder = !path.starts_with(['/', '@'])
+            && link.holder().is_some_and(|it| !page_names().any(|names| (names.starts_elsewhere)(it)));
         return if starts_at_holder { Reader::SourceFile } else { Reader::Unknown };
     }
     if !path.starts_with('.') && route::parts(path) == route::parts(&broken.target.page) {

@@ -13,7 +13,7 @@ use crate::analysis::site::ServedSite;
 use crate::analysis::site::audience::Audience;
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages};
-use crate::analysis::site::location::main_url;
+use crate::analysis::site::location::{main_url, stated_url};
 use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::site::projects::Projects;
@@ -46,9 +46,10 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
         Some(base) => ServedSite::after(base, site, url, head_tree),
         None => ServedSite::new(site, url, head_tree),
     });
-    // A built site may name its own address, where nothing else does.
-    for (_, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
-        *url = url.take().or_else(|| head_served.as_ref()?.url().cloned());
+    // A built site may name its own address, where nothing else does. The package's metadata comes last.
+    let own_url = head_served.as_ref().and_then(|site| site.url().cloned());
+    for (project, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
+        *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
     }
 
     let mut site_fault = unusable_site(evidence, base_served.as_ref(), head_served.as_ref());

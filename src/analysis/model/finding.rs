@@ -97,7 +97,7 @@ pub(crate) struct Finding<V> {
     pub(crate) fingerprint: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Excerpt {
     /// The whole line, without its ending. A first line keeps its byte order mark.
     pub(crate) text: String,
@@ -177,6 +177,23 @@ pub(crate) struct Redirect {
     pub(crate) place: String,
     /// One entry, in the syntax of that place.
     pub(crate) entry: String,
+    /// Set where the project already keeps redirects, so that the entry can be added for the author.
+    pub(crate) edit: Option<AddedText>,
+}
+
+/// Text for the empty span of an excerpt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct AddedText {
+    pub(crate) path: String,
+    pub(crate) line: u32,
+    pub(crate) excerpt: Excerpt,
+    pub(crate) text: String,
+}
+
+impl Redirect {
+    pub(crate) fn new(place: String, entry: String) -> Self {
+        Self { place, entry, edit: None }
+    }
 }
 
 impl RemovedKind {

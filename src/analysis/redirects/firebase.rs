@@ -33,7 +33,7 @@ fn pattern(entry: &Value) -> Option<Pattern> {
     let from_root = format!("/{}", source.trim_start_matches('/'));
     Some(if source.contains("/:") {
         Pattern::with_parameters(from_root.trim_end_matches('/'), "(?i)", "/?")
-    } else if source.starts_with('!') || source.contains("!(") {
+    } else if source.starts_with('!') {
         Pattern::unknown(source)
     } else {
         Pattern::new(source, &glob_expression(&percent_decoded(&from_root)))
@@ -45,7 +45,7 @@ fn glob_expression(glob: &str) -> String {
     let mut expression = "^".to_owned();
     // What ends each group that is open.
     let mut closers = Vec::new();
-    for token in regex!(r"(?s)\*\*/?|[@?*+]\(|\[[^\]]+\]|.").find_iter(glob).map(|token| token.as_str()) {
+    for token in regex!(r"(?s)\*\*/?|!\([\w|-]*\)|[@?*+]\(|\[[^\]]+\]|.").find_iter(glob).map(|token| token.as_str()) {
         expression += &match token {
             "**/" => "(?:.*/)?".to_owned(),
             "**" => ".*".to_owned(),
@@ -57,6 +57,7 @@ fn glob_expression(glob: &str) -> String {
             }
             "," | "|" if !closers.is_empty() => "|".to_owned(),
             "}" | ")" => closers.pop().unwrap_or_else(|| regex::escape(token)),
+            negation if negation.starts_with("!(") => format!("(?!{}[^/]*", negation.trim_start_matches("!(")),
             class if class.starts_with('[') && class.len() > 1 => class.replacen("[!", "[^", 1),
             literal => regex::escape(literal),
         };

@@ -87,7 +87,15 @@ impl Host {
         }
     }
 
-    fn respelled(&self, page: &str) -> String {
+    /// A rule that shows that the project keeps redirects for its pages with this host.
+    pub(super) fn sample(&self, root: &str) -> Option<&Rule> {
+        let is_for_pages =
+            |rule: &&Rule| matches!(rule.action, Action::Redirect(_)) && !is_for_every_address(rule, root);
+        self.rules.iter().filter(|rule| rule.doubt.is_none()).find(is_for_pages)
+    }
+
+    /// The page as the host spells it when it tries the rules.
+    pub(super) fn respelled(&self, page: &str) -> String {
         let mut page = page.to_owned();
         if self.removes_extension && page.ends_with(".html") {
             page = stem(&page).to_owned();
@@ -128,8 +136,7 @@ fn apply(rule: &Rule, path: &str, request: &Request<'_>) -> Option<Reply> {
         Action::Unknown => return Some(doubtful(rule, "code decides where it leads")),
     };
     let filled = rule.pattern.fill(destination, path);
-    let probes = ["", "/"].map(|slash| format!("{}{NO_SUCH_PAGE}{slash}", request.root));
-    let is_for_every_address = probes.iter().any(|probe| rule.pattern.matches(probe) == Some(true));
+    let is_for_every_address = is_for_every_address(rule, request.root);
     let Some(address) = (request.locate)(&filled) else {
         return match doubt {
             // Such a rule only changes the scheme or the name of the server.
@@ -150,6 +157,10 @@ fn apply(rule: &Rule, path: &str, request: &Request<'_>) -> Option<Reply> {
         Some(_) if filled.contains("${") => Some(doubtful(rule, NOT_UNDERSTOOD)),
         Some(doubt) => (request.has_file)(&address.page).then(|| doubtful(rule, doubt)),
     }
+}
+
+fn is_for_every_address(rule: &Rule, root: &str) -> bool {
+    ["", "/"].iter().any(|slash| rule.pattern.matches(&format!("{root}{NO_SUCH_PAGE}{slash}")) == Some(true))
 }
 
 fn doubtful(rule: &Rule, why: &str) -> Reply {

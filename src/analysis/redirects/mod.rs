@@ -11,13 +11,16 @@ mod rule;
 #[cfg(test)]
 mod tests;
 mod vercel;
+mod writing;
 
 pub(crate) use self::discovery::{Publication, RuleFile, is_published_rule_file, lists_redirects};
 use self::host::{Host, Request};
 pub(crate) use self::netlify::destinations;
 use self::rule::Reply;
 use crate::analysis::model::address::{Address, SiteUrl, stem};
+use crate::analysis::model::finding::Redirect;
 use crate::analysis::repo::snapshot::Files;
+use crate::analysis::settings::{Insertion, ListFile};
 use crate::analysis::text::{percent_decoded, quote};
 
 /// The rules that count for one site.
@@ -75,6 +78,21 @@ impl HostRules {
             return Answer::NoRule;
         }
         doubt.or_else(|| self.named_in_other_list(page)).map_or(Answer::NoRule, Answer::Doubtful)
+    }
+
+    /// The rule that leads from one page to another, for the file in which the project already keeps redirects.
+    pub(crate) fn new_rule(&self, old: &str, new: &str, files: &dyn Files) -> Option<(Redirect, Option<Insertion>)> {
+        let (host, sample) = self.hosts.iter().find_map(|host| Some((host, host.sample(&self.root)?)))?;
+        let starts_at_server = host.knows_its_folder || sample.pattern.prefix.starts_with(&self.root.to_lowercase());
+        let root = if starts_at_server { &self.root } else { "/" };
+        let [from, to] = [old, new].map(|page| format!("{root}{}", host.respelled(page)));
+        let rule = writing::NewRule {
+            from: &from,
+            to: &to,
+            sample: &sample.pattern,
+            fixes_last_slash: host.last_slash.is_some(),
+        };
+        writing::add(ListFile { path: &sample.file, text: files.text(&sample.file)? }, &rule)
     }
 
     /// A rule's destination as an address of this site. `None` if it is another site's.

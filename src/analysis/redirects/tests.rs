@@ -3,8 +3,8 @@ use crate::analysis::testing::TextFiles;
 
 const PAGES: [&str; 5] = ["index.html", "404.html", "manual/old/index.html", "manual/index.html", "faq.html"];
 
-/// What becomes of a request for `page`, in a site whose sources are in `docs`, and that publishes what is there.
-fn answer_in(files: &[(&str, &str)], url: &str, page: &str) -> String {
+/// The rules of a site whose sources are in `docs`, and that publishes what is there.
+fn rules(files: &[(&str, &str)], url: &str) -> HostRules {
     let published = files.iter().filter_map(|(name, text)| Some((name.strip_prefix("docs/")?, *name, *text)));
     let published = published.filter(|(address, ..)| is_published_rule_file(address));
     let url: SiteUrl = url.parse().unwrap();
@@ -15,8 +15,12 @@ fn answer_in(files: &[(&str, &str)], url: &str, page: &str) -> String {
         has_sources_in: &|folder| ["", "docs"].contains(&folder),
         may_be_app: true,
     };
+    HostRules::new(&publication, &TextFiles::new(files))
+}
+
+fn answer_in(files: &[(&str, &str)], url: &str, page: &str) -> String {
     let has_file = |page: &str| Address::new(page, None).files().iter().any(|file| PAGES.contains(&file.as_str()));
-    match HostRules::new(&publication, &TextFiles::new(files)).answer(page, &has_file) {
+    match rules(files, url).answer(page, &has_file) {
         Answer::NoRule => "none".to_owned(),
         Answer::Redirect(address) => format!("/{address}"),
         Answer::Elsewhere => "elsewhere".to_owned(),
@@ -169,4 +173,40 @@ fn some_hosts_serve_a_file_under_a_last_slash() {
     assert_eq!(answer("netlify.toml", ""), "/faq.html");
     assert_eq!(answer("vercel.json", r#"{"cleanUrls": true, "trailingSlash": true}"#), "/faq.html");
     assert_eq!(answer("vercel.json", "{}"), "none");
+}
+
+#[test]
+fn a_new_rule_is_one_that_the_host_follows_and_takes_no_other_page_along() {
+    let list = r#""redirects": [
+    {
+      "source": "/guide/**",
+      "destination": "/faq"
+    }
+  ]"#;
+    let rows = [
+        ("docs/_redirects", "/a /faq\r\n# kept\r\n/guide/* /404.html 404".to_owned()),
+        ("netlify.toml", "# kept\n[[redirects]]\n  from = '/a'\n  to = '/faq'\n".to_owned()),
+        ("docs/.htaccess", "# kept\nRedirect /a /faq\n".to_owned()),
+        ("vercel.json", r#"{"redirects": [{"source": "/a", "destination": "/faq"}]}"#.to_owned()),
+        ("firebase.json", format!("{{\"hosting\": {{\n  {}}}}}", list.replace("/guide/**", "/a/**"))),
+        (
+            "next.config.js",
+            "module.exports = { redirects: () => [ // kept\n {source: '/a', destination: '/faq'}\n] }".to_owned(),
+        ),
+    ];
+    for (file, text) in rows {
+        let files = [(file, text.as_str())];
+        let rule = rules(&files, "https://e.org/").new_rule("guide/old/", "manual/old/", &TextFiles::new(&files));
+        let edited = rule.unwrap().1.expect(file).applied_to(&text);
+        let answer = |page| answer_in(&[(file, &edited)], "https://e.org/", page);
+        let answers =
+            ["guide/old/", "guide/old", "guide/old/more"].map(|page| answer(page).trim_end_matches('/').to_owned());
+        assert_eq!(answers, ["/manual/old", "/manual/old", "none"], "{edited}");
+    }
+}
+
+#[test]
+fn a_file_with_only_a_catch_all_keeps_no_redirects() {
+    let files = [("docs/_redirects", "/* /index.html 200")];
+    assert!(rules(&files, "https://e.org/").new_rule("a/", "faq", &TextFiles::new(&files)).is_none());
 }

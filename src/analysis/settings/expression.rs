@@ -123,6 +123,11 @@ impl<'a> Evaluator<'a> {
         if first.text == "await" {
             return self.value(range.start + 1..range.end);
         }
+        // `[a, isOn && b].filter(Boolean)` only drops the items that are switched off.
+        let filter = self.after(range.start);
+        if (filter..range.end).map(|index| self.text(index)).eq([".", "filter", "(", "Boolean", ")"]) {
+            return self.value(range.start..filter);
+        }
         if self.after(range.start) != range.end {
             return if first.kind == TokenKind::Word { self.chain(range) } else { Value::unknown() };
         }

@@ -2,20 +2,20 @@
 //!
 //! A program is never run. Its literal values are read, and whatever it computes is [`Content::Unknown`].
 
-#![allow(dead_code)]
-
 mod data;
 mod expression;
+mod insertion;
 mod script;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod value;
 
+pub(crate) use self::insertion::{Insertion, ListFile, quoted_like};
 use self::tokens::Dialect;
 pub(crate) use self::value::{Content, Value};
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::paths;
+use crate::analysis::text::{group, paths, regex};
 
 /// How many files deep the imports of a script are followed.
 const MAX_IMPORT_DEPTH: usize = 2;
@@ -35,6 +35,14 @@ pub(crate) fn parse(path: &str, text: &str) -> Value {
 /// Reads JSON as the JavaScript that it also is, which gives each value its place in the text.
 pub(crate) fn json_with_spans(text: &str) -> Value {
     script::lone_value(text)
+}
+
+/// The file and line of each place where one of these keys is set, at any depth and in any of the languages.
+pub(crate) fn lines_of_keys(files: &dyn Files, path: &str, keys: &[&str]) -> Vec<(String, u32)> {
+    let setting = regex!(r#"(?<comment>(?:^|\s)(?:#|//).*)|(?<key>\w+)["']?\s*[:=\]]"#);
+    let sets_key = |line: &str| setting.captures_iter(line).any(|found| keys.contains(&group(&found, "key")));
+    let lines = (1..).zip(files.text(path).unwrap_or_default().lines());
+    lines.filter(|(_, line)| sets_key(line)).map(|(number, _)| (path.to_owned(), number)).collect()
 }
 
 fn read_at_depth(files: &dyn Files, path: &str, depth: usize) -> Value {

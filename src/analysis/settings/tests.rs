@@ -1,4 +1,3 @@
-use super::value::Content;
 use super::*;
 use crate::analysis::testing::TextFiles;
 

@@ -101,6 +101,12 @@ impl Value {
         }
     }
 
+    /// Where a script writes the text, without its quotes. `None` unless it stands there as it is.
+    pub(crate) fn span_of_text(&self, script: &str) -> Option<Range<usize>> {
+        let inner = self.span.start + 1..self.span.end.checked_sub(1)?;
+        (script.get(inner.clone()) == Some(self.text()?)).then_some(inner)
+    }
+
     /// The text, or `default` if nothing is set. `None` if the value cannot be read.
     pub(crate) fn text_or<'a>(&'a self, default: &'a str) -> Option<&'a str> {
         if self.is_null() { Some(default) } else { self.text() }

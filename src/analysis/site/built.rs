@@ -8,7 +8,7 @@ use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::text::paths;
 
 pub(crate) struct BuiltSite<'a, V> {
-    pub(super) served: &'a ServedSite<'a>,
+    pub(crate) served: &'a ServedSite<'a>,
     pub(super) tree: &'a Tree<'a, V>,
     pub(crate) origins: Origins<'a>,
     /// Sorted by page and spelling.

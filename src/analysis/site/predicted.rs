@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::anchors::Anchors;
 use super::forwards::Forwards;
+use super::location::Location;
 use super::lookup::Lookup;
 use crate::analysis::model::address::{Address, Missing, SiteUrl};
 use crate::analysis::model::limits;
@@ -21,10 +22,12 @@ const MAX_INCLUDES: usize = 20;
 pub(crate) struct PredictedSite<'a, V> {
     tree: &'a Tree<'a, V>,
     pub(crate) url: Option<SiteUrl>,
+    /// That address, with its aliases and versions.
+    pub(crate) location: Location,
     /// `None` for a site whose tool is not known.
     pub(crate) project: Option<DocsProject>,
     forwards: Forwards,
-    host: HostRules,
+    pub(crate) host: HostRules,
     /// By the file that the build writes.
     outputs: HashMap<String, Published>,
     /// By their source.
@@ -55,7 +58,8 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         }
         let forwards = project.as_ref().map(|project| Forwards::new(&project.redirects)).unwrap_or_default();
         let host = host_rules(tree, project.as_ref(), url.as_ref());
-        Self { tree, forwards, host, url, project, outputs, pages, assets }
+        let location = Location::new(url.as_ref(), project.as_ref(), tree);
+        Self { tree, location, forwards, host, url, project, outputs, pages, assets }
     }
 
     pub(crate) fn page_of(&self, source: &str) -> Option<&Output> {
@@ -112,6 +116,7 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
     }
 
     fn without_source(&self, page: &str, is_redirected: bool) -> Lookup {
+        let doubt = self.project.as_ref().and_then(|project| project.conventions.doubt_about_missing(page));
         match &self.project {
             _ if page.is_empty() => Lookup::Given,
             None => Lookup::Unknown,
@@ -119,7 +124,7 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
                 "A redirect leads to {}, which the sources do not show but a plugin may generate.",
                 quote(&format!("/{page}"))
             )),
-            Some(_) => Lookup::Missing(Missing::Page),
+            Some(_) => doubt.map_or(Lookup::Missing(Missing::Page), Lookup::Doubtful),
         }
     }
 
@@ -160,7 +165,11 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
             let Some(&source) = parts.get(next) else { break };
             for name in included_by(source) {
                 let places = [paths::folder(source.path)].into_iter().chain(roots.clone());
-                let path = places.map(|folder| paths::join(folder, name)).find(|path| self.tree.has(path));
+                let named = self.project.as_ref().and_then(|it| it.conventions.included_file(source.path, name));
+                let path = named
+                    .into_iter()
+                    .chain(places.map(|folder| paths::join(folder, name)))
+                    .find(|path| self.tree.has(path));
                 let unseen = path.filter(|path| seen.insert(path.clone())).and_then(|path| self.tree.source(&path));
                 parts.extend(unseen.filter(|part| part.language().is_some_and(|language| language.is_page)));
             }

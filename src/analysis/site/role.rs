@@ -1,6 +1,7 @@
 //! What a file is for, which decides how its links are judged.
 
 use crate::analysis::language::written::Markup;
+use crate::analysis::redirects::lists_redirects;
 use crate::analysis::text::{paths, regex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,8 @@ impl FileRole {
             return None;
         }
         if Markup::of(path).is_none() {
-            return Some(Self::Text);
+            // The URLs in a list of redirects are old addresses and patterns.
+            return (!lists_redirects(path)).then_some(Self::Text);
         }
         if regex!(r"(?i-u)(?:^|/)(?:issue|pull_request|discussion)_template").is_match(path) {
             return Some(Self::Form);

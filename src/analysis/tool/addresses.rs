@@ -9,7 +9,8 @@ use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, paths, regex};
+use crate::analysis::settings::Insertion;
+use crate::analysis::text::{paths, quote};
 
 #[derive(Debug)]
 pub(crate) struct Addressing {
@@ -99,6 +100,21 @@ pub(crate) trait Conventions {
         false
     }
 
+    /// Why the site may have a page although the sources show none at that address, as a sentence.
+    fn doubt_about_missing(&self, _page: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether the site's version `latest` is the newest release, and not the newest commit.
+    fn latest_is_release(&self) -> bool {
+        false
+    }
+
+    /// The file that an include in `holder` names, where the generator has its own way to name files.
+    fn included_file(&self, _holder: &str, _name: &str) -> Option<String> {
+        None
+    }
+
     /// Whether the site would have this page only if the sources showed it. A link to such a page is certainly dead
     /// when the sources lack the page. This is never so for a generator whose plugins can add any page.
     fn sources_show(&self, _page: &str) -> bool {
@@ -121,6 +137,32 @@ pub(crate) trait Conventions {
     }
 
     fn redirect(&self, old: &Output, new: &Output) -> Redirect;
+
+    /// The same redirect as an edit, if the project has a list for it that is built.
+    fn insert_redirect(&self, _old: &Output, _new: &Output, _files: &dyn Files) -> Option<Insertion> {
+        None
+    }
+}
+
+/// How a generator names pages, where that is not by their paths. Each function declines what is not that generator's.
+#[derive(Debug)]
+pub(crate) struct PageNames {
+    /// The path that a source would have if the folders of the repository were those of the site.
+    pub(crate) published_path: fn(source: &str, files: &dyn Files) -> Option<String>,
+    /// Whether a name in this file starts elsewhere than in the file's folder.
+    pub(crate) starts_elsewhere: fn(holder: &str) -> bool,
+    /// The part of a name that is a path.
+    pub(crate) path_in_name: fn(name: &str) -> Option<&str>,
+    /// The name that an author wrote, if a built page's link shows that the generator could not resolve it.
+    pub(crate) unresolved_name: fn(href: &str) -> Option<&str>,
+}
+
+/// The doubt that a setting which cannot be read casts on a page that seems to be missing.
+pub(super) fn unreadable_setting(setting: &str, configuration: &str) -> String {
+    format!(
+        "Only the build can tell the value of `{setting}` in {}, which decides the addresses of pages.",
+        quote(configuration)
+    )
 }
 
 /// Each file below a folder: its path from the top of the repository, and from that folder.
@@ -148,13 +190,6 @@ pub(super) fn page_address(name: &str, as_folder: bool) -> String {
     }
 }
 
-/// The text of each quoted string.
-pub(super) fn strings(code: &str) -> impl Iterator<Item = &str> {
-    regex!(r#""([^"\n]*)"|'([^'\n]*)'"#)
-        .captures_iter(code)
-        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
-}
-
 /// Tests paths against patterns in the style of `.gitignore`. A pattern that is not valid matches nothing.
 pub(crate) fn matcher(patterns: &[&str]) -> impl Fn(&str) -> bool + use<> {
     const MOST_PATTERNS: usize = 2000;
@@ -168,10 +203,4 @@ pub(crate) fn matcher(patterns: &[&str]) -> impl Fn(&str) -> bool + use<> {
         let matches = |part: &str| patterns.as_ref().is_some_and(|all| all.matched(part, part != path).is_ignore());
         with_folders.any(matches)
     }
-}
-
-/// The old addresses in a list of redirects: `from: "/a"`, `from: ["/a", "/b"]`, `from = "/a"`, `"source": "/a"`.
-pub(crate) fn redirected_from(code: &str) -> impl Iterator<Item = &str> {
-    let entry = regex!(r#"\b(?:from|source)["']?\s*[:=]\s*(?<value>\[[^\[\]]*\]|"[^"\n]*"|'[^'\n]*')"#);
-    entry.captures_iter(code).flat_map(|found| strings(group(&found, "value")))
 }

@@ -1,6 +1,8 @@
 //! The docs tools. Each folder holds what is known of one tool, and nothing of log envelopes, comparison or other tools.
 
 pub(crate) mod addresses;
+#[cfg(test)]
+mod addresses_tests;
 mod asciidoctor;
 mod astro;
 mod diagnostic;
@@ -99,6 +101,8 @@ pub(crate) struct Tool {
     pub(crate) dialects: Option<dialect::ReadDialects>,
     /// Set where it reports missing API objects only on request. It says whether a run's log shows that request.
     pub(crate) reports_objects: Option<fn(&Run) -> bool>,
+    /// Set where its pages are not named by their paths.
+    pub(crate) page_names: Option<&'static addresses::PageNames>,
     /// The programs that run it, for `init` and `check`.
     pub(crate) setups: &'static [setup::Setup],
 }
@@ -134,6 +138,11 @@ pub(crate) fn log_formats() -> impl Iterator<Item = (&'static str, &'static LogF
     TOOLS.iter().filter_map(|tool| Some((tool.name, tool.log.as_ref()?)))
 }
 
+/// The ways of those tools that do not name a page by its path.
+pub(crate) fn page_names() -> impl Iterator<Item = &'static addresses::PageNames> {
+    TOOLS.iter().filter_map(|tool| tool.page_names)
+}
+
 impl Tool {
     /// The tool that made a run. All configured patterns share one.
     pub(crate) fn of(run: &Run) -> &'static Self {
@@ -157,6 +166,7 @@ impl Tool {
             addressing: None,
             dialects: None,
             reports_objects: None,
+            page_names: None,
             setups: &[],
         }
     }

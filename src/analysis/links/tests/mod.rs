@@ -63,7 +63,7 @@ fn the_configuration_decides_what_counts() {
     };
     assert_eq!(result("links: false"), (Verdict::Pass, 0, 0));
     assert_eq!(result("removed: ignore"), (Verdict::Fail, 1, 0));
-    assert_eq!(result("site-url: https://kiln.example/en/stable/"), (Verdict::Pass, 0, 1));
+    assert_eq!(result("site-url: https://kiln.example/en/1.2/"), (Verdict::Pass, 0, 1));
     assert_eq!(result("removed: fail\nignore: [{path: README.md}]"), (Verdict::Fail, 0, 1));
     assert_eq!(result("removed: fail\nignore: [{target: '*firing.html*'}]"), (Verdict::Pass, 0, 0));
 }

@@ -17,8 +17,9 @@ fn a_moved_page_breaks_its_url_and_is_listed_with_a_redirect() {
 fn a_redirect_of_the_tool_or_of_the_host_keeps_the_address() {
     let edited = |line: &str| moved_page().edit("docs/conf.py", CONF, &format!("{CONF}{line}\n"));
     for case in [
-        edited("redirects = {'firing': 'guide/firing.html'}"),
-        edited("rediraffe_redirects = 'moves.txt'").add("docs/moves.txt", "firing.rst guide/firing.rst\n"),
+        edited("extensions = ['sphinx_reredirects']\nredirects = {'firing': 'guide/firing.html'}"),
+        edited("extensions = ['sphinxext.rediraffe']\nrediraffe_redirects = 'moves.txt'")
+            .add("docs/moves.txt", "firing.rst guide/firing.rst\n"),
         edited("html_extra_path = ['_extra']")
             .add("docs/_extra/_redirects", "/en/latest/firing.html /en/latest/guide/firing.html 301\n"),
         edited("")
@@ -27,7 +28,7 @@ fn a_redirect_of_the_tool_or_of_the_host_keeps_the_address() {
         case.check(&["pass"]);
         assert_eq!(case.report().removed, []);
     }
-    let computed = edited("redirects = dict(read_moves())").report();
+    let computed = edited("extensions = ['sphinx_reredirects']\nredirects = dict(read_moves())").report();
     assert_eq!((computed.verdict, computed.uncertain.len()), (Verdict::Pass, 1));
 }
 
@@ -213,4 +214,47 @@ fn a_removed_heading_breaks_its_link_where_the_log_says_nothing_of_anchors() {
         .file("docs/a.md", "See [vents](b.md#vents).\n")
         .edit("docs/b.md", "# B\n\n## Vents\n\nOpen them.\n", "# B\n\n## Air vents\n\nOpen them.\n")
         .check(&["fail", "new docs/a.md:1 b.md#vents, cause docs/b.md:3, fix b.md#air-vents"]);
+}
+
+#[test]
+fn a_link_to_the_released_version_is_uncertain() {
+    let case = with_sphinx().file("docs/conf.py", CONF).delete("docs/firing.rst", FIRING);
+    let report = case.file("README.md", "<https://kiln.example/en/stable/firing.html>\n").report();
+    assert_eq!(report.verdict, Verdict::Pass);
+    assert!(report.uncertain[0].reason.as_ref().unwrap().contains("next release"));
+}
+
+#[test]
+fn the_patch_adds_a_redirect_for_each_moved_page() {
+    let conf = "extensions = ['sphinx_reredirects']\r\nredirects = {\r\n    'a': 'index.html',  # kept\r\n}\r\n";
+    let report = with_sphinx()
+        .file("docs/conf.py", conf)
+        .rename(("docs/firing.rst", FIRING), ("docs/guide/firing.rst", FIRING))
+        .rename(("docs/clay.rst", "Clay\n====\n"), ("docs/guide/clay.rst", "Clay\n====\n"))
+        .report();
+    let edits = crate::analysis::edit::Edits::of_report(&report);
+    let edited = String::from_utf8(edits.files().next().unwrap().1.apply(conf.as_bytes()).unwrap()).unwrap();
+    let added = "kept\r\n    'clay': 'guide/clay.html',\r\n    'firing': 'guide/firing.html',";
+    assert_eq!(edited, conf.replace("kept", added));
+}
+
+#[test]
+fn a_project_without_redirects_is_told_what_to_install() {
+    let place = moved_page().file("docs/conf.py", CONF).report().removed.remove(0).redirect.unwrap().place;
+    assert!(place.contains("install `sphinx-reredirects`, and add `sphinx_reredirects` to `extensions`"), "{place}");
+}
+
+#[test]
+fn antora_does_not_notice_a_lost_anchor_in_another_page() {
+    let log = "Site generation complete!\n";
+    let page = |title: &str| format!("= Firing\n\n== {title}\n\nA cone bends at a known heat.\n");
+    let playbook = "content: {sources: [{url: .}]}\nasciidoc: {attributes: {idprefix: '', idseparator: '-'}}\n";
+    let case = Case::new(log, log)
+        .file("antora-playbook.yml", playbook)
+        .file("antora.yml", "name: kiln\nversion: ~\n")
+        .file("modules/ROOT/pages/index.adoc", "= Kiln\n\nxref:care:firing.adoc#read-cones[Cones]\n")
+        .edit("modules/care/pages/firing.adoc", &page("Read cones"), &page("Read the cones"));
+    let new = "new modules/ROOT/pages/index.adoc:3 care:firing.adoc#read-cones, \
+               cause modules/care/pages/firing.adoc:3, fix care:firing.adoc#read-the-cones";
+    case.check(&["fail", new]);
 }

@@ -31,6 +31,8 @@ pub(crate) struct Site {
     unread: HashSet<String>,
     /// The site came by a way that drops every name which starts with a dot, so nothing is known of those.
     pub(crate) lacks_hidden_files: bool,
+    /// The names in the root folder, without `.html`.
+    top_level: HashSet<String>,
     inventory: Vec<InventoryEntry>,
     /// The text of each file that holds rules for the host, by its path.
     rule_files: BTreeMap<String, String>,
@@ -95,6 +97,10 @@ impl Site {
                 return Ok(());
             }
         }
+        let first = path.split('/').next().unwrap_or_default();
+        if !self.has_top_level(first) {
+            self.top_level.insert(first.trim_end_matches(".html").to_owned());
+        }
         self.files.insert(path, page);
         Ok(())
     }
@@ -138,6 +144,11 @@ impl Site {
 
     pub(super) fn redirects(&self) -> &str {
         self.rule_files.get(REDIRECTS_FILE).map_or("", String::as_str)
+    }
+
+    /// Whether the site's root holds a folder of this name, or a page.
+    pub(super) fn has_top_level(&self, name: &str) -> bool {
+        self.top_level.contains(name.trim_end_matches(".html"))
     }
 
     /// Each path and text.

@@ -1,10 +1,10 @@
 //! How well some text in the sources accounts for a link in a page.
 
-use super::antora;
 use super::route::{self, parts};
 use super::spots::{self, LinkSpot};
 use crate::analysis::model::address::Address;
 use crate::analysis::text::{paths, percent_decoded};
+use crate::analysis::tool::page_names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fit {
@@ -37,7 +37,7 @@ impl Spellings {
     ) -> Self {
         let paths = [route::split(href).0, &target.page].into_iter().chain(source_of_target).map(parts).collect();
         Self {
-            href: decoded(antora::unresolved_reference(href).unwrap_or(href)),
+            href: decoded(page_names().find_map(|names| (names.unresolved_name)(href)).unwrap_or(href)),
             anchor: target.anchor.clone().unwrap_or_default(),
             paths,
             has_page,

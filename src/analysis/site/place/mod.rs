@@ -1,6 +1,5 @@
 //! From a link in a page back to where it is written: the page's own source, an include, a template or a menu.
 
-pub(crate) mod antora;
 mod fit;
 mod origins;
 pub(crate) mod route;

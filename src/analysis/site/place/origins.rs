@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::antora;
 use super::route::{self, letters};
 use crate::analysis::language::FrontMatter;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
+use crate::analysis::tool::page_names;
 
 /// The last parts of a path by which sources are looked up.
 const LONGEST_TAIL: usize = 3;
@@ -106,7 +106,11 @@ fn routes<'a>(source: &'a str, files: &dyn Files) -> Vec<Route<'a>> {
     // setup.de.md, content.pt-br/setup.md
     let suffix = regex!(r"\.([a-z]{2}(?:-[a-zA-Z]{2,4})?)([./])");
     let language = suffix.captures(source).map(|found| letters(&found[1]));
-    let by_path = slugs(&antora::published_path(source, files).unwrap_or_else(|| suffix.replace(source, "$2").into()));
+    let by_path = slugs(
+        &page_names()
+            .find_map(|names| (names.published_path)(source, files))
+            .unwrap_or_else(|| suffix.replace(source, "$2").into()),
+    );
     // "# Title", "= Title", or a title above its underline
     let heading = regex!(r"(?m)^[#=] +(.+)|^(\w.*)\n[=#*]{3}");
     let first_heading = || heading.captures(text)?.iter().skip(1).flatten().next().map(|title| title.as_str());

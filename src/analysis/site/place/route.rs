@@ -1,7 +1,7 @@
 //! What a source file's path, a page's address and a link to either have in common.
 
-use super::antora;
 use crate::analysis::text::{paths, percent_decoded};
+use crate::analysis::tool::page_names;
 
 /// Of the files that authors write pages in.
 const MARKUP: [&str; 13] =
@@ -31,7 +31,7 @@ pub(crate) fn split(link: &str) -> (&str, &str) {
 
 /// `guide` and `setup`, for `../Guide/setup.md`, `/guide/setup/` and `guide/setup/index.html` alike.
 pub(crate) fn parts(path: &str) -> Vec<String> {
-    let path = antora::path_in_module(path).unwrap_or(path);
+    let path = page_names().find_map(|names| (names.path_in_name)(path)).unwrap_or(path);
     let path = match may_be_page(path) {
         true if is_index(path) => paths::folder(path),
         true => paths::without_extension(path),

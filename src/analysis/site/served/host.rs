@@ -23,10 +23,17 @@ pub(super) fn rules(site: &Site, url: Option<&SiteUrl>, root: &str, sources: &dy
         2 * count(&prefix) >= count("")
     };
     let is_from_framework = |path: &str| path.starts_with("_next/") || ["_not-found.html", "500.html"].contains(&path);
+    let source_of = |address, text| {
+        let mut namesakes = sources.ending_with(address).into_iter();
+        namesakes.find(|path| sources.text(path) == Some(text)).unwrap_or(address)
+    };
     let publication = Publication {
         url,
         root,
-        rule_files: site.rule_files().map(|(address, text)| RuleFile { address, name: address, text }).collect(),
+        rule_files: site
+            .rule_files()
+            .map(|(address, text)| RuleFile { address, name: source_of(address, text), text })
+            .collect(),
         has_sources_in: &has_sources_in,
         may_be_app: site.paths().any(is_from_framework),
     };

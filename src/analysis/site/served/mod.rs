@@ -8,6 +8,7 @@ mod tests;
 use url::Url;
 
 use super::index::{Page, Site};
+use super::location::is_other_version;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
 use crate::analysis::model::limits;
 use crate::analysis::redirects::{self, Answer, HostRules};
@@ -24,7 +25,7 @@ pub(crate) struct ServedSite<'a> {
     /// The site's root on a made-up server.
     root: SiteUrl,
     root_path: Option<String>,
-    rules: HostRules,
+    pub(crate) rules: HostRules,
 }
 
 /// What a link asks for.
@@ -97,7 +98,12 @@ impl<'a> ServedSite<'a> {
     pub(super) fn target(&self, base: &Url, link: &str) -> Request {
         let Some(url) = self.join(base, link) else { return Request::OtherSite };
         if let Some(address) = self.root.address_of(&url).or_else(|| self.url.as_ref()?.address_of(&url)) {
-            return Request::Inside(address);
+            let is_relative = !link.starts_with('/') && !link.contains("://");
+            return if !is_relative && self.is_in_other_version(&address) {
+                Request::OtherSite
+            } else {
+                Request::Inside(address)
+            };
         }
         let path = percent_decoded(url.path().trim_start_matches('/'));
         let address = Address::new(path, url.fragment().map(percent_decoded).as_deref());
@@ -146,6 +152,16 @@ impl<'a> ServedSite<'a> {
     /// The destinations in `_redirects` that are addresses rather than patterns.
     pub(super) fn redirect_destinations(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         redirects::destinations(self.site.redirects())
+    }
+
+    /// A site's address may leave its version out. A folder that is named like a version, and that the site does not
+    /// have, is then a version that is published beside this one.
+    fn is_in_other_version(&self, address: &Address) -> bool {
+        if !is_other_version(address) || self.site.file_for(address).is_some() {
+            return false;
+        }
+        let first = address.page.split('/').next().unwrap_or_default();
+        ![self.site].into_iter().chain(self.base).any(|site| site.has_top_level(first))
     }
 
     fn join(&self, base: &Url, link: &str) -> Option<Url> {

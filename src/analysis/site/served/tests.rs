@@ -107,6 +107,13 @@ fn the_rules_of_another_app_in_the_repository_do_not_count() {
 }
 
 #[test]
+fn a_version_beside_the_site_is_another_site() {
+    let site = Site::of(&[GUIDE, ("v1/index.html", "")]);
+    let expected = [("https://e.org/latest/guide/", "other"), ("/v1/gone/", "No(Page)"), ("../latest/", "No(Page)")];
+    check(&site, Some("https://e.org/"), &[], &expected);
+}
+
+#[test]
 fn the_hosts_rules_answer_for_missing_files() {
     let rules = "# /no /guide/\r\n/old/* /:splat 301\r\n/v/:n/start /guide/#start\r\n/guide/ /gone\r\n/* /404.html 404";
     let site = Site::of(&[GUIDE, ("404.html", ""), ("_redirects", rules)]);

@@ -1,6 +1,9 @@
 //! Asciidoctor 2, by itself or under Maven and Gradle, and Antora 3.
 
+mod addresses;
 mod antora;
+mod components;
+mod page_names;
 mod resources;
 mod setup;
 
@@ -17,6 +20,8 @@ pub(crate) static TOOL: Tool = Tool {
     sources: &["adoc", "asciidoc", "asc", "ad"],
     resolve: Some(|_, warnings, files| resources::resolve(warnings, files)),
     respell_link: Some(resources::in_other_module),
+    addressing: Some(&addresses::ADDRESSING),
+    page_names: Some(&page_names::PAGE_NAMES),
     setups: setup::SETUPS,
     ..Tool::new("asciidoctor")
 };

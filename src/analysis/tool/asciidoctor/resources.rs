@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::components::Components;
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
@@ -17,7 +18,7 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
         reference.target = regex!("</?em>").replace_all(&reference.target, "_").into();
     }
     let mut catalog = Catalog::new(files);
-    if catalog.components.is_empty() {
+    if catalog.components.0.is_empty() {
         return;
     }
     let mut seen = HashSet::new();
@@ -49,8 +50,7 @@ pub(super) fn in_other_module(id: &str, old: &str, new: &str) -> Option<String> 
 
 struct Catalog<'a> {
     files: &'a dyn Files,
-    /// The folder of each component's `antora.yml`, by the component's name.
-    components: HashMap<&'a str, &'a str>,
+    components: Components,
     /// Where the start pages are named.
     start_pages: Option<HashMap<&'a str, Origin>>,
     documents: HashMap<&'a str, Document<'a>>,
@@ -65,11 +65,7 @@ struct Document<'a> {
 
 impl<'a> Catalog<'a> {
     fn new(files: &'a dyn Files) -> Self {
-        let component = |descriptor: &'a str| {
-            let name = regex!(r#"(?m)^\u{feff}?name:\s*["']?(?<name>[^"'\s]+)"#).captures(files.text(descriptor)?)?;
-            Some((group(&name, "name"), paths::folder(descriptor)))
-        };
-        let components = files.ending_with("antora.yml").into_iter().rev().filter_map(component).collect();
+        let components = Components::read(files);
         Self { files, components, start_pages: None, documents: HashMap::new(), claimed: HashMap::new() }
     }
 
@@ -91,7 +87,7 @@ impl<'a> Catalog<'a> {
         };
         if matches!(reference.kind, Kind::Page | Kind::File) {
             let context = page.or(written.as_ref().and_then(|origin| origin.file.as_deref()));
-            reference.identity = self.path_of(&reference.target, family, context.unwrap_or_default());
+            reference.identity = self.components.path_of(&reference.target, family, context.unwrap_or_default());
         }
         written.map(|origin| warning.origin = origin).is_some()
     }
@@ -103,30 +99,6 @@ impl<'a> Catalog<'a> {
         let file = paths::normalise(file);
         let listed = self.files.paths();
         paths::tails(&file).take(DEEPEST).find_map(|tail| listed.get(listed.binary_search(&tail).ok()?).copied())
-    }
-
-    /// `family` is the default; without one, a bare path starts from the file that writes it.
-    fn path_of(&self, id: &str, family: &str, context: &str) -> Option<String> {
-        let parts = regex!(
-            r"^(?:[^@:$]+@)?(?:(?:(?<component>[^@:$]+):)?(?<module>[^@:$]*):)?(?:(?<family>\w+)\$)?(?<path>[^:$\#]+)"
-        );
-        let parts = parts.captures(id)?;
-        let path = group(&parts, "path");
-        let is_bare = ["module", "family"].iter().all(|part| parts.name(part).is_none());
-        if is_bare && (family.is_empty() || path.starts_with("./")) {
-            return Some(paths::join(paths::folder(context), path));
-        }
-        let here = regex!(r"^(?:(?<root>.*)/)?modules/(?<module>[^/]+)/(?:pages/|partials/|examples/|[^/]+$)")
-            .captures(context);
-        let (root, module) = match (parts.name("component"), here) {
-            (Some(component), _) => (*self.components.get(component.as_str())?, "ROOT"),
-            (None, Some(here)) => (group(&here, "root"), group(&here, "module")),
-            (None, None) => (paths::folder(context), "ROOT"),
-        };
-        let families = [group(&parts, "family"), family, "page"];
-        let family = families.iter().find(|family| !family.is_empty())?;
-        let module = Some(group(&parts, "module")).filter(|named| !named.is_empty()).unwrap_or(module);
-        Some(paths::join(root, &format!("modules/{module}/{family}s/{path}")))
     }
 
     /// The next place at which the page, with all that it includes, writes the target.
@@ -156,7 +128,7 @@ impl<'a> Catalog<'a> {
             references.entry(target).or_default().push(origin);
         }
         let ids = regex!(r"(?m)^include::(?<id>[^\[\n]+)\[").captures_iter(text).map(|found| group(&found, "id"));
-        let includes = ids.filter_map(|id| self.in_repository(&self.path_of(id, "", path)?)).collect();
+        let includes = ids.filter_map(|id| self.in_repository(&self.components.path_of(id, "", path)?)).collect();
         Document { references, includes }
     }
 

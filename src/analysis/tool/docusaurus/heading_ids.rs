@@ -12,12 +12,6 @@ pub(super) struct HeadingIds {
 }
 
 impl HeadingIds {
-    pub(super) fn from_settings(code: &str) -> Self {
-        let Some((_, rest)) = code.split_once("maintainCase") else { return Self { keeps_case: Some(false) } };
-        let value = rest.trim_start_matches([':', ' ']).split(|sign: char| !sign.is_alphabetic()).next();
-        Self { keeps_case: value.and_then(|value| value.parse().ok()) }
-    }
-
     pub(super) fn of(&self, source: &SourceFile<'_>) -> PageIds {
         if Markup::of(source.path) != Some(Markup::Markdown) {
             return PageIds { is_incomplete: true, ..PageIds::default() };
@@ -69,7 +63,7 @@ mod tests {
     #[test]
     fn an_image_counts_and_a_written_id_takes_no_number() {
         let text = "# Go\n## Go\n## ![Hot](a.svg) kiln\n## Go {#go-2}\n<Tabs>\n  ## Go\n</Tabs>\n## A {/* #b */}";
-        let page = HeadingIds::from_settings("").of(&SourceFile::whole("a.md", text.into()));
+        let page = HeadingIds { keeps_case: Some(false) }.of(&SourceFile::whole("a.md", text.into()));
         let certain = page.ids.iter().filter(|id| id.certainty == Certainty::Certain);
         assert_eq!(certain.map(|id| &id.name).collect::<Vec<_>>(), ["go-1", "hot-kiln", "go-2", "go-2", "b"]);
     }

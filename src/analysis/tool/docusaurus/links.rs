@@ -10,6 +10,8 @@ use crate::analysis::text::paths::{self, without_fragment};
 use crate::analysis::text::{percent_decoded, regex};
 use crate::analysis::tool::written;
 
+pub(super) const MISSING_DESTINATION: &str = "These paths are redirected to but do not exist";
+
 pub(super) fn resolve(run: &Run, warnings: &mut Vec<Warning>, files: &dyn Files) {
     /// Enough to tell the sites of one repository apart.
     const SAMPLE: usize = 100;
@@ -61,6 +63,10 @@ type Links = HashMap<String, Origin>;
 impl<'a> Finder<'a> {
     fn place(&mut self, warning: &mut Warning) -> Place {
         let Some(reference) = &mut warning.reference else { return Place::AsPrinted };
+        if warning.message.starts_with(MISSING_DESTINATION) {
+            warning.origin = self.redirect_to(&reference.target).unwrap_or_default();
+            return Place::AsPrinted;
+        }
         let Some(route) = warning.origin.owner.clone() else {
             self.place_in_file(reference, &mut warning.origin);
             // Before 3.9, a missing image is named from the site's folder rather than as written.
@@ -93,6 +99,15 @@ impl<'a> Finder<'a> {
         warning.origin = origin;
         identify_file(reference, &warning.origin);
         Place::Found
+    }
+
+    /// Where the configuration writes this destination of a redirect. The log may have added a last slash.
+    fn redirect_to(&self, destination: &str) -> Option<Origin> {
+        let code = self.files.text(self.site.configuration)?;
+        let written = self.site.settings.redirects().iter().filter_map(|entry| entry.get("to").span_of_text(code));
+        let placed = written::placed(self.site.configuration, code, written.collect());
+        let same = |link: &str| without_fragment(link).trim_matches('/') == destination.trim_matches('/');
+        placed.into_iter().find(|(link, _)| same(link)).map(|(_, origin)| origin)
     }
 
     fn place_in_file(&mut self, reference: &mut Reference, origin: &mut Origin) {
@@ -187,7 +202,8 @@ fn links_in(path: &str, files: &dyn Files) -> Links {
 /// The links in the configuration, then those in sidebars, components and partials.
 fn shared_links(site: &Site<'_>, files: &dyn Files) -> Links {
     let is_shared = |path: &str| {
-        let is_content = site.content_folders.iter().any(|folder| below(folder, path).is_some());
+        let is_content = below(&paths::join(site.folder, "i18n"), path).is_some()
+            || site.settings.content.iter().any(|content| below(&content.folder, path).is_some());
         let in_site = regex!(r"^(?:src/.*|sidebars[^/]*|versioned_sidebars/.*)\.(?:[cm]?[jt]sx?|json|mdx?)$");
         is_content && is_markdown(path) || below(site.folder, path).is_some_and(|path| in_site.is_match(path))
     };

@@ -6,6 +6,7 @@
 mod addresses;
 mod heading_ids;
 mod links;
+mod settings;
 mod setup;
 mod site;
 
@@ -34,25 +35,23 @@ const LINE_STARTS: &str = r"(?x)
     \[INFO\]\ \[[\w-]+\]\ Creating | \[SUCCESS\]\ Generated | \[ERROR\]\ (?:Error:|Unable\ to\ build) | \[cause\]:
     | \[(?:WARNING|ERROR)\]\ (?:Docusaurus\ found|Docs\ markdown|Markdown\ (?:link|image))
     # - Broken link on source page path = /docs/a:
-    | -\ (?:Broken\ \w+\ on|On)\ source\ page | ->\ linking\ to | Make\ sure\ it\ references | Exhaustive\ list";
+    | -\ (?:Broken\ \w+\ on|On)\ source\ page | ->\ linking\ to | Make\ sure\ it\ references | Exhaustive\ list
+    | These\ paths\ are\ redirected";
 
 const CUES: &[&str] =
     &["] Creating an optimized production build", "Docusaurus", "[ERROR] Error: ", "ouldn't be resolved"];
 
-const SETTINGS: &[&str] =
-    &["docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "docusaurus.config.cjs"];
-
 static LINKS: Check = Check {
     subject: "links between pages, since `onBrokenLinks` is `ignore`",
     by_default: true,
-    files: SETTINGS,
+    files: settings::FILE_NAMES,
     switch: |line| severity(line, "onBrokenLinks"),
 };
 
 static ANCHORS: Check = Check {
     subject: "anchors, which Docusaurus skips after it throws on a link, or if `onBrokenAnchors` is `ignore`",
     by_default: true,
-    files: SETTINGS,
+    files: settings::FILE_NAMES,
     switch: |line| severity(line, "onBrokenAnchors"),
 };
 
@@ -87,6 +86,8 @@ enum List {
     /// The sidebar file, whose missing ids are yet to come.
     Sidebar(String),
     MissingIds(String),
+    /// The destinations of redirects that lead to no page.
+    Destinations,
 }
 
 impl Parser for Docusaurus {
@@ -140,15 +141,17 @@ impl Docusaurus {
         let items = regex!(
             r#"(?x) -\ (?:Broken\ (?<what>link|anchor)\ on|On)\ source\ page\ path\ =\ (?<route>.*):
             | ->\ linking\ to\ (?<link>.*?) (?:\ \(resolved\ as:\ (?<resolved>.*?)\))? (?:\ \ |\s*$)
-            | Invalid\ sidebar\ file\ at\ "(?<sidebar>.*)" | (?<ids> These\ sidebar\ document\ ids\ do\ not\ exist )"#
+            | Invalid\ sidebar\ file\ at\ "(?<sidebar>.*)" | (?<ids> These\ sidebar\ document\ ids\ do\ not\ exist )
+            | (?<destinations> These\ paths\ are\ redirected\ to\ but\ do\ not\ exist )"#
         );
-        let Some(found) = items.captures(line) else { return self.missing_id(line) };
+        let Some(found) = items.captures(line) else { return self.missing_name(line) };
         match std::mem::take(&mut self.list) {
             _ if found.name("route").is_some() => {
                 let kind = if group(&found, "what") == "anchor" { Kind::Anchor } else { Kind::Page };
                 self.list = List::Links { route: group(&found, "route").to_owned(), kind };
             }
             _ if found.name("sidebar").is_some() => self.list = List::Sidebar(group(&found, "sidebar").to_owned()),
+            _ if found.name("destinations").is_some() => self.list = List::Destinations,
             List::Sidebar(file) if found.name("ids").is_some() => self.list = List::MissingIds(file),
             List::Links { route, kind } if found.name("link").is_some() => {
                 let resolved = found.name("resolved").map(|resolved| resolved.as_str());
@@ -161,14 +164,18 @@ impl Docusaurus {
         true
     }
 
-    fn missing_id(&mut self, line: &str) -> bool {
-        let List::MissingIds(file) = &self.list else { return false };
+    fn missing_name(&mut self, line: &str) -> bool {
+        let (file, heading) = match &self.list {
+            List::MissingIds(file) => (file.as_str(), "These sidebar document ids do not exist"),
+            List::Destinations => ("", links::MISSING_DESTINATION),
+            _ => return false,
+        };
         let Some(item) = regex!(r"^\s*- (?<id>.*\S)").captures(line) else {
             self.list = List::None;
             return false;
         };
         let id = group(&item, "id");
-        let message = format!("These sidebar document ids do not exist: {id}");
+        let message = format!("{heading}: {id}");
         self.run.warnings.push(Warning::broken(Kind::Page, id, Origin::at(file, ""), &message));
         self.run.ending = Ending::Stopped;
         true

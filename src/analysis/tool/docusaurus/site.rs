@@ -1,16 +1,16 @@
-//! Which file a route comes from. The configuration is a program, so its settings are read as hints, not as facts.
+//! Which file a route comes from. The settings may be unreadable, so a route that they explain only in part counts too.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::SETTINGS;
+use super::settings::{ContentFolder, ContentKind, FILE_NAMES, Settings};
 use crate::analysis::language::{FrontMatter, without_sort_numbers};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::regex;
 
-/// More than a real repository has of sites, or a site of plugins. Each is tried against every file.
-const MOST_SETTINGS: usize = 50;
+/// More than a real repository has. Each is tried against every file.
+const MAX_SITES: usize = 50;
 
 pub(super) struct Site<'a> {
     pub(super) configuration: &'a str,
@@ -21,13 +21,13 @@ pub(super) struct Site<'a> {
     locale: Option<String>,
     /// By their route below their plugin's.
     pages: HashMap<String, Vec<Page<'a>>>,
-    pub(super) content_folders: Vec<String>,
+    pub(super) settings: Settings,
 }
 
 struct Page<'a> {
     path: &'a str,
-    /// The routes at which its plugin may stand.
-    mounts: Vec<String>,
+    /// The route of its plugin's folder.
+    mount: String,
     locale: Option<&'a str>,
 }
 
@@ -42,31 +42,20 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Site<'a> {
     pub(super) fn all(files: &'a dyn Files) -> impl Iterator<Item = Self> {
-        SETTINGS
-            .iter()
-            .flat_map(|name| files.ending_with(name))
-            .take(MOST_SETTINGS)
-            .map(|configuration| Self::at(configuration, files))
+        let configurations = FILE_NAMES.iter().flat_map(|name| files.ending_with(name));
+        configurations.take(MAX_SITES).map(|configuration| Self::at(configuration, files))
     }
 
-    pub(super) fn at(configuration: &'a str, files: &'a dyn Files) -> Self {
-        let folder = paths::folder(configuration);
-        let settings = files.text(configuration).unwrap_or_default();
-        let base_url = values(settings, "baseUrl").next().map(String::from);
-        let named = ["docs", "blog", "src/pages", "versioned_docs", "i18n"].into_iter().chain(values(settings, "path"));
-        let content_folders = named.map(|name| paths::join(folder, name)).collect();
-        let mut site = Self { configuration, folder, base_url, locale: None, pages: HashMap::new(), content_folders };
-
-        let mut routes: Vec<&str> = values(settings, "routeBasePath").collect();
-        routes.dedup();
-        let latest = site.latest_version(files);
+    fn at(configuration: &'a str, files: &'a dyn Files) -> Self {
+        let settings = Settings::read(configuration, files);
+        let mut pages: HashMap<_, Vec<_>> = HashMap::new();
         for &path in files.paths() {
-            let Some(content) = site.content_of(path) else { continue };
-            let route = content.route(files.text(path).unwrap_or_default());
-            let page = Page { path, mounts: content.mounts(&routes, latest), locale: content.locale };
-            site.pages.entry(route).or_default().push(page);
+            let Some(content) = content_of(&settings, path) else { continue };
+            let page = Page { path, mount: content.folder.mount.clone(), locale: content.locale };
+            pages.entry(content.route(files.text(path).unwrap_or_default())).or_default().push(page);
         }
-        site
+        let base_url = settings.base_url().map(String::from);
+        Self { configuration, folder: paths::folder(configuration), base_url, locale: None, pages, settings }
     }
 
     /// The site as one run built it. A base URL that the configuration does not show is taken from the run's routes:
@@ -90,61 +79,8 @@ impl<'a> Site<'a> {
         Self { base_url: base_url.map(String::from), ..self }
     }
 
-    /// The version whose routes do not name it.
-    fn latest_version(&self, files: &'a dyn Files) -> &'a str {
-        let versions = files.text(&paths::join(self.folder, "versions.json"));
-        let newest = versions.and_then(|list| list.split('"').nth(1));
-        values(files.text(self.configuration).unwrap_or_default(), "lastVersion").next().or(newest).unwrap_or("current")
-    }
-
-    /// Each untranslated page's file and its one route, given where the plugins of some folders are mounted.
-    pub(super) fn routes(&self, files: &'a dyn Files, mounts: &[(String, String)]) -> Vec<(&'a str, String)> {
-        let latest = self.latest_version(files);
-        let route = |&path: &&'a str| {
-            let content = self.content_of(path).filter(|content| content.locale.is_none())?;
-            let configured = mounts.iter().find(|(folder, _)| folder == content.plugin).map(|(_, mount)| &**mount);
-            let mount = content.mounts(configured.as_slice(), latest).pop()?;
-            Some((path, paths::join(&mount, &content.route(files.text(path).unwrap_or_default()))))
-        };
-        files.paths().iter().filter_map(route).collect()
-    }
-
-    /// `None` for a file that is no page.
-    fn content_of(&self, path: &'a str) -> Option<Content<'a>> {
-        let extension = paths::extension(path)?;
-        let (folder, rest) = self.content_folders.iter().find_map(|folder| Some((folder, below(folder, path)?)))?;
-        let (plugin, version, locale, file) = match paths::file_name(folder) {
-            "versioned_docs" => {
-                let (version, file) = rest.split_once('/')?;
-                ("docs", version, None, file)
-            }
-            "i18n" => {
-                let translated = regex!(
-                    r"^(?<locale>[^/]+)/docusaurus-plugin-content-(?<plugin>[a-z]+)[^/]*/(?:(?<version>current|version-[^/]+)/)?(?<file>.+)"
-                );
-                let found = translated.captures(rest)?;
-                (
-                    group(&found, "plugin"),
-                    group(&found, "version"),
-                    Some(group(&found, "locale")),
-                    group(&found, "file"),
-                )
-            }
-            _ => (paths::file_name(path.strip_suffix(rest)?.trim_end_matches('/')), "", None, rest),
-        };
-        let is_component = plugin == "pages" && ["js", "jsx", "ts", "tsx"].contains(&extension);
-        let is_partial = file.split('/').any(|part| part.starts_with('_'));
-        let version = version.strip_prefix("version-").unwrap_or("current");
-        ((is_component || ["md", "mdx"].contains(&extension)) && !is_partial).then_some(Content {
-            plugin,
-            version,
-            locale,
-            file,
-        })
-    }
-
     pub(super) fn is_page(&self, path: &'a str) -> bool {
-        self.content_of(path).is_some()
+        content_of(&self.settings, path).is_some()
     }
 
     /// The route from the site's own top.
@@ -171,9 +107,9 @@ impl<'a> Site<'a> {
                 .filter_map(|page| Some((page, self.without_locale(front, page)?)))
                 .partition(|(page, _)| page.locale.is_some());
             // A locale shows an original only where it has no translation.
-            originals.retain(|(original, _)| translations.iter().all(|(page, _)| page.mounts != original.mounts));
+            originals.retain(|(original, _)| translations.iter().all(|(page, _)| page.mount != original.mount));
             candidates.extend(translations.into_iter().chain(originals).map(|(page, front)| {
-                let mount = page.mounts.iter().filter(|mount| paths::ends_with(front, mount)).map(String::len).max();
+                let mount = (page.mount.is_empty() || paths::ends_with(front, &page.mount)).then_some(page.mount.len());
                 let fit = tail.len() + mount.unwrap_or(0) + page.locale.map_or(0, str::len);
                 Candidate { path: page.path, is_exact: mount == Some(front.len()), fit }
             }));
@@ -189,36 +125,38 @@ impl<'a> Site<'a> {
 }
 
 /// A page's place among the site's content.
-struct Content<'a> {
-    /// Named after its folder.
-    plugin: &'a str,
-    version: &'a str,
-    locale: Option<&'a str>,
+pub(super) struct Content<'s, 'a> {
+    pub(super) folder: &'s ContentFolder,
+    pub(super) locale: Option<&'a str>,
     /// From the plugin's folder.
     file: &'a str,
 }
 
-impl Content<'_> {
-    fn mounts(&self, configured: &[&str], latest: &str) -> Vec<String> {
-        let version = match self.version {
-            _ if self.plugin == "pages" => return vec![String::new()],
-            version if version == latest || self.plugin != "docs" => "",
-            "current" => "next",
-            version => version,
-        };
-        std::iter::once(&self.plugin).chain(configured).map(|mount| paths::join(mount, version)).collect()
-    }
+/// `None` for a file that is no page.
+pub(super) fn content_of<'s, 'a>(settings: &'s Settings, path: &'a str) -> Option<Content<'s, 'a>> {
+    let extension = paths::extension(path).filter(|it| ["md", "mdx", "js", "jsx", "ts", "tsx"].contains(it))?;
+    let translation = below(settings.folder(), path).and_then(|rest| below("i18n", rest)?.split_once('/'));
+    let (folder, file) = settings.content.iter().find_map(|content| match translation {
+        Some((_, rest)) => Some((content, below(&content.translations, rest)?)),
+        None => Some((content, below(&content.folder, path)?)),
+    })?;
+    let is_page = folder.kind == ContentKind::Pages || extension.starts_with("md");
+    let is_partial = file.split('/').any(|part| part.starts_with('_'));
+    (is_page && !is_partial).then_some(Content { folder, locale: translation.map(|(locale, _)| locale), file })
+}
 
-    fn route(&self, text: &str) -> String {
-        let file = match self.plugin {
-            "pages" => self.file.into(),
-            "blog" => {
+impl Content<'_, '_> {
+    /// The route below the plugin's own.
+    pub(super) fn route(&self, text: &str) -> String {
+        let file = match self.folder.kind {
+            ContentKind::Blog => {
                 regex!(r"^(.*?)([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})[-/]?").replace(self.file, "$2/$3/$4/$1")
             }
-            _ => without_sort_numbers(self.file),
+            _ if self.folder.drops_numbers => without_sort_numbers(self.file),
+            _ => self.file.into(),
         };
         let (folder, name) = (paths::folder(&file), paths::without_extension(paths::file_name(&file)));
-        let is_doc = !["pages", "blog"].contains(&self.plugin);
+        let is_doc = self.folder.kind == ContentKind::Docs;
         let is_index = name.eq_ignore_ascii_case("index")
             || is_doc && (name.eq_ignore_ascii_case("readme") || name.eq_ignore_ascii_case(paths::file_name(folder)));
         let settings = FrontMatter::of(text);
@@ -239,13 +177,4 @@ pub(super) fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 /// Like [`below`], but a route may also be its front and no more.
 fn without_front<'a>(front: &str, route: &'a str) -> Option<&'a str> {
     if route == front { Some("") } else { below(front, route) }
-}
-
-/// Each literal given for the key, without slashes at its ends.
-pub(super) fn values<'a>(settings: &'a str, key: &'static str) -> impl Iterator<Item = &'a str> {
-    let literals = regex!(r#"\b(?<key>\w+):\s*["'`](?<value>[^"'`\n]*)["'`]"#).captures_iter(settings);
-    literals
-        .filter(move |found| group(found, "key") == key)
-        .take(MOST_SETTINGS)
-        .map(|found| group(&found, "value").trim_matches('/'))
 }

@@ -150,3 +150,26 @@ fn a_generated_page_is_not_taken_for_a_function_of_its_name() {
         .edit("src/kiln.ts", "export function fire() {}\n", "export function cones() {}\n")
         .check(&["fail", "new ? glazes"]);
 }
+
+#[test]
+fn a_redirect_to_a_missing_page_stops_the_build() {
+    let clean = locale_log("en", "", None);
+    let stopped = "[INFO] [en] Creating an optimized production build...
+[ERROR] Error: Unable to build website for locale en.
+  [cause]: Error: You are trying to create client-side redirections to invalid paths.
+
+  These paths are redirected to but do not exist:
+  - /docs/cones
+
+  Valid paths you can redirect to:
+  - /404.html
+";
+    let configuration = "export default { home: '/docs/cones', plugins: [['client-redirects', { redirects: [
+        { from: '/old', to: '/docs/cones' }] }]] };\n";
+    let report = Case::new(clean, stopped)
+        .file("docusaurus.config.js", configuration)
+        .delete("docs/cones.md", "# Cones\n")
+        .report();
+    let places: Vec<_> = report.new.iter().map(|it| (it.path.as_deref(), it.line.map(|line| line.get()))).collect();
+    assert_eq!(places, [(Some("docusaurus.config.js"), Some(2))]);
+}

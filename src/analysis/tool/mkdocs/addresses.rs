@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::heading_ids::HeadingIds;
+use super::redirects;
+use super::settings::{Settings, is_configuration};
 use crate::analysis::language::Language;
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
@@ -11,102 +13,63 @@ use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, paths, quote, regex};
+use crate::analysis::settings::Insertion;
+use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::{
     Addressing, Conventions, DocsProject, Forward, Output, OwnLink, Reading, files_below, matcher, page_address,
-    strings,
+    unreadable_setting,
 };
 
-pub(in crate::analysis::tool) static ADDRESSING: Addressing = Addressing {
-    is_configuration: |path| {
-        regex!(r"^(?:.*mkdocs.*\.ya?ml|zensical\.toml)$").is_match(paths::file_name(path))
-            && !path.starts_with(".github/workflows/")
-    },
-    read,
-};
+pub(in crate::analysis::tool) static ADDRESSING: Addressing = Addressing { is_configuration, read };
+
+/// Plugins that add no page.
+const PLAIN_PLUGINS: &[&str] =
+    &["search", "redirects", "minify", "autorefs", "mkdocstrings", "macros", "glightbox", "social", "mike", "offline"];
 
 struct MkDocs {
-    configuration: String,
+    settings: Settings,
     folder: String,
     pages_are_folders: bool,
-    heading_ids: HeadingIds,
     checks_absolute_links: bool,
+    heading_ids: HeadingIds,
 }
 
 fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject> {
-    let (own, top) = (files.text(configuration)?, paths::folder(configuration));
-    let preferred = paths::join(top, "zensical.toml");
-    let is_zensical = runs.iter().any(|run| &*run.tool == "zensical");
-    if is_zensical && configuration != preferred && files.text(&preferred).is_some() {
+    let preferred = paths::join(paths::folder(configuration), "zensical.toml");
+    let ran_zensical = runs.iter().any(|run| &*run.tool == "zensical");
+    if ran_zensical && configuration != preferred && files.text(&preferred).is_some() {
         return None;
     }
-    let inherited = setting(own, "INHERIT").and_then(|path| files.text(&paths::join(top, path)));
-    let settings = format!("{own}\n{}", inherited.unwrap_or_default());
-    let settings = &*regex!(r"(?m)^[ \t]*#.*").replace_all(&settings, "");
-    setting(settings, "site_name")?;
-    let mkdocs = MkDocs {
-        configuration: configuration.to_owned(),
-        folder: paths::join(top, setting(settings, "docs_dir").unwrap_or("docs")),
-        pages_are_folders: !setting(settings, "use_directory_urls")
-            .is_some_and(|value| ["false", "no", "off"].contains(&&*value.to_lowercase())),
-        heading_ids: HeadingIds::from_settings(settings, is_zensical),
-        checks_absolute_links: settings.contains("relative_to_docs"),
-    };
-
-    let excluded = block(settings, "exclude_docs").chain(block(settings, "draft_docs"));
-    let is_excluded = matcher(&[".*", "/templates/"].into_iter().chain(excluded).collect::<Vec<_>>());
-    // The blog plugin gives a post an address from its date and title.
-    let posts = if settings.contains("blog") { "posts/" } else { "blog/posts/" };
-    let is_post = |name: &str| name.contains(posts);
-    // The i18n plugin publishes `a.de.md` below `de/`.
-    let is_translation =
-        |name: &str| settings.contains("i18n") && regex!(r"\.[a-z]{2}(?:[-_]\w+)?\.md$").is_match(name);
-    let (mut pages, mut assets) = (Vec::new(), Vec::new());
-    for (path, name) in files_below(files, &mkdocs.folder).filter(|(_, name)| !is_excluded(name)) {
-        let is_notebook = name.ends_with(".ipynb") && settings.contains("jupyter");
-        if !is_markdown(name) && !is_notebook {
-            assets.push(Output { source: path.to_owned(), address: name.to_owned() });
-        } else if !is_post(name) && !is_translation(name) {
-            pages.push(Output { source: path.to_owned(), address: mkdocs.address(name) });
-        }
+    let settings = Settings::read(configuration, files);
+    if !settings.describes_site() {
+        return None;
     }
-
-    // `old.md: new.md`, or in TOML `"old.md" = "new.md"`.
-    let entries = regex!(r#"["']?([^\s"'{,][^\n"'{,:=]*\.md)["']?\s*[:=]\s*["']?([^\s"',}]+)"#);
-    let maps = settings.split_once("redirect_maps").map_or("", |(_, rest)| rest);
-    let redirects = entries.captures_iter(maps).map(|found| found.extract::<2>().1).map(|[old, new]| Forward {
-        from: mkdocs.address(old),
-        to: (is_markdown(new) && !new.contains("://")).then(|| mkdocs.address(new)),
-    });
+    let is_zensical = ran_zensical || configuration == preferred;
+    let mkdocs = MkDocs {
+        folder: settings.docs_folder(),
+        pages_are_folders: settings.pages_are_folders(),
+        checks_absolute_links: settings.checks_absolute_links(),
+        heading_ids: HeadingIds::from_settings(&settings, is_zensical),
+        settings,
+    };
+    let settings = &mkdocs.settings;
+    let (pages, assets) = mkdocs.outputs(files);
+    let redirects = redirects::entries(settings).map(|(old, new)| mkdocs.forward(old, new));
     Some(DocsProject {
         configuration: configuration.to_owned(),
         folders: vec![mkdocs.folder.clone()],
-        url: setting(settings, "site_url").and_then(|url| url.parse().ok()),
+        url: settings.get("site_url").usual().text().and_then(|url| url.parse().ok()),
+        address_settings: settings.lines_of(&["use_directory_urls", "docs_dir", "exclude_docs", "site_url"], files),
         pages,
         assets,
         generated: ["sitemap.xml", "404.html", "objects.inv"].map(String::from).into(),
-        // MkDocs warns of a missing page in its `nav`, and Zensical does not.
         partials: Vec::new(),
-        own_links: if is_zensical { nav_pages(configuration, own) } else { Vec::new() },
+        // MkDocs warns of a missing page in its `nav`, and Zensical does not.
+        own_links: if is_zensical { nav_pages(configuration, files.text(configuration)?) } else { Vec::new() },
         redirects: redirects.collect(),
-        address_settings: Vec::new(),
-        computes_redirects: block(settings, "hooks").any(|hook| hook.contains("redirect")),
+        computes_redirects: redirects::are_computed(settings),
         conventions: Box::new(mkdocs),
     })
-}
-
-/// `site_url: https://…`, or in TOML `site_url = "https://…"`. Of `!ENV [NAME, default]`, the default.
-fn setting<'a>(settings: &'a str, key: &str) -> Option<&'a str> {
-    let lines =
-        regex!(r"(?mR)^\u{feff}?(?<key>\w+)[ \t]*[:=][ \t]*(?:!ENV +\[.*,[ \t]*)?(?<value>[^\#\r\n]*[^\#\s\]])");
-    let value = group(&lines.captures_iter(settings).find(|found| group(found, "key") == key)?, "value");
-    Some(strings(value).next().unwrap_or(value))
-}
-
-/// The indented lines below a key.
-fn block<'a>(settings: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    let from_key = settings.lines().skip_while(move |line| !line.starts_with(key));
-    from_key.skip(1).take_while(|line| !line.starts_with(char::is_alphabetic))
 }
 
 /// Where `nav` names a page: `- Firing: firing.md`, or in TOML `{ "Firing" = "firing.md" }`.
@@ -139,6 +102,52 @@ fn is_markdown(name: &str) -> bool {
 }
 
 impl MkDocs {
+    /// The pages, and the files that are copied.
+    fn outputs(&self, files: &dyn Files) -> (Vec<Output>, Vec<Output>) {
+        let listed = ["exclude_docs", "draft_docs"].into_iter().flat_map(|key| self.settings.get(key).usual().texts());
+        let is_excluded =
+            matcher(&[".*", "/templates/"].into_iter().chain(listed.flat_map(str::lines)).collect::<Vec<_>>());
+        let (posts, locales) = (self.post_folders(), self.locales());
+        let builds_notebooks =
+            self.settings.plugins().any(|(name, _)| name.contains("jupyter") || name == "mknotebooks");
+        let (mut pages, mut assets) = (Vec::new(), Vec::new());
+        for (path, name) in files_below(files, &self.folder).filter(|(_, name)| !is_excluded(name)) {
+            let source = path.to_owned();
+            if !(is_markdown(name) || builds_notebooks && name.ends_with(".ipynb")) {
+                assets.push(Output { source, address: name.to_owned() });
+                continue;
+            }
+            let is_post = posts.iter().any(|folder| name.starts_with(folder));
+            // Where a folder has both, MkDocs builds `index.md` and leaves `README.md` out.
+            let is_hidden =
+                paths::file_name(name) == "README.md" && files.has(&paths::join(paths::folder(path), "index.md"));
+            if !is_post && !is_hidden {
+                pages.push(Output { source, address: self.address(&translated(name, &locales)) });
+            }
+        }
+        (pages, assets)
+    }
+
+    /// The blog plugin gives the pages in these folders addresses from their dates and titles.
+    fn post_folders(&self) -> Vec<String> {
+        let blogs = self.settings.plugins().filter(|(name, _)| *name == "blog").map(|(_, options)| {
+            let posts = options.get("post_dir").text().unwrap_or("{blog}/posts");
+            paths::normalise(&posts.replace("{blog}", options.get("blog_dir").text().unwrap_or("blog"))) + "/"
+        });
+        blogs.collect()
+    }
+
+    /// The languages of the plugin `i18n`, each with whether it is the default.
+    fn locales(&self) -> Vec<(&str, bool)> {
+        let Some(options) = self.settings.plugin("i18n") else { return Vec::new() };
+        let languages = options.get("languages");
+        let listed = languages.items().iter();
+        let listed = listed.filter_map(|it| Some((it.get("locale").text()?, it.get("default").flag() == Some(true))));
+        // Before version 1, the languages were a table.
+        let keyed = languages.entries().map(|(name, _)| (name, options.get("default_language").text() == Some(name)));
+        listed.chain(keyed).collect()
+    }
+
     fn address(&self, name: &str) -> String {
         match paths::without_extension(name) {
             page if paths::file_name(page) == "README" => {
@@ -147,6 +156,29 @@ impl MkDocs {
             page => page_address(page, self.pages_are_folders),
         }
     }
+
+    fn forward(&self, old: &str, new: Option<&str>) -> Forward {
+        let to = new.filter(|new| !new.contains("://")).map(|new| {
+            let page = paths::without_fragment(new);
+            format!("{}{}", self.address(page), new.strip_prefix(page).unwrap_or_default())
+        });
+        Forward { from: self.address(old), to }
+    }
+
+    fn names(&self, old: &Output, new: &Output) -> [String; 2] {
+        [old, new].map(|page| paths::relative_to(&self.folder, &page.source))
+    }
+}
+
+/// The name under which the plugin `i18n` publishes `a.de.md` or `de/a.md`. The default language has no folder.
+fn translated(name: &str, locales: &[(&str, bool)]) -> String {
+    for &(locale, is_default) in locales {
+        let by_suffix = name.strip_suffix(&format!(".{locale}.md")).map(|page| format!("{page}.md"));
+        if let Some(page) = by_suffix.or_else(|| name.strip_prefix(&format!("{locale}/")).map(String::from)) {
+            return if is_default { page } else { format!("{locale}/{page}") };
+        }
+    }
+    name.to_owned()
 }
 
 impl Conventions for MkDocs {
@@ -186,12 +218,27 @@ impl Conventions for MkDocs {
         self.heading_ids.of(page)
     }
 
+    fn may_generate(&self, _: &str) -> bool {
+        !self.settings.get("hooks").is_null() || self.settings.plugins().any(|(name, _)| !PLAIN_PLUGINS.contains(&name))
+    }
+
+    fn doubt_about_missing(&self, _: &str) -> Option<String> {
+        Some(unreadable_setting(self.settings.unreadable()?, self.settings.path()))
+    }
+
+    /// mike publishes each version in a folder of its own, and `latest` is its usual alias for the newest release.
+    fn latest_is_release(&self) -> bool {
+        let provider = self.settings.get("extra").get("version").get("provider");
+        provider.text() == Some("mike") || self.settings.plugin("mike").is_some()
+    }
+
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {
-        let [old, new] = [old, new].map(|page| paths::relative_to(&self.folder, &page.source));
-        let sign = if self.configuration.ends_with(".toml") { " =" } else { ":" };
-        Redirect {
-            place: format!("`redirect_maps` of the plugin `redirects` in {}", quote(&self.configuration)),
-            entry: format!("{old:?}{sign} {new:?}"),
-        }
+        let [old, new] = self.names(old, new);
+        redirects::advice(&self.settings, &old, &new)
+    }
+
+    fn insert_redirect(&self, old: &Output, new: &Output, files: &dyn Files) -> Option<Insertion> {
+        let [old, new] = self.names(old, new);
+        redirects::insertion(&self.settings, &old, &new, files)
     }
 }

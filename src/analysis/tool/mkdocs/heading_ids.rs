@@ -1,10 +1,12 @@
 //! The ids that Python-Markdown gives a page's headings, under a project's extensions.
 
+use super::settings::Settings;
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{self, LetterCase, Numbering, Pymdownx};
 use crate::analysis::language::ids::{Certainty, Dialect, Heading, Outline, PageIds};
 use crate::analysis::repo::SourceFile;
-use crate::analysis::text::{group, regex};
+use crate::analysis::settings::{Content, Value};
+use crate::analysis::text::regex;
 
 /// The settings that bear on ids.
 #[derive(Clone, Debug)]
@@ -29,6 +31,21 @@ pub(super) enum Slugify {
 }
 
 impl Slugify {
+    /// YAML names the function in a tag, and TOML in a string or under the key `object`.
+    fn of(setting: &Value) -> Self {
+        let (function, call) = match &setting.content {
+            Content::Call(tag, call) => (Some(tag.as_str()), &**call),
+            _ => (setting.text().or(setting.get("object").text()), setting),
+        };
+        let argument = |name: &str| match &call.get("kwds").get(name).content {
+            Content::Null => None,
+            Content::Text(text) => Some(text.as_str()),
+            Content::Bool(true) => Some("true"),
+            _ => Some("false"),
+        };
+        function.map_or(Self::Unknown, |function| Self::named(function, argument))
+    }
+
     /// `function` ends in the Python name of the `slugify` setting, and `argument` gives its keyword arguments.
     pub(super) fn named<'a>(function: &str, argument: impl Fn(&str) -> Option<&'a str>) -> Self {
         let with_case = |case| Self::Pymdownx(Pymdownx { case, ..Pymdownx::default() });
@@ -62,22 +79,22 @@ impl Slugify {
 const ICON_SETS: &[&str] = &["material-", "fontawesome-", "octicons-", "simple-", "lucide-"];
 
 impl HeadingIds {
-    /// `settings` is the configuration's text, without its comments.
-    pub(super) fn from_settings(settings: &str, is_zensical: bool) -> Self {
-        let value = |key: &str| {
-            let mut found = regex!(r#"(?<key>[a-z_]+) *[:=] *["']?(?<value>[^\s"',{}]*)"#).captures_iter(settings);
-            found.find(|found| group(found, "key") == key).map(|found| group(&found, "value"))
+    pub(super) fn from_settings(settings: &Settings, is_zensical: bool) -> Self {
+        let extensions = settings.get("markdown_extensions");
+        let option = |name: &str| settings.extension("toc").map(|toc| toc.get(name)).filter(|value| !value.is_null());
+        let separator = option("separator").map_or(Some("-"), Value::text);
+        let slugify = match separator {
+            Some(_) if !extensions.is_unknown() => option("slugify").map_or(Slugify::Ascii, Slugify::of),
+            _ => Slugify::Unknown,
         };
-        let toc = settings.find("toc").and_then(|start| settings.get(start..)).unwrap_or_default();
-        let separator = regex!(r#"\A.*(?:\n {4,}.*)*?\n? *separator *[:=] *["']?(?<sign>[^\s"']*)"#).captures(toc);
         // Zensical has a list of its own for a project that names no extensions.
-        let has = |name: &str| settings.contains(name) || is_zensical && !settings.contains("markdown_extensions");
+        let has = |name: &str| settings.extension(name).is_some() || is_zensical && extensions.is_null();
         Self {
-            slugify: value("slugify").map_or(Slugify::Ascii, |function| Slugify::named(function, value)),
-            separator: separator.map_or("-", |found| group(&found, "sign")).to_owned(),
-            has_attributes: has("attr_list") || has("extra\n") || has("extra\r"),
+            slugify,
+            separator: separator.unwrap_or("-").to_owned(),
+            has_attributes: has("attr_list") || has("extra") || has("pymdownx.extra"),
             has_emoji: has("pymdownx.emoji"),
-            has_symbols: has("smarty") || has("smartsymbols"),
+            has_symbols: has("smarty") || has("pymdownx.smartsymbols"),
         }
     }
 
@@ -189,7 +206,9 @@ mod tests {
     use super::*;
 
     fn ids(settings: &str, text: &str) -> PageIds {
-        HeadingIds::from_settings(settings, false).of(&SourceFile::whole("a.md", text.into()))
+        let settings =
+            Settings::read("mkdocs.yml", &crate::analysis::testing::TextFiles::new(&[("mkdocs.yml", settings)]));
+        HeadingIds::from_settings(&settings, false).of(&SourceFile::whole("a.md", text.into()))
     }
 
     fn certain(settings: &str, text: &str) -> Vec<String> {

@@ -7,6 +7,8 @@ mod layout;
 mod messages;
 mod plugins;
 mod project;
+mod redirects;
+pub(super) mod settings;
 mod setup;
 
 use std::collections::HashMap;

@@ -4,18 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use super::messages::{CONFIGURATION, UNRECOGNIZED, lacking_module};
 use super::plugins::is_about_redirect;
+use super::redirects;
+use super::settings::{Settings, is_configuration};
 use crate::analysis::model::lines::Line;
 use crate::analysis::model::warning::Warning;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
-use crate::analysis::text::{group, percent_decoded, regex};
+use crate::analysis::text::{percent_decoded, regex};
 use crate::analysis::tool::written;
 
 struct Project<'a> {
     configuration: &'a str,
     docs: String,
-    /// `use_directory_urls`: `winter.md` is published as `winter/` rather than `winter.html`.
-    pages_are_folders: bool,
+    settings: Settings,
 }
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
@@ -24,13 +25,13 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let Some(project) = Project::best_for(warnings, files).filter(|_| files.is_whole()) else { return };
     warnings.retain(|warning| !project.is_working_address(warning, files));
     let nav = project.nav_entries(files);
-    let mut settings = (1..).zip(files.text(project.configuration).unwrap_or_default().lines());
-    let redirects = settings.find(|(_, line)| line.contains("redirect_maps:")).map(|(number, _)| Line::new(number));
+    let redirects = redirects::place(&project.settings, files);
     for warning in warnings {
         let Some(file) = warning.origin.file.as_deref() else { continue };
         let place = if is_about_redirect(&warning.message) {
-            (warning.origin.line, warning.origin.is_from_sources) = (redirects, true);
-            project.configuration.to_owned()
+            warning.origin.line = redirects.as_ref().map(|(_, number)| Line::new(*number));
+            warning.origin.is_from_sources = true;
+            redirects.as_ref().map_or(project.configuration, |(path, _)| path).to_owned()
         } else if file == CONFIGURATION {
             let target = warning.reference.as_ref().map_or("", |reference| &reference.target);
             nav.get(target).unwrap_or(&project.configuration).to_string()
@@ -58,9 +59,7 @@ impl<'a> Project<'a> {
     fn best_for(warnings: &[Warning], files: &'a dyn Files) -> Option<Self> {
         /// Enough to tell sites apart.
         const SAMPLE: usize = 100;
-        let is_configuration = |path: &&&str| regex!(r"(?:^|/)[^/]*mkdocs[^/]*\.ya?ml$").is_match(path);
-        let projects =
-            files.paths().iter().filter(is_configuration).filter(|path| !path.starts_with(".github/workflows/"));
+        let projects = files.paths().iter().filter(|path| is_configuration(path) && !path.ends_with(".toml"));
         projects.map(|path| Self::at(path, files)).max_by_key(|project| {
             let known = warnings.iter().take(SAMPLE).filter(|warning| project.holds(warning, files)).count();
             (known, std::cmp::Reverse(project.configuration.len()))
@@ -68,12 +67,8 @@ impl<'a> Project<'a> {
     }
 
     fn at(configuration: &'a str, files: &dyn Files) -> Self {
-        let folder = paths::folder(configuration);
-        let inherited = || files.text(&paths::join(folder, setting(files.text(configuration)?, "INHERIT")?));
-        let value =
-            |key| files.text(configuration).and_then(|own| setting(own, key)).or_else(|| setting(inherited()?, key));
-        let pages_are_folders = !value("use_directory_urls").is_some_and(|value| value.eq_ignore_ascii_case("false"));
-        Self { configuration, docs: paths::join(folder, value("docs_dir").unwrap_or("docs")), pages_are_folders }
+        let settings = Settings::read(configuration, files);
+        Self { configuration, docs: settings.docs_folder(), settings }
     }
 
     /// MkDocs remarks on a link such as `../winter/` and leaves it to the browser, which may well find a page there.
@@ -81,12 +76,16 @@ impl<'a> Project<'a> {
         let link = warning.reference.as_ref().filter(|_| warning.check == Some(&UNRECOGNIZED));
         let Some((link, page)) = link.zip(warning.origin.file.as_deref()) else { return false };
         let is_index = regex!(r"(?:^|/)(?:index|README)\.md$").is_match(page);
-        let folder =
-            if self.pages_are_folders && !is_index { paths::without_extension(page) } else { paths::folder(page) };
+        let folder = if self.settings.pages_are_folders() && !is_index {
+            paths::without_extension(page)
+        } else {
+            paths::folder(page)
+        };
         let address = paths::join(folder, &percent_decoded(paths::without_fragment(&link.target)));
         let source = paths::join(&self.docs, &address);
-        let endings =
-            ["/index.md", "/README.md", "/index.html"].into_iter().chain(self.pages_are_folders.then_some(".md"));
+        let endings = ["/index.md", "/README.md", "/index.html"]
+            .into_iter()
+            .chain(self.settings.pages_are_folders().then_some(".md"));
         let mut sources = endings.map(|ending| paths::join("", &format!("{source}{ending}")));
         !address.starts_with("..") && sources.any(|source| files.text(&source).is_some())
     }
@@ -103,11 +102,9 @@ impl<'a> Project<'a> {
 
     /// The file that writes each entry: the configuration, one that it inherits from, or a nav plugin's.
     fn nav_entries(&self, files: &'a dyn Files) -> HashMap<&'a str, &'a str> {
-        let inherited = files.text(self.configuration).and_then(|text| setting(text, "INHERIT"));
-        let inherited = inherited.map(|path| paths::join(paths::folder(self.configuration), path));
-        let plugin_files = HashSet::from([".nav.yml", "SUMMARY.md"].map(|name| paths::join(&self.docs, name)));
-        let others =
-            files.paths().iter().filter(|path| Some(**path) == inherited.as_deref() || plugin_files.contains(**path));
+        let plugin_files = [".nav.yml", "SUMMARY.md"].map(|name| paths::join(&self.docs, name));
+        let holders: HashSet<_> = self.settings.files.iter().skip(1).chain(&plugin_files).map(String::as_str).collect();
+        let others = files.paths().iter().filter(|path| holders.contains(**path));
         let mut entries = HashMap::new();
         for &path in std::iter::once(&self.configuration).chain(others) {
             for (entry, _) in written::references(path, files.text(path).unwrap_or_default()) {
@@ -116,10 +113,4 @@ impl<'a> Project<'a> {
         }
         entries
     }
-}
-
-/// A top-level key's value. The file is not parsed, since it may hold Python tags or be known only in part.
-fn setting<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let settings = regex!(r#"(?mR)^\u{feff}?(?<key>\w+):[ \t]*["']?(?<value>[^"'\#\r\n]*[^"'\#\s])"#);
-    settings.captures_iter(text).find(|found| group(found, "key") == key).map(|found| group(&found, "value"))
 }

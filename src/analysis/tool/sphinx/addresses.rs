@@ -1,153 +1,241 @@
 //! The site that Sphinx builds, as `conf.py` shows it.
 
+use std::collections::{HashMap, HashSet};
+
 use super::heading_ids;
+use super::redirects::{Entry, Extension};
+use super::settings::{FILE_NAME, Settings};
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
+use crate::analysis::model::address::{Address, stem};
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::{Run, Scope};
 use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, paths, quote, regex};
+use crate::analysis::settings::{self, Insertion};
+use crate::analysis::text::{paths, quote, regex};
 use crate::analysis::tool::addresses::{
-    Addressing, Conventions, DocsProject, Forward, Output, Reading, copies, files_below, matcher, page_address, strings,
+    Addressing, Conventions, DocsProject, Forward, Output, OwnLink, Reading, copies, files_below, matcher,
+    page_address, unreadable_setting,
 };
 
 pub(super) static ADDRESSING: Addressing =
-    Addressing { is_configuration: |path| paths::file_name(path) == "conf.py", read };
+    Addressing { is_configuration: |path| paths::file_name(path) == FILE_NAME, read };
+
+const ADDRESS_SETTINGS: &[&str] =
+    &["html_file_suffix", "source_suffix", "exclude_patterns", "include_patterns", "html_baseurl"];
 
 struct Sphinx {
-    configuration: String,
-    folder: String,
+    settings: Settings,
+    suffixes: Vec<String>,
     /// The builder is `dirhtml`.
     pages_are_folders: bool,
-    uses_rediraffe: bool,
-    myst_anchor_depth: Option<usize>,
-    /// The file that `rediraffe_redirects` names in place of a dictionary.
-    rediraffe_file: Option<String>,
+    /// The stems of old addresses whose redirects need an extension that may not be loaded.
+    doubtful_redirects: HashSet<String>,
+    /// Where each destination in `redirects` leads. It starts at its old page, so the same text can lead to several.
+    destinations: HashMap<String, Option<Address>>,
 }
 
 fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject> {
-    let code = &*regex!(r"(?m)^[ \t]*#.*").replace_all(files.text(configuration)?, "");
-    let folder = paths::folder(configuration);
-    let listed = |name| setting(code, name).into_iter().flat_map(strings);
-    let rediraffe_file = setting(code, "rediraffe_redirects").filter(|value| value.starts_with(['"', '\'']));
-    let sphinx = Sphinx {
-        configuration: configuration.to_owned(),
-        folder: folder.to_owned(),
+    let code = files.text(configuration)?;
+    let settings = Settings::read(configuration, files);
+    let mut sphinx = Sphinx {
+        suffixes: settings.source_suffixes().into_iter().map(String::from).collect(),
         pages_are_folders: builds_folders(files, runs),
-        myst_anchor_depth: heading_ids::myst_anchor_depth(code),
-        uses_rediraffe: code.contains("rediraffe"),
-        rediraffe_file: rediraffe_file.and_then(|value| strings(value).next()).map(|name| paths::join(folder, name)),
+        doubtful_redirects: HashSet::new(),
+        destinations: HashMap::new(),
+        settings,
     };
-
-    let mut suffixes: Vec<_> = listed("source_suffix").filter_map(|suffix| suffix.strip_prefix('.')).collect();
-    if suffixes.is_empty() {
-        suffixes.push("rst");
-    }
-    suffixes.extend(regex!("myst|recommonmark|m2r").is_match(code).then_some("md"));
-    suffixes.extend(regex!("nbsphinx|myst_nb").is_match(code).then_some("ipynb"));
-    let not_pages = ["exclude_patterns", "templates_path", "html_static_path", "html_extra_path"];
-    let not_pages: Vec<_> = not_pages.into_iter().flat_map(listed).map(|pattern| format!("/{pattern}")).collect();
-    let is_excluded = matcher(&not_pages.iter().map(String::as_str).collect::<Vec<_>>());
-    let is_page = |name: &str| paths::extension(name).is_some_and(|suffix| suffixes.contains(&suffix));
-    let sources = files_below(files, folder).filter(|(_, name)| is_page(name) && !is_excluded(name));
-    let pages: Vec<_> =
-        sources.map(|(path, name)| Output { source: path.to_owned(), address: sphinx.address_of_file(name) }).collect();
+    let pages = sphinx.pages(files);
     // Other programs have a `conf.py` too.
-    if !pages.iter().any(|page| page.address.is_empty()) && !regex!("(?:master|root)_doc").is_match(code) {
+    let names_root = ["master_doc", "root_doc"].iter().any(|name| sphinx.settings.sets(name));
+    if !names_root && !pages.iter().any(|page| page.address.is_empty()) {
         return None;
     }
-
-    let copied = |name, address| listed(name).flat_map(move |from| copies(files, &paths::join(folder, from), address));
-    // The log also names the pages that an extension wrote.
-    let read = runs.iter().flat_map(|run| match &run.scope {
-        Scope::Fresh { read } => Some(read),
-        _ => None,
-    });
-    let generated = read.flatten().map(String::as_str).chain(["genindex", "py-modindex", "search"]);
-    let pictures =
-        files_below(files, folder).filter(|(_, name)| regex!(r"\.(?:png|jpe?g|gif|svg|webp)$").is_match(name));
-    let other_files =
-        pictures.map(|(path, _)| format!("_images/{}", paths::file_name(path))).chain(["objects.inv".into()]);
-    // `html_baseurl = "https://…"`, also as the default of `os.environ.get`
-    let url =
-        regex!(r#"(?mR)^html_baseurl *= *(?:os\.[\w.]+\(\s*\S+,\s*)?["'](?<url>[^"'{%\s]+)["'],?\s*\)? *(?:#|$)"#);
-    // `redirects = dict(…)`, `redirects.update(…)`, `redirects[old] = …`, `{old: … for old in …}`
-    let computed = regex!(r"redirects(?:\s*=\s*(?:[^\s{'\x22]|\{[^{}]*\sfor\s)|\.update|\[)|def \w*redirect");
+    let (redirects, own_links) = sphinx.read_redirects(files);
+    let settings = &sphinx.settings;
+    let has_own_function = regex!(r"(?m)^def \w*redirect").is_match(code);
     Some(DocsProject {
         configuration: configuration.to_owned(),
-        folders: vec![folder.to_owned()],
-        url: url.captures(code).and_then(|found| group(&found, "url").parse().ok()),
+        folders: vec![settings.folder().to_owned()],
+        url: settings.get("html_baseurl").usual().text().and_then(|url| url.parse().ok()),
+        address_settings: settings::lines_of_keys(files, configuration, ADDRESS_SETTINGS),
         pages,
-        assets: copied("html_static_path", "_static").chain(copied("html_extra_path", "")).collect(),
-        generated: generated.map(|name| sphinx.address(name)).chain(other_files).collect(),
+        assets: sphinx.assets(files),
+        generated: sphinx.generated(files, runs),
         partials: Vec::new(),
-        own_links: Vec::new(),
-        redirects: sphinx.redirects(code, files),
-        address_settings: Vec::new(),
-        computes_redirects: computed.is_match(code),
+        own_links,
+        redirects,
+        computes_redirects: has_own_function || Extension::ALL.iter().any(|it| it.is_computed(settings)),
         conventions: Box::new(sphinx),
     })
 }
 
-/// The literal that a name is set to: `source_suffix = ".txt"`, `exclude_patterns: list[str] = […]`, `redirects = {…}`.
-fn setting<'a>(code: &'a str, name: &str) -> Option<&'a str> {
-    let assignment = regex!(
-        r#"(?m)^[ \t\u{feff}]*(?<name>\w+)(?::[^=\n]+)? *= *(?<value>"[^"\n]*"|'[^'\n]*'|\[[^\[\]]*\]|\{(?:[^{}]|\{\w+\})*\})(?<more> *[+%.])?"#
-    );
-    let found = assignment.captures_iter(code).find(|found| group(found, "name") == name)?;
-    Some(group(&found, "value")).filter(|value| found.name("more").is_none() || value.starts_with('['))
-}
-
 fn builds_folders(files: &dyn Files, runs: &[&Run]) -> bool {
-    let hosted = || {
-        let mut settings = [".readthedocs.yaml", ".readthedocs.yml"].into_iter().filter_map(|path| files.text(path));
-        settings.any(|text| text.contains("dirhtml"))
-    };
-    runs.iter().find(|run| run.builder.as_deref() == Some("html")).map_or_else(hosted, |run| run.writes_folders)
+    if let Some(run) = runs.iter().find(|run| run.builder.as_deref() == Some("html")) {
+        return run.writes_folders;
+    }
+    [".readthedocs.yaml", ".readthedocs.yml"].into_iter().any(|path| {
+        let hosted = settings::read(files, path);
+        hosted
+            .descendants()
+            .iter()
+            .filter_map(|value| value.text())
+            .any(|text| regex!("dirhtml|htmldir").is_match(text))
+    })
 }
 
 impl Sphinx {
-    fn address(&self, document: &str) -> String {
-        page_address(document, self.pages_are_folders)
-    }
-
-    fn address_of_file(&self, name: &str) -> String {
-        let has_suffix = paths::extension(name).is_some_and(|suffix| ["rst", "md", "txt", "ipynb"].contains(&suffix));
-        self.address(if has_suffix { paths::without_extension(name) } else { name })
-    }
-
-    fn redirects(&self, code: &str, files: &dyn Files) -> Vec<Forward> {
-        let pairs = |name| {
-            let entries = regex!(r#"["']([^"'\n]+)["']\s*:\s*f?["']([^"'\n]*)["']"#);
-            entries.captures_iter(setting(code, name).unwrap_or_default()).map(|found| found.extract::<2>().1)
+    fn pages(&self, files: &dyn Files) -> Vec<Output> {
+        let matches_any = |names: &[&str]| {
+            let patterns = names.iter().flat_map(|name| self.settings.list(name));
+            let patterns: Vec<_> = patterns.map(|pattern| format!("/{pattern}")).collect();
+            matcher(&patterns.iter().map(String::as_str).collect::<Vec<_>>())
         };
-        // `old.rst new.rst`, with or without quotes.
-        let lines = regex!(r#"(?m)^[ \t]*["']?([^\s"'\#]+)["']?[ \t]+["']?([^\s"']+)"#);
-        let file = self.rediraffe_file.as_deref().and_then(|path| files.text(path)).unwrap_or_default();
-        let by_file = pairs("rediraffe_redirects").chain(lines.captures_iter(file).map(|found| found.extract::<2>().1));
-        let by_file =
-            by_file.map(|[old, new]| Forward { from: self.address_of_file(old), to: Some(self.address_of_file(new)) });
-        // sphinx-reredirects leads from a document to a URL, which starts at the old page.
-        let by_document = pairs("redirects").map(|[old, new]| match old.split_once('*') {
-            Some((front, _)) => Forward { from: format!("{front}*"), to: None },
-            None => {
-                let from = self.address(old);
-                let is_relative = !new.contains([':', '#', '$', '{']) && !new.starts_with('/');
-                Forward { to: is_relative.then(|| paths::join(paths::folder(&from), new)), from }
-            }
+        let is_excluded = matches_any(&["exclude_patterns", "templates_path", "html_static_path", "html_extra_path"]);
+        let is_included = matches_any(&["include_patterns"]);
+        let includes_all =
+            self.settings.get("include_patterns").is_incomplete() || !self.settings.sets("include_patterns");
+        let sources = files_below(files, self.settings.folder()).filter_map(|(path, name)| {
+            let document = self.document(name)?;
+            let is_built = !is_excluded(name) && (includes_all || is_included(name));
+            is_built.then(|| Output { source: path.to_owned(), address: self.address(document) })
         });
-        by_file.chain(by_document).collect()
+        sources.collect()
+    }
+
+    /// Each entry of the two lists is a folder whose content is copied, or a single file.
+    fn assets(&self, files: &dyn Files) -> Vec<Output> {
+        let mut assets = Vec::new();
+        for (name, address) in [("html_static_path", "_static"), ("html_extra_path", "")] {
+            for source in self.settings.list(name).map(|from| paths::join(self.settings.folder(), from)) {
+                if files.has(&source) {
+                    assets.push(Output { address: paths::join(address, paths::file_name(&source)), source });
+                } else {
+                    assets.extend(copies(files, &source, address));
+                }
+            }
+        }
+        assets
+    }
+
+    fn generated(&self, files: &dyn Files, runs: &[&Run]) -> Vec<String> {
+        // The log also names the pages that an extension wrote.
+        let read = runs.iter().flat_map(|run| match &run.scope {
+            Scope::Fresh { read } => Some(read),
+            _ => None,
+        });
+        let additional = self.settings.get("html_additional_pages").entries().map(|(name, _)| name);
+        let documents =
+            read.flatten().map(String::as_str).chain(additional).chain(["genindex", "py-modindex", "search"]);
+        let is_picture = |name: &str| regex!(r"\.(?:png|jpe?g|gif|svg|webp)$").is_match(name);
+        let pictures = files_below(files, self.settings.folder()).filter(|(_, name)| is_picture(name));
+        let pictures = pictures.map(|(path, _)| format!("_images/{}", paths::file_name(path)));
+        documents.map(|name| self.address(name)).chain(pictures).chain(["objects.inv".to_owned()]).collect()
+    }
+
+    /// A file's name without its suffix. `None` for a file that is no page.
+    fn document<'a>(&self, name: &'a str) -> Option<&'a str> {
+        self.suffixes.iter().find_map(|suffix| name.strip_suffix(suffix))
+    }
+
+    fn address(&self, document: &str) -> String {
+        match self.settings.get("html_file_suffix").usual().text() {
+            Some(suffix) if suffix != ".html" && !self.pages_are_folders => format!("{document}{suffix}"),
+            _ => page_address(document, self.pages_are_folders),
+        }
+    }
+
+    /// The redirects that are built, and those of their destinations that no log checks.
+    fn read_redirects(&mut self, files: &dyn Files) -> (Vec<Forward>, Vec<OwnLink>) {
+        let (mut forwards, mut links) = (Vec::new(), Vec::new());
+        for extension in Extension::ALL {
+            let is_loaded = self.settings.has_extension(extension.module());
+            for entry in extension.entries(&self.settings, files) {
+                let forward = self.forward(extension, &entry);
+                if is_loaded.is_none() {
+                    self.doubtful_redirects.insert(stem(&forward.from).to_owned());
+                }
+                if is_loaded != Some(true) {
+                    continue;
+                }
+                if let (Extension::Reredirects, Some(url), Some(span), Some(to)) =
+                    (extension, entry.new, entry.span, &forward.to)
+                {
+                    let address = Some(Address::from_root(to));
+                    let known = self.destinations.entry(url).or_insert(address.clone());
+                    if *known != address {
+                        *known = None;
+                    }
+                    links.push(OwnLink { holder: self.settings.path.clone(), span, noun: "redirect" });
+                }
+                forwards.push(forward);
+            }
+        }
+        (forwards, links)
+    }
+
+    fn forward(&self, extension: Extension, entry: &Entry) -> Forward {
+        if extension == Extension::Rediraffe {
+            let address = |name: &str| self.address(self.document(name).unwrap_or(paths::without_extension(name)));
+            return Forward { from: address(&entry.old), to: entry.new.as_deref().map(address) };
+        }
+        // A pattern is matched against the documents that exist, so it keeps no removed page alive.
+        let from = self.address(&entry.old);
+        let is_pattern = entry.old.contains(['*', '?', '[']);
+        let url = entry.new.as_deref().filter(|url| !is_pattern && !url.contains([':', '$']) && !url.starts_with('/'));
+        let to = url.map(|url| format!("{}/{url}", paths::folder(&from)));
+        Forward { to: to.filter(|to| !paths::join("", to).starts_with("..")), from }
+    }
+
+    /// The two sides of the entry that leads from one page to another.
+    fn redirect_entry(&self, extension: Extension, old: &Output, new: &Output) -> [String; 2] {
+        let [old_name, new_name] = [old, new].map(|page| paths::relative_to(self.settings.folder(), &page.source));
+        if extension == Extension::Rediraffe {
+            return [old_name, new_name];
+        }
+        let url = paths::relative_to(paths::folder(&old.address), &new.address);
+        [self.document(&old_name).unwrap_or(&old_name).to_owned(), if url.is_empty() { "./".to_owned() } else { url }]
+    }
+
+    /// Whether the link is published as it is written. Sphinx resolves any other link, and reports it if that fails.
+    fn passes_on(&self, syntax: Syntax, url: &str) -> bool {
+        let is_picture = regex!(r"(?i)\.(?:png|jpe?g|gif|svg|webp)$").is_match(url);
+        match syntax {
+            Syntax::Rst | Syntax::Html => true,
+            Syntax::Markdown => self.settings.get("myst_all_links_external").flag() == Some(true) && !is_picture,
+            _ => false,
+        }
     }
 }
 
 impl Conventions for Sphinx {
-    fn read(&self, _: &str, syntax: Syntax, _: &str, _: &dyn Files) -> Reading {
-        if matches!(syntax, Syntax::Rst | Syntax::Html) { Reading::AsWritten } else { Reading::Unknown }
+    fn read(&self, _: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
+        match (syntax, self.destinations.get(url)) {
+            (Syntax::Own(_), Some(Some(address))) => Reading::Address(address.clone()),
+            _ if self.passes_on(syntax, url) => Reading::AsWritten,
+            _ => Reading::Unknown,
+        }
     }
 
-    fn reports_missing_page(&self, syntax: Syntax, _: &str) -> bool {
-        !matches!(syntax, Syntax::Rst | Syntax::Html)
+    fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool {
+        !matches!(syntax, Syntax::Own(_)) && !self.passes_on(syntax, url)
+    }
+
+    fn may_generate(&self, _: &str) -> bool {
+        self.settings
+            .list("extensions")
+            .any(|name| regex!("autosummary|autoapi|apidoc|autodoc2|gallery|exhale").is_match(name))
+    }
+
+    fn doubt_about_missing(&self, page: &str) -> Option<String> {
+        if self.doubtful_redirects.contains(stem(page)) {
+            return Some(format!(
+                "{} has a redirect for this address, but does not list the extension that builds it.",
+                quote(&self.settings.path)
+            ));
+        }
+        Some(unreadable_setting(self.settings.unreadable()?, &self.settings.path))
     }
 
     fn ids(&self, page: &SourceFile<'_>) -> PageIds {
@@ -155,7 +243,7 @@ impl Conventions for Sphinx {
     }
 
     fn ids_in_source_links(&self, page: &SourceFile<'_>) -> PageIds {
-        heading_ids::in_markdown_links(page, self.myst_anchor_depth)
+        heading_ids::in_markdown_links(page, self.settings.myst_anchor_depth())
     }
 
     fn link_to_label(&self, text: &str, label: &str) -> Option<String> {
@@ -163,20 +251,14 @@ impl Conventions for Sphinx {
     }
 
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {
-        let [old_name, new_name] = [old, new].map(|page| paths::relative_to(&self.folder, &page.source));
-        let configuration = quote(&self.configuration);
-        if let Some(file) = &self.rediraffe_file {
-            return Redirect { place: quote(file), entry: format!("{old_name:?} {new_name:?}") };
-        }
-        if self.uses_rediraffe {
-            let place = format!("`rediraffe_redirects` in {configuration}");
-            return Redirect { place, entry: format!("{old_name:?}: {new_name:?},") };
-        }
-        let url = paths::relative_to(paths::folder(&old.address), &new.address);
-        let url = if url.is_empty() { "./" } else { &url };
-        Redirect {
-            place: format!("`redirects` in {configuration}, which the extension `sphinx_reredirects` reads"),
-            entry: format!("{:?}: {url:?},", paths::without_extension(&old_name)),
-        }
+        let extension = Extension::preferred(&self.settings);
+        let [old, new] = self.redirect_entry(extension, old, new);
+        extension.advice(&self.settings, &old, &new)
+    }
+
+    fn insert_redirect(&self, old: &Output, new: &Output, files: &dyn Files) -> Option<Insertion> {
+        let extension = Extension::preferred(&self.settings);
+        let [old, new] = self.redirect_entry(extension, old, new);
+        extension.insertion(&self.settings, &old, &new, files)
     }
 }

@@ -57,15 +57,6 @@ pub(super) fn in_markdown_links(source: &SourceFile<'_>, depth: Option<usize>) -
     page
 }
 
-/// `None` where it is computed, or where the project makes the names by a function of its own.
-pub(super) fn myst_anchor_depth(code: &str) -> Option<usize> {
-    if code.contains("myst_heading_slug_func") {
-        return None;
-    }
-    let Some((_, rest)) = code.split_once("myst_heading_anchors") else { return Some(0) };
-    rest.trim_start_matches([' ', '=']).split_whitespace().next()?.parse().ok()
-}
-
 #[derive(Default)]
 struct Sections {
     page: PageIds,

@@ -1,17 +1,24 @@
 //! Which members autodoc shows where a directive does not ask for any.
 
+use super::settings::{FILE_NAME, Settings};
 use crate::analysis::language::Members;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::regex;
 
 pub(super) fn shown_by_default(files: &dyn Files) -> Members {
-    // `autodoc_default_options = {"members": True, "undoc-members": True}`
-    let setting = regex!(r"(?m)^autodoc_default_(?:options|flags)\b[^}\]]*");
-    let settings = files.ending_with("conf.py").into_iter().filter_map(|path| setting.find(files.text(path)?));
-    let shown = settings.map(|found| match found.as_str() {
-        options if !regex!(r#"["']members["']"#).is_match(options) => Members::None,
-        options if options.contains("undoc-members") => Members::Public,
-        _ => Members::Described,
-    });
+    let shown = files.ending_with(FILE_NAME).into_iter().map(|path| shown(&Settings::read(path, files)));
     shown.max().unwrap_or(Members::None)
+}
+
+/// `autodoc_default_options = {"members": True}`, or the older `autodoc_default_flags = ["members"]`.
+fn shown(settings: &Settings) -> Members {
+    let is_on = |name: &str| {
+        let mut options = settings.get("autodoc_default_options").usual().entries();
+        options.any(|(key, value)| key == name && value.flag() != Some(false))
+            || settings.list("autodoc_default_flags").any(|flag| flag == name)
+    };
+    match (is_on("members"), is_on("undoc-members")) {
+        (false, _) => Members::None,
+        (true, true) => Members::Public,
+        (true, false) => Members::Described,
+    }
 }

@@ -10,7 +10,9 @@ mod location;
 mod members;
 mod messages;
 mod progress;
+mod redirects;
 mod repeats;
+mod settings;
 mod setup;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ mod boxes;
 mod setup;
 
 use self::boxes::{ANCHORS, Drawing, LINKS};
+use super::mkdocs::settings::Settings;
 use super::{LogFormat, Parser, Tool, miss, python};
 use crate::analysis::language::Members;
 use crate::analysis::model::run::{Ending, Run};
@@ -124,12 +125,10 @@ fn resolve(warnings: &mut [Warning], files: &dyn Files) {
     if warnings.is_empty() || !files.is_whole() {
         return;
     }
-    let folders = CONFIGURATIONS.iter().flat_map(|name| files.ending_with(name)).map(|path| {
-        // docs_dir = "manual", or docs_dir: manual
-        let setting = regex!(r#"(?m)^docs_dir\s*[:=]\s*["']?(?<folder>[^"'#\r\n]*[^"'#\s])"#);
-        let found = files.text(path).and_then(|text| setting.captures(text));
-        paths::join(paths::folder(path), found.map_or("docs", |found| group(&found, "folder")))
-    });
+    let folders = CONFIGURATIONS
+        .iter()
+        .flat_map(|name| files.ending_with(name))
+        .map(|path| Settings::read(path, files).docs_folder());
     let page_in = |docs: &str, warning: &Warning| {
         Some(paths::join(docs, warning.origin.file.as_deref()?)).filter(|page| files.text(page).is_some())
     };

@@ -1,0 +1,127 @@
+//! The addresses at which a site is published.
+
+mod metadata;
+#[cfg(test)]
+mod tests;
+
+use url::Url;
+
+use crate::analysis::model::address::{Address, SiteUrl};
+use crate::analysis::repo::snapshot::Files;
+use crate::analysis::text::{group, regex};
+use crate::analysis::tool::addresses::DocsProject;
+
+/// Read the Docs serves a project under each of these.
+const READ_THE_DOCS: [&str; 4] = [".readthedocs.io", ".rtfd.io", ".readthedocs.org", ".rtfd.org"];
+
+/// Every URL that leads to the root of one site.
+#[derive(Default)]
+pub(crate) struct Location {
+    roots: Vec<Root>,
+}
+
+struct Root {
+    url: SiteUrl,
+    /// This version shows a change only after the next release.
+    follows_releases: bool,
+}
+
+/// The main site's address. `given` is the user's setting, and `hosted` is what the service that builds the docs says.
+pub(crate) fn main_url(
+    project: Option<&DocsProject>,
+    given: Option<&SiteUrl>,
+    hosted: Option<&SiteUrl>,
+) -> Option<SiteUrl> {
+    // A generator's configuration may give only the domain, below which the host serves each version.
+    let is_above_hosted = |own: &SiteUrl| hosted.is_some_and(|hosted| own.address_of(hosted.url()).is_some());
+    let own = project.and_then(|project| project.url.as_ref()).filter(|own| !is_above_hosted(own));
+    given.or(own).map(current_version).or(hosted.cloned())
+}
+
+/// The address that the repository states outside the generator's configuration.
+pub(crate) fn stated_url(project: Option<&DocsProject>, files: &dyn Files) -> Option<SiteUrl> {
+    metadata::url(project, files).as_ref().map(current_version)
+}
+
+/// A project may name its released version as its address, but a change is published in the current one.
+fn current_version(url: &SiteUrl) -> SiteUrl {
+    let current = url.url().as_str().strip_suffix("/stable/").and_then(|front| format!("{front}/latest/").parse().ok());
+    current.unwrap_or_else(|| url.clone())
+}
+
+impl Location {
+    pub(crate) fn new(url: Option<&SiteUrl>, project: Option<&DocsProject>, files: &dyn Files) -> Self {
+        let Some(url) = url else { return Self::default() };
+        let name = url.url().host_str().and_then(|host| READ_THE_DOCS.iter().find_map(|it| host.strip_suffix(it)));
+        let is_on_read_the_docs = name.is_some() || files.has(".readthedocs.yaml") || files.has(".readthedocs.yml");
+        let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
+        let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
+        // A folder of the site itself may be named like a version.
+        let is_own_folder = |path: &str| {
+            let folder = path.strip_prefix(url.url().path()).filter(|folder| !folder.is_empty());
+            folder.zip(project).is_some_and(|(folder, it)| it.pages.iter().any(|page| page.address.starts_with(folder)))
+        };
+        paths.retain(|(path, _)| !is_own_folder(path));
+
+        let origins = match name {
+            Some(name) => READ_THE_DOCS.map(|domain| format!("https://{name}{domain}")).to_vec(),
+            None => vec![url.url().origin().ascii_serialization()],
+        };
+        let mut roots = Vec::new();
+        for (path, follows_releases) in paths {
+            let urls = origins.iter().filter_map(|origin| format!("{origin}{path}").parse().ok());
+            roots.extend(urls.map(|url| Root { url, follows_releases }));
+        }
+        Self { roots }
+    }
+
+    pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
+        self.roots.iter().filter_map(|root| root.url.url().host_str())
+    }
+
+    /// `None` for a URL of another site.
+    pub(crate) fn address_of(&self, url: &Url) -> Option<Address> {
+        self.nearest_root(url).map(|(_, address)| address)
+    }
+
+    /// Whether a URL is that of a version which shows a change only after the next release.
+    pub(crate) fn follows_releases(&self, url: &str) -> bool {
+        Url::parse(url).is_ok_and(|url| self.nearest_root(&url).is_some_and(|(root, _)| root.follows_releases))
+    }
+
+    fn nearest_root(&self, url: &Url) -> Option<(&Root, Address)> {
+        let found = self.roots.iter().filter_map(|root| Some((root, root.url.address_of(url)?)));
+        found.min_by_key(|(_, address)| address.page.len())
+    }
+}
+
+/// The paths of a site's unnumbered versions, each with whether it follows releases. `path` is among them.
+fn versions(path: &str, is_on_read_the_docs: bool, latest_is_release: bool) -> Vec<(String, bool)> {
+    let named = |front: &str| {
+        let current = if latest_is_release { "dev" } else { "latest" };
+        let names = ["latest", "stable", current];
+        names.map(|name| (format!("{front}{name}/"), name != current)).to_vec()
+    };
+    let mut paths = match regex!(r"^(?<front>.*/)(?:latest|dev)/$").captures(path) {
+        Some(found) => named(group(&found, "front")),
+        // The change is for the branch of one version.
+        None if regex!(r"/(?:stable|v?[0-9][\w.]*)/$").is_match(path) => Vec::new(),
+        None if latest_is_release => named(path),
+        None if is_on_read_the_docs => [named(&format!("{path}en/")), named(path)].concat(),
+        None => Vec::new(),
+    };
+    if is_on_read_the_docs {
+        // `/page/` leads to the default version, which may be the released one.
+        paths.push(("/page/".to_owned(), true));
+    }
+    paths.push((path.to_owned(), false));
+    paths
+}
+
+/// A site whose configured address leaves the version out has other sites below it: `en/stable/`, `v2.1/`.
+pub(crate) fn is_other_version(address: &Address) -> bool {
+    let version = regex!(
+        r"^(?:projects/|page/|(?:[a-z]{2}(?:[-_][A-Za-z]+)?/)?(?:latest|stable|dev|main|master|next|v?[0-9][\w.]*)(?:/|$))"
+    );
+    version.is_match(&address.page)
+}
