@@ -21,6 +21,7 @@ const MAX_REQUESTS: usize = 40;
 /// Read the Docs asks for fewer than four requests a second.
 const REQUESTS_A_SECOND: usize = 3;
 const MAX_REDIRECTS: usize = 3;
+const INVENTORY: &str = "objects.inv";
 
 /// Where the service that built the docs serves them.
 #[derive(Default)]
@@ -32,7 +33,9 @@ pub(crate) struct Hosted {
 #[derive(Default)]
 pub(crate) struct Answers {
     pub(crate) addresses: HashMap<Address, Existence>,
-    /// Why some addresses have no answer.
+    /// A site that holds only the preview's `objects.inv`.
+    pub(crate) inventory: Option<Site>,
+    /// Why some answers are missing.
     pub(crate) notes: Vec<String>,
 }
 
@@ -46,8 +49,8 @@ struct Preview<'a> {
 enum Fetched {
     /// A page of the docs, with its HTML.
     Page(String),
-    /// A picture, a download or the like.
-    File,
+    /// A picture, a download or the like, with its content.
+    File(Vec<u8>),
     /// The server answered with something else, which proves nothing.
     Unrecognised,
     NotFound,
@@ -69,12 +72,18 @@ fn only_site(logs: &[Log]) -> Option<&Log> {
     only(logs.iter().filter(|log| logs.len() == 1 || log.shows_docs_tool()))
 }
 
-/// Pages are asked for in the order in which `questions` first names them.
-pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address]) -> Answers {
+/// Asks for the inventory if it is wanted, and then for the pages in the order in which `questions` first names them.
+pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address], wants_inventory: bool) -> Answers {
     let rate = RateLimit::new(REQUESTS_A_SECOND, Duration::from_secs(1));
     let mut preview = Preview { net, site, rate, requests_left: MAX_REQUESTS };
     let mut answers = Answers::default();
-    if let Err(error) = preview.answer(questions, &mut answers).await {
+    let asked = async {
+        if wants_inventory {
+            preview.read_inventory(&mut answers).await?;
+        }
+        preview.answer(questions, &mut answers).await
+    };
+    if let Err(error) = asked.await {
         let (site, problem) = (quote(&net::printable(site.url())), quote(&format!("{error:#}")));
         answers
             .notes
@@ -84,6 +93,23 @@ pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address]) -> Ans
 }
 
 impl Preview<'_> {
+    async fn read_inventory(&mut self, answers: &mut Answers) -> anyhow::Result<()> {
+        let mut site = Site::default();
+        if let Fetched::File(bytes) = self.fetch(INVENTORY).await? {
+            site.add(SiteFile::read(INVENTORY.to_owned(), || Ok(bytes.as_slice()))?)?;
+        }
+        // A damaged inventory reads as an empty one, and a real one lists at least the front page.
+        if site.inventory().is_empty() {
+            answers.notes.push(format!(
+                "The preview did not serve a whole `{INVENTORY}`, so references to API objects were judged from the \
+                 sources."
+            ));
+        } else {
+            answers.inventory = Some(site);
+        }
+        Ok(())
+    }
+
     async fn answer(&mut self, questions: &[Address], answers: &mut Answers) -> anyhow::Result<()> {
         let mut by_page: HashMap<&str, Vec<&Address>> = HashMap::new();
         for address in questions {
@@ -102,7 +128,7 @@ impl Preview<'_> {
             }
             let existences = match fetched {
                 Fetched::Page(html) => anchors_in(&html, &addresses)?,
-                Fetched::File => vec![Existence::Yes; addresses.len()],
+                Fetched::File(_) => vec![Existence::Yes; addresses.len()],
                 Fetched::NotFound => vec![Existence::No(Missing::Page); addresses.len()],
                 Fetched::Unrecognised => {
                     unrecognised += 1;
@@ -155,7 +181,7 @@ impl Preview<'_> {
     fn recognise(&self, url: &Url, response: Response) -> Fetched {
         if !response.header(CONTENT_TYPE.as_str()).is_some_and(|media| media.contains("html")) {
             let is_address_of_page = matches!(paths::extension(paths::file_name(url.path())), None | Some("html"));
-            return if is_address_of_page { Fetched::Unrecognised } else { Fetched::File };
+            return if is_address_of_page { Fetched::Unrecognised } else { Fetched::File(response.body) };
         }
         let html = String::from_utf8_lossy(&response.body).into_owned();
         let links = regex!(r#"(?i)<a\s(?:[^>]*?\s)?href=["']?(?<link>[^"'\s>]+)"#).captures_iter(&html);
@@ -191,11 +217,17 @@ fn anchors_in(html: &str, addresses: &[&Address]) -> std::io::Result<Vec<Existen
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use wiremock::matchers::{any, path};
     use wiremock::{Mock, MockServer, ResponseTemplate};
 
     use super::*;
     use crate::net::Timing;
+
+    fn net() -> Net {
+        Net::new(Timing { wait: Duration::ZERO, poll_interval: Duration::from_secs(1) }, "test").unwrap()
+    }
 
     fn html(body: &str) -> ResponseTemplate {
         ResponseTemplate::new(200).set_body_raw(body, "text/html")
@@ -218,12 +250,11 @@ mod tests {
         for (page, response) in pages {
             Mock::given(path(format!("/en/7/{page}"))).respond_with(response).mount(&server).await;
         }
-        let net = Net::new(Timing { wait: Duration::ZERO, poll_interval: Duration::from_secs(1) }, "test").unwrap();
         let address = |text: &&str| {
             text.split_once('#').map_or(Address::new(*text, None), |(page, id)| Address::new(page, Some(id)))
         };
         let questions: Vec<_> = questions.iter().map(address).collect();
-        let answers = ask(&net, &format!("{}/en/7/", server.uri()).parse().unwrap(), &questions).await;
+        let answers = ask(&net(), &format!("{}/en/7/", server.uri()).parse().unwrap(), &questions, false).await;
         let existences = questions.iter().map(|question| answers.addresses.has(question)).collect();
         (existences, answers.notes.into_iter().next(), server.received_requests().await.unwrap().len())
     }
@@ -263,6 +294,28 @@ mod tests {
     async fn a_page_that_is_cut_short_shows_only_the_anchors_that_it_has() {
         let pages = vec![("a.html", html("<html><body><a href='b.html'>B</a><h1 id=first>First</h1><p>And th"))];
         assert_eq!(asked(pages, &["a.html#first", "a.html#last"]).await.0, [Existence::Yes, Existence::Unknown]);
+    }
+
+    #[tokio::test]
+    async fn only_a_whole_inventory_is_believed() {
+        let header = b"# Sphinx inventory version 2\n# Project: Kiln\n# Version: \n# The rest is compressed.\n";
+        let mut packer = flate2::write::ZlibEncoder::new(header.to_vec(), flate2::Compression::none());
+        for number in 0..100 {
+            writeln!(packer, "kiln.fire_{number} py:function 1 api.html#$ -").unwrap();
+        }
+        let whole = packer.finish().unwrap();
+        for (response, names) in [
+            (ResponseTemplate::new(200).set_body_bytes(whole.clone()), Some(100)),
+            (ResponseTemplate::new(200).set_body_bytes(&whole[..whole.len() / 2]), None),
+            (html("<html><body>One moment.</body></html>"), None),
+            (ResponseTemplate::new(404), None),
+        ] {
+            let server = MockServer::start().await;
+            Mock::given(path("/en/7/objects.inv")).respond_with(response).expect(1).mount(&server).await;
+            let answers = ask(&net(), &format!("{}/en/7/", server.uri()).parse().unwrap(), &[], true).await;
+            assert_eq!(answers.inventory.map(|site| site.inventory().len()), names);
+            assert_eq!(answers.notes.is_empty(), names.is_some());
+        }
     }
 
     #[tokio::test]

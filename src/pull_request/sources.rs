@@ -79,10 +79,14 @@ async fn compare_with_sources(
     let questions = pipeline::questions(evidence, &sources.snapshot);
     evidence.hosting.base_tip = base_tip::ask(query, &sources.snapshot, questions.for_base_tip).await?;
     let answers = match preview {
-        Some(site) => ci::preview::ask(&query.github.net, site, &questions.for_preview).await,
+        Some(site) => {
+            let wants_inventory = pipeline::wants_inventory(evidence, &sources.snapshot);
+            ci::preview::ask(&query.github.net, site, &questions.for_preview, wants_inventory).await
+        }
         None => Default::default(),
     };
     evidence.hosting.preview = answers.addresses;
+    evidence.head_inventory = answers.inventory;
     let mut report = pipeline::compare(evidence, Some(&sources.snapshot)).report;
 
     let unfetched_before = sources.unfetched.len();

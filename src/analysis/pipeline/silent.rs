@@ -20,7 +20,6 @@ pub(super) fn need_sources(evidence: &Evidence) -> bool {
 }
 
 /// Whether the `objects.inv` of the head's preview could change the report, and so is worth a request.
-#[allow(dead_code, reason = "no service fetches the inventory yet")]
 pub(crate) fn wants_inventory(evidence: &Evidence, sources: &Snapshot) -> bool {
     let tree = Tree::new(Some(sources), evidence.patch.as_ref());
     evidence.head_site.is_none()

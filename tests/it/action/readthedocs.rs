@@ -257,3 +257,26 @@ fn a_build_that_is_gone_or_a_runner_that_is_throttled_gets_its_own_remedy() {
         world.act(&[]).exits(3).notes(words);
     }
 }
+
+#[test]
+fn the_previews_inventory_decides_about_references_that_the_log_leaves_out() {
+    use std::io::Write;
+
+    for (published, status) in [("kiln.Shelf", 0), ("kiln.Rack", 1)] {
+        let world = World::new();
+        world.commit("docs/conf.py", "extensions = ['sphinx.ext.autodoc']");
+        world.commit("docs/api.rst", ".. automodule:: kiln\n   :members:\n\nUse a :class:`kiln.Shelf`.");
+        world.build(&world.commit("kiln/__init__.py", "class Shelf:\n    \"\"\"Holds pots.\"\"\""));
+        let build = world.build(&world.push_edit("kiln/__init__.py", |text| text.replace("Shelf", "Rack")));
+
+        let header = b"# Sphinx inventory version 2\n# Project: Kiln\n# Version: \n# The rest is compressed.\n";
+        let mut inventory = flate2::write::ZlibEncoder::new(header.to_vec(), flate2::Compression::fast());
+        writeln!(inventory, "kiln py:module 0 api.html#module-$ -\n{published} py:class 1 api.html#$ -").unwrap();
+        {
+            let mut state = world.state();
+            state.readthedocs.builds[build].docs_url = Some(format!("{}/en/7/", state.storage_url));
+            state.storage.push(("/en/7/objects.inv".to_owned(), inventory.finish().unwrap()));
+        }
+        world.act(&[]).exits(status);
+    }
+}

@@ -20,6 +20,8 @@ pub(crate) struct Build {
     pub(crate) version: String,
     commit: String,
     pub(crate) state: &'static str,
+    /// Where its pages are served.
+    pub(crate) docs_url: Option<String>,
     /// The command, its output and its exit status.
     pub(crate) commands: Vec<(&'static str, String, i32)>,
 }
@@ -33,6 +35,7 @@ impl State {
             version,
             commit: commit.to_owned(),
             state: "triggered",
+            docs_url: None,
             commands: Vec::new(),
         });
         service.post(service.builds.len() - 1, "pending", "is in progress!");
@@ -108,7 +111,7 @@ impl Build {
         json!({
             "id": id, "commands": self.commands.iter().map(command).collect::<Vec<_>>(),
             "version": 4711, "version_slug": self.version, "commit": self.known_commit(), "state": self.state,
-            "success": self.commands.iter().all(|(.., status)| *status == 0),
+            "docs_url": self.docs_url, "success": self.commands.iter().all(|(.., status)| *status == 0),
         })
     }
 
