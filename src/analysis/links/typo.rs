@@ -48,6 +48,10 @@ impl<'c, 'a> Typos<'c, 'a> {
             Missing::Anchor => written.clone(),
             Missing::Page => self.in_another_folder(link).or_else(|| self.with_similar_name(link))?,
         };
+        // A file that exists need not be a page of the site.
+        if self.head.ask(&page.with_anchor(None)) != Answer::Works {
+            return None;
+        }
         let whole = page.with_anchor(written.anchor());
         if whole != written && self.head.ask(&whole).missing().is_none() {
             return Some(whole);
