@@ -1,4 +1,4 @@
-//! Finds the lines that wake a parser, with one search for all the tools that are still asleep.
+//! Finds the lines that wake a parser, with one pass for all the tools that are still asleep.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -16,9 +16,9 @@ type NamedFormat = (&'static str, &'static LogFormat);
 
 pub(super) struct Cues {
     asleep: Vec<NamedFormat>,
-    search: Rc<Regex>,
+    search: Rc<[Regex]>,
     /// By the names of the sleeping tools. Each of a job's many commands wakes much the same ones.
-    compiled: HashMap<Vec<&'static str>, Rc<Regex>>,
+    compiled: HashMap<Vec<&'static str>, Rc<[Regex]>>,
     /// `false` while the text ahead is known to hold none.
     may_follow: bool,
 }
@@ -30,7 +30,7 @@ impl Cues {
     }
 
     pub(super) fn look_ahead(&mut self, text: &str) {
-        self.may_follow = self.search.is_match(text);
+        self.may_follow = self.finds_cue(text);
     }
 
     pub(super) fn expect_any(&mut self) {
@@ -39,7 +39,11 @@ impl Cues {
 
     #[inline(always)]
     pub(super) fn are_in(&self, line: &str) -> bool {
-        self.may_follow && self.search.is_match(line)
+        self.may_follow && self.finds_cue(line)
+    }
+
+    fn finds_cue(&self, text: &str) -> bool {
+        self.search.iter().any(|part| part.is_match(text))
     }
 
     pub(super) fn wake(&mut self, line: &str) -> Vec<NamedFormat> {
@@ -69,8 +73,11 @@ pub(super) fn reports_failure(line: &str) -> bool {
     regex!(r"^(?:g?make(?:\[[0-9]+\])?: \*\*\* |npm (?:error|ERR!) )").is_match(line)
 }
 
-fn search_for(tools: &[NamedFormat]) -> Rc<Regex> {
-    // The search is several times as fast with at most 64 texts, so each is listed once.
+fn search_for(tools: &[NamedFormat]) -> Rc<[Regex]> {
+    /// The vectorised search takes this many texts at most. One search for more is slower than two for fewer.
+    const MAX_TEXTS: usize = 64;
     let cues: BTreeSet<_> = tools.iter().flat_map(|(_, format)| format.cues).chain(FAILURES).collect();
-    compile(&cues.into_iter().map(|cue| regex::escape(cue)).collect::<Vec<_>>().join("|")).into()
+    let cues: Vec<_> = cues.into_iter().map(|cue| regex::escape(cue)).collect();
+    let part_size = cues.len().div_ceil(cues.len().div_ceil(MAX_TEXTS));
+    cues.chunks(part_size).map(|part| compile(&part.join("|"))).collect()
 }

@@ -49,6 +49,17 @@ impl Run {
         matches!(self.ending, Ending::Complete | Ending::Unknown)
     }
 
+    /// Adds a warning. A long list grows in large steps, since filling fresh memory takes much of a huge log's time,
+    /// and memory that is only reserved costs none.
+    pub(crate) fn add(&mut self, warning: Warning) {
+        const LONG_LIST: std::ops::Range<usize> = 4096..262_144;
+        let length = self.warnings.len();
+        if length == self.warnings.capacity() && LONG_LIST.contains(&length) {
+            self.warnings.reserve_exact(7 * length);
+        }
+        self.warnings.push(warning);
+    }
+
     /// In warnings, of which an empty run takes the room of three.
     pub(crate) fn size_of<'a>(runs: impl IntoIterator<Item = &'a Self>) -> usize {
         runs.into_iter().map(|run| 3 + run.warnings.len()).sum()

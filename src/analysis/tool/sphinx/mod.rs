@@ -154,7 +154,7 @@ impl Sphinx {
         if place.in_table {
             self.from_tables.push(self.run.warnings.len());
         }
-        self.run.warnings.push(warning);
+        self.run.add(warning);
         self.details = details;
     }
 
