@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::build::Build;
 use super::model::finding::{Finding, Report};
-use super::pipeline::{self, Evidence};
+use super::pipeline::{self, Evidence, Mode};
 use super::repo::patch::{FileChange, Patch};
 use super::repo::snapshot::{Files, Snapshot};
 
@@ -51,6 +51,7 @@ impl Files for TextFiles<'_> {
 pub(crate) struct Case {
     logs: [String; 2],
     files: Vec<File>,
+    lacks_build: bool,
     lacks_sources: bool,
     lacks_patch: bool,
 }
@@ -66,6 +67,11 @@ struct File {
 impl Case {
     pub(crate) fn new(base_log: impl Into<String>, head_log: impl Into<String>) -> Self {
         Self { logs: [base_log.into(), head_log.into()], ..Self::default() }
+    }
+
+    /// A repository that has nothing to build.
+    pub(crate) fn without_build() -> Self {
+        Self { lacks_build: true, ..Self::default() }
     }
 
     /// A file that the change leaves alone.
@@ -112,12 +118,11 @@ impl Case {
     pub(crate) fn evidence(&self) -> Evidence {
         let [base, head] = self.logs.each_ref().map(|log| vec![Build::read(log.as_bytes(), &[]).unwrap()]);
         let changes = self.files.iter().filter(|file| file.before != file.after).map(File::change);
-        Evidence {
-            base,
-            head,
-            patch: (!self.lacks_patch).then(|| Patch::new(changes.collect())),
-            ..Evidence::default()
+        let patch = (!self.lacks_patch).then(|| Patch::new(changes.collect()));
+        if self.lacks_build {
+            return Evidence { mode: Mode::NoBuild, patch, ..Evidence::default() };
         }
+        Evidence { base, head, patch, ..Evidence::default() }
     }
 
     pub(crate) fn sources(&self) -> Option<Snapshot> {

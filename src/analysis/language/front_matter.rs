@@ -29,7 +29,6 @@ impl<'a> FrontMatter<'a> {
     }
 
     /// Whether the block is malformed, so that any setting may have any value.
-    #[allow(dead_code)]
     pub(crate) fn is_unreadable(&self) -> bool {
         self.values.is_none()
     }

@@ -210,6 +210,15 @@ fn headings(text: &str) -> Vec<Definition> {
     definitions
 }
 
+/// Those of `spans` that stand in no fenced sample.
+pub(crate) fn outside_fences(text: &str, mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    if !spans.is_empty() {
+        let (_, samples) = fences(text);
+        spans.retain(|span| !is_within(&samples, span.start));
+    }
+    spans
+}
+
 /// MyST's directives, and the ranges of code samples, in order.
 fn fences(text: &str) -> (Vec<Directive<'_>>, Vec<Range<usize>>) {
     let (mut directives, mut samples) = (Vec::new(), Vec::new());

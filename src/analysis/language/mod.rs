@@ -28,7 +28,7 @@ pub(crate) mod written;
 use std::ops::Range;
 
 pub(crate) use self::front_matter::{FrontMatter, after_front_matter, has_front_matter};
-pub(crate) use self::markdown::{route_of, snippets, without_sort_numbers};
+pub(crate) use self::markdown::{outside_fences, route_of, snippets, without_sort_numbers};
 pub(crate) use self::noun::Noun;
 pub(crate) use self::regions::regions;
 use crate::analysis::model::warning::Kind;

@@ -90,13 +90,16 @@ impl<'a, V: Revision> Answerer<'a, V> {
             Destination::Site(index, address) => {
                 self.sites.get(*index).map_or(Lookup::Unknown, |site| site.lookup(address))
             }
-            Destination::Source(_, address) => match self.published(destination) {
+            Destination::Source(index, address) => match self.published(destination) {
                 Some(published) => self.lookup(&published),
                 // The file exists and is no page, so the generator decides what becomes of the link.
                 None if self.repository.lookup(&Address::new(&*address.page, None)).missing().is_none() => {
                     Lookup::Unknown
                 }
-                None => Lookup::Missing(Missing::Page),
+                None => match self.conventions(*index).and_then(|it| it.doubt_about_source(&address.page)) {
+                    Some(doubt) => Lookup::Doubtful(doubt),
+                    None => Lookup::Missing(Missing::Page),
+                },
             },
             Destination::AboveSite(..) | Destination::WithoutBranch(_) | Destination::Empty => {
                 Lookup::Missing(Missing::Page)

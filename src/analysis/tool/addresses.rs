@@ -121,6 +121,11 @@ pub(crate) trait Conventions {
         false
     }
 
+    /// Why a link to a file that the repository lacks may work all the same, as a sentence.
+    fn doubt_about_source(&self, _path: &str) -> Option<String> {
+        None
+    }
+
     /// The ids that a page's file gives the built page. By default they are only thought to be GitHub's.
     fn ids(&self, page: &SourceFile<'_>) -> PageIds {
         github_ids(page.path, page.text()).at_best(Certainty::Likely)

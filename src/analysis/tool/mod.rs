@@ -7,15 +7,19 @@ mod asciidoctor;
 mod astro;
 mod diagnostic;
 pub(crate) mod dialect;
+mod docsify;
 mod documenter;
 mod docusaurus;
 mod doxygen;
 mod eleventy;
+mod gitbook;
 mod hugo;
 mod javadoc;
 mod jekyll;
 mod latex;
 mod mdbook;
+mod menu;
+mod mintlify;
 mod miss;
 mod mkdocs;
 mod mystmd;
@@ -64,6 +68,9 @@ pub(crate) static TOOLS: &[&Tool] = &[
     &pelican::TOOL,
     &quarto::TOOL,
     &mystmd::TOOL,
+    &gitbook::TOOL,
+    &mintlify::TOOL,
+    &docsify::TOOL,
     // One line a tool.
 ];
 

@@ -82,6 +82,14 @@ impl PageIds {
         self.unclear.push(UnclearTitle(title.split('*').map(letters).collect()));
     }
 
+    /// Adds what another renderer makes of the same page.
+    pub(crate) fn add_as_possible(&mut self, other: Self) {
+        let other = other.at_best(Certainty::Possible);
+        self.ids.extend(other.ids);
+        self.unclear.extend(other.unclear);
+        self.is_incomplete |= other.is_incomplete;
+    }
+
     /// For a page whose renderer is not known for certain.
     pub(crate) fn at_best(mut self, certainty: Certainty) -> Self {
         for id in self.ids.iter_mut().filter(|id| !id.is_raw_html) {

@@ -1,6 +1,6 @@
 //! The ids that Sphinx gives a page's sections, labels and API entries.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::analysis::language::ids::slug::{self, Numbering};
 use crate::analysis::language::ids::titles::own_title;
@@ -38,7 +38,21 @@ pub(super) fn in_site(source: &SourceFile<'_>) -> PageIds {
             _ => {}
         }
     }
+    doubt_titles_named_like_labels(source, &mut page);
     page
+}
+
+/// A label takes its id before a later title does. That title then has the id only if the label is its own.
+fn doubt_titles_named_like_labels(source: &SourceFile<'_>, page: &mut PageIds) {
+    /// A blank line and an overline may stand between a label and its title.
+    const MAX_DISTANCE: u32 = 3;
+    let labels = page.ids.iter().filter(|id| id.noun == Noun::Label);
+    let labels: HashMap<_, _> = labels.map(|id| (id.name.clone(), source.line_of(id.at))).collect();
+    for title in page.ids.iter_mut().filter(|id| id.noun == Noun::Heading) {
+        if labels.get(&title.name).is_some_and(|label| label + MAX_DISTANCE < source.line_of(title.at)) {
+            title.certainty = title.certainty.max(Certainty::Likely);
+        }
+    }
 }
 
 /// The names by which a Markdown link reaches the headings of a MyST page. MyST makes them down to the level `depth`.
@@ -51,7 +65,10 @@ pub(super) fn in_markdown_links(source: &SourceFile<'_>, depth: Option<usize>) -
         let (title, has_role) = myst_title(heading, |_, _| String::new());
         let is_clear = depth.is_some() && !has_role && !heading.has_template();
         let certainty = if is_clear { Certainty::Certain } else { Certainty::Likely };
-        page.add_heading(heading, numbering.with_hyphen(slug::myst(&title)), certainty);
+        let slug = slug::myst(&title);
+        if !slug.is_empty() {
+            page.add_heading(heading, numbering.with_hyphen(slug), certainty);
+        }
     }
     page.ids.extend(in_site(source).ids.into_iter().filter(|id| id.noun != Noun::Heading));
     page

@@ -1,0 +1,11 @@
+//! GitBook, which publishes a repository's Markdown with no build of the project's own.
+
+mod addresses;
+mod blocks;
+mod heading_ids;
+#[cfg(test)]
+mod tests;
+
+use super::Tool;
+
+pub(super) static TOOL: Tool = Tool { addressing: Some(&addresses::ADDRESSING), ..Tool::new("gitbook") };
