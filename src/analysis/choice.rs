@@ -31,7 +31,7 @@ pub(crate) fn typos(written: &str, known: &str) -> Option<usize> {
     let allowed = allowed_typos(written);
     let is_hidden = |path: &str| paths::file_name(path).starts_with('.');
     if written.chars().count().abs_diff(known.chars().count()) > allowed
-        || !has_same_digits(written, known)
+        || digits(written) != digits(known)
         || is_hidden(written) != is_hidden(known)
     {
         return None;
@@ -48,9 +48,11 @@ pub(crate) fn allowed_typos(written: &str) -> usize {
     }
 }
 
-/// Another number is another thing: `step-2` is no typo for `step-3`, and `error-21` is none for `error-12`.
-fn has_same_digits(a: &str, b: &str) -> bool {
-    a.bytes().filter(u8::is_ascii_digit).eq(b.bytes().filter(u8::is_ascii_digit))
+/// The digits of a name, sorted. Two swapped digits are a typo, but `step-2` is another thing than `step-3`.
+pub(crate) fn digits(name: &str) -> Vec<u8> {
+    let mut digits: Vec<_> = name.bytes().filter(u8::is_ascii_digit).collect();
+    digits.sort_unstable();
+    digits
 }
 
 #[cfg(test)]
@@ -70,9 +72,10 @@ mod tests {
     #[test]
     fn longer_names_allow_more_typos() {
         assert_eq!(typos("fsue", "fuse"), Some(1));
+        assert_eq!(typos("ada1905", "ada1950"), Some(1));
         assert_eq!(typos("calbraton", "Calibration"), Some(2));
         assert_eq!(typos("安装指男", "安装指南"), Some(1));
-        for (written, known) in [("fan", "fun"), ("fsuee", "fuse"), ("error-21", "error-12"), (".kilns", "kilns")] {
+        for (written, known) in [("fan", "fun"), ("fsuee", "fuse"), ("error-21", "error-22"), (".kilns", "kilns")] {
             assert_eq!(typos(written, known), None, "{written}");
         }
     }

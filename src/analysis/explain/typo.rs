@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::Explainer;
 use super::catalogue::Catalogue;
 use super::target::{Likeness, Query, Target};
-use crate::analysis::choice::{MAX_NAME, allowed_typos, typos};
+use crate::analysis::choice::{MAX_NAME, allowed_typos, digits, typos};
 use crate::analysis::language::Language;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
@@ -239,8 +239,4 @@ impl Word {
         let differences = self.letters.iter().zip(&other.letters).map(|(own, other)| u32::from(own.abs_diff(*other)));
         differences.sum::<u32>() as usize
     }
-}
-
-fn digits(text: &str) -> Vec<u8> {
-    text.bytes().filter(u8::is_ascii_digit).collect()
 }
