@@ -1,7 +1,9 @@
 //! Runs the scanners over the pages of each side, and tells the faults that the change made from the old ones.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use super::api::Objects;
 use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
 use super::labels::Definitions;
@@ -28,6 +30,8 @@ struct PlacedFault<'a> {
 struct Scanners<'d, 'a, V> {
     dialects: &'d Dialects<'a, V>,
     definitions: Definitions<'d, 'a, V>,
+    /// Tells which docstrings the docs show.
+    objects: OnceCell<Option<Objects<'d, 'a, V>>>,
     /// The labels whose definitions the change takes away.
     removed_labels: &'d HashSet<String>,
 }
@@ -125,14 +129,17 @@ fn blame_definition(
 
 impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
     fn new(dialects: &'d Dialects<'a, V>, removed_labels: &'d HashSet<String>) -> Self {
-        Self { dialects, definitions: Definitions::new(dialects), removed_labels }
+        Self { dialects, definitions: Definitions::new(dialects), objects: OnceCell::new(), removed_labels }
     }
 
     fn faults_in(&self, paths: impl Iterator<Item = &'a str>) -> Vec<PlacedFault<'a>> {
         let mut all = Vec::new();
-        for (path, markup) in paths.filter_map(|path| Some((path, Markup::of(path)?))) {
+        for path in paths.filter(|path| Markup::of(path).is_some() || self.may_show_docstrings(path)) {
             let Some(source) = self.dialects.tree.source(path) else { continue };
-            let mut faults = self.faults(source, markup);
+            let mut faults = match Markup::of(path) {
+                Some(markup) => self.faults(source, markup),
+                None => self.faults_in_docstrings(source),
+            };
             if faults.is_empty() || !self.dialects.is_for_readers(path) {
                 continue;
             }
@@ -145,6 +152,27 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
             );
         }
         all
+    }
+
+    /// There can be far more code than pages, so a comparison reads only the code that the change edits.
+    fn may_show_docstrings(&self, path: &str) -> bool {
+        let tree = self.dialects.tree;
+        let is_of_interest = path.ends_with(".py") && (tree.patch().is_none() || tree.change(path).is_some());
+        is_of_interest && self.dialects.all.iter().any(|(_, dialect)| dialect.objects.is_some())
+    }
+
+    fn faults_in_docstrings(&self, source: &SourceFile<'_>) -> Vec<Fault> {
+        if !source.text().contains('`') {
+            return Vec::new();
+        }
+        let mut faults = rst::faults_in_roles(source, &running_text(source.text(), Markup::Rst));
+        faults.retain(|fault| {
+            let objects = self.objects.get_or_init(|| Objects::of(self.dialects, None)).as_ref();
+            // A project that writes its docstrings in MyST means such a role.
+            let is_myst = source.slice(fault.span.clone()).starts_with('{');
+            !is_myst && objects.is_some_and(|objects| objects.docstring_around(source, fault.span.start).is_some())
+        });
+        faults
     }
 
     fn faults(&self, source: &SourceFile<'_>, markup: Markup) -> Vec<Fault> {

@@ -18,6 +18,11 @@ pub(super) fn faults(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     faults
 }
 
+/// For a Python file. A link in Markdown's style is left alone there, since an extension may convert docstrings.
+pub(super) fn faults_in_roles(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    misshapen_roles(&without_literals(running), source)
+}
+
 /// Whether a role of Sphinx makes a link, as `ref` and `py:class` do.
 pub(super) fn is_reference_role(role: &str) -> bool {
     let roles = regex!(
@@ -95,7 +100,12 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
     }
     let part = found.name("literal").or(found.name("body")).or(found.name("apostrophes"))?;
     let body = source.slice(part.range());
-    let starts_line = before.rsplit('\n').next()?.trim().is_empty();
+    let front = before.rsplit('\n').next()?.trim();
+    // In ":param data:`a`", the word before the colon ends a field's name.
+    if first.is_empty() && front.starts_with(':') && front.matches(':').count() == 1 {
+        return None;
+    }
+    let starts_line = front.is_empty();
     let problem = match (first, second, gap.is_empty()) {
         ("{", "}", true) => "it is a MyST role, and this file is reST",
         // A field or an option, such as ":type: `int`", starts its line.

@@ -22,7 +22,7 @@ pub(crate) struct Dialect {
     pub(crate) is_lenient: bool,
     /// Given a page's path and text, lists the includes that the tool leaves out in silence when they are missing.
     pub(crate) includes: Option<FindIncludes>,
-    /// Set where a reference to a missing API object becomes plain text, and the log says nothing.
+    /// Set where the tool shows docstrings, and turns a reference to a missing API object into plain text.
     pub(crate) objects: Option<ObjectLinks>,
 }
 
@@ -43,6 +43,8 @@ pub(crate) struct Section {
 
 /// How a project's API objects get into its docs.
 pub(crate) struct ObjectLinks {
+    /// The log reports each reference to a missing object, and so has the last word.
+    pub(crate) are_reported: bool,
     /// The members that an entry shows without being asked.
     pub(crate) default_members: Members,
     /// The packages for which an extension writes entries during the build.

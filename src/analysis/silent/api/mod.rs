@@ -9,7 +9,8 @@ mod references;
 
 use std::collections::HashSet;
 
-use self::objects::{Linked, Objects};
+use self::objects::Linked;
+pub(super) use self::objects::Objects;
 use self::references::ObjectReference;
 use super::dialects::Dialects;
 use crate::analysis::explain::Explainer;
@@ -30,7 +31,7 @@ const STILL_IN_SOURCES: &str =
 type SideWithSite<'d, 'a, V> = (&'d Dialects<'a, V>, Option<&'a Site>);
 
 pub(super) fn has_references_to_judge(dialects: &Dialects<'_, Head>) -> bool {
-    let Some(head) = Objects::of(dialects, None) else { return false };
+    let Some(head) = Objects::unchecked(dialects, None) else { return false };
     let affected = Affected::by(dialects.tree.patch());
     !references::all(&head, &|path, name| affected.includes(dialects.tree, path, name)).is_empty()
 }
@@ -40,7 +41,7 @@ pub(super) fn scan<'a>(
     site: Option<&'a Site>,
     explainer: &Explainer<'a>,
 ) -> Vec<Finding<Head>> {
-    let Some(objects) = Objects::of(dialects, site) else { return Vec::new() };
+    let Some(objects) = Objects::unchecked(dialects, site) else { return Vec::new() };
     let mut all = references::all(&objects, &|_, _| true);
     all.retain(|reference| !reference.is_in_history() && objects.lacks(reference));
     all.iter().map(|reference| explained(reference, &objects, explainer)).collect()
@@ -52,8 +53,8 @@ pub(super) fn compare<'a>(
     explainer: &Explainer<'a>,
     outcome: &mut Outcome,
 ) {
-    let Some(after) = Objects::of(head, head_site) else { return };
-    let before = Objects::of(base, base_site);
+    let Some(after) = Objects::unchecked(head, head_site) else { return };
+    let before = Objects::unchecked(base, base_site);
     let mut affected = Affected::by(head.tree.patch());
     if let Some(before) = &before {
         affected.words.extend(before.published_only_here(&after).flat_map(words));

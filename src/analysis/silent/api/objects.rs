@@ -35,7 +35,7 @@ struct ApiEntry {
 /// Names by their last part.
 type ByLastPart = HashMap<String, Vec<String>>;
 
-pub(super) struct Objects<'d, 'a, V> {
+pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     pub(super) tool: &'static str,
     tree: &'a Tree<'a, V>,
     settings: Vec<&'d ObjectLinks>,
@@ -49,9 +49,17 @@ pub(super) struct Objects<'d, 'a, V> {
 }
 
 impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
-    /// `None` where no project leaves such references unchecked. Several projects are taken as one, since they may
-    /// link into each other.
-    pub(super) fn of(dialects: &'d Dialects<'a, V>, site: Option<&Site>) -> Option<Self> {
+    /// `None` unless some project leaves its references to objects unchecked.
+    pub(super) fn unchecked(dialects: &'d Dialects<'a, V>, site: Option<&Site>) -> Option<Self> {
+        let mut settings = dialects.all.iter().filter_map(|(_, dialect)| dialect.objects.as_ref());
+        if settings.all(|settings| settings.are_reported) {
+            return None;
+        }
+        Self::of(dialects, site).filter(|objects| objects.settings.iter().any(|settings| !settings.are_reported))
+    }
+
+    /// Several projects are taken as one, since they may link into each other.
+    pub(in crate::analysis::silent) fn of(dialects: &'d Dialects<'a, V>, site: Option<&Site>) -> Option<Self> {
         let tree = dialects.tree;
         let is_published =
             |pages: &[String]| pages.first().is_some_and(|page| !is_example(page) && dialects.is_for_readers(page));
@@ -180,7 +188,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     }
 
     /// The documented object whose docstring holds an offset, and the scopes from which names start there.
-    pub(super) fn docstring_around(&self, source: &SourceFile<'_>, offset: usize) -> Option<(String, Vec<String>)> {
+    pub(in crate::analysis::silent) fn docstring_around(
+        &self,
+        source: &SourceFile<'_>,
+        offset: usize,
+    ) -> Option<(String, Vec<String>)> {
         let near = source.definitions_before(offset).next().into_iter().chain(source.definitions_after(offset).first());
         let owner = near.into_iter().find(|it| it.docs.contains(&offset));
         let is_of_module = source.definitions_before(offset).all(|it| it.kind != Kind::Object)

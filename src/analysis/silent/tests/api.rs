@@ -61,6 +61,16 @@ fn an_object_that_moves_behind_an_import_or_into_a_base_class_keeps_its_links() 
 }
 
 #[test]
+fn a_misshapen_role_counts_in_a_docstring_that_the_docs_show() {
+    let case = |name: &str| {
+        let code = format!("{SHELF}\ndef {name}():\n    \"\"\"Takes a :class: `Shelf`.\"\"\"\n");
+        project().edit("kiln/__init__.py", SHELF, &code)
+    };
+    case("fire").check(&["fail", "new kiln/__init__.py:8 :class: `Shelf`, fix :class:`Shelf`"]);
+    case("_warm").check(&["pass"]);
+}
+
+#[test]
 fn a_removed_entry_breaks_references_to_code_that_stays() {
     let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "").file("kiln/__init__.py", SHELF);
     case.file("docs/a.rst", ":class:`kiln.Shelf`\n")

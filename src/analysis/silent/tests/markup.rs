@@ -158,6 +158,13 @@ fn an_anchor_that_mdbook_includes_must_exist() {
 }
 
 #[test]
+fn a_file_that_vitepress_includes_must_exist() {
+    let page = "<!--@include: ./part.md{2,}-->\n\n`<!--@include: ./sample.md-->`\n";
+    let site = change().file("docs/.vitepress/config.ts", "").file("docs/a.md", page);
+    site.delete("docs/part.md", "Text.\n").check(&["fail", "new docs/a.md:1 ./part.md, cause docs/part.md"]);
+}
+
+#[test]
 fn markup_that_the_log_reports_too_is_one_finding() {
     let warning = "docs/a.rst:1: WARNING: Mismatch: both interpreted text role prefix and reference suffix.";
     let case = Case::new(sphinx(&[]), sphinx(&[warning])).add("docs/a.rst", "Read\n:doc:`care`_ now.\n");

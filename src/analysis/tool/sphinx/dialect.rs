@@ -21,7 +21,7 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
         let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
         dialects.push(Dialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
-            objects: (!reports_objects(&code, runs)).then(|| object_links(&code, &pages, files)),
+            objects: Some(object_links(&code, &pages, files, runs)),
             pages,
             ..Dialect::default()
         });
@@ -43,9 +43,10 @@ fn switches_nitpicky_on(text: &str) -> bool {
     text.lines().rev().find_map(NITPICKY.switch) == Some(true)
 }
 
-fn object_links(code: &str, pages: &[String], files: &dyn Files) -> ObjectLinks {
+fn object_links(code: &str, pages: &[String], files: &dyn Files, runs: &[&Run]) -> ObjectLinks {
     let mut texts = pages.iter().filter_map(|page| files.text(page));
     ObjectLinks {
+        are_reported: reports_objects(code, runs),
         default_members: members::shown_by_default(files),
         generated_packages: generated_packages(code, files),
         documents_c: regex!("breathe|exhale|hawkmoth|c_autodoc|rocm_docs").is_match(code),

@@ -1,6 +1,7 @@
 //! VitePress. It checks the pages that Markdown links lead to, and neither anchors nor menus.
 
 mod addresses;
+mod dialect;
 mod log;
 mod setup;
 
@@ -11,6 +12,7 @@ pub(super) static TOOL: Tool = Tool {
     sources: &["md"],
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
     route: Some(routes::with_index_as_folder),
+    dialects: Some(dialect::read),
     setups: setup::SETUPS,
     ..Tool::new("vitepress")
 };
