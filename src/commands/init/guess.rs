@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::actions::is_workflow;
 use super::candidate::{BuildSource, Candidate, Doubt, OwnJob};
 use super::job::run;
 use super::transplant::{OTHER_COMMIT, UNKNOWN_SITE};
 use super::workflow::{checkout, set_up_node};
-use crate::analysis::text::{paths, regex};
+use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{node_packages, node_script};
 use crate::analysis::tool::setup::project::{File, Project};
@@ -82,7 +83,7 @@ pub(super) fn unknown_build(project: &Project) -> Option<Candidate> {
             None => (package, vec![Doubt::new(steps.len(), UNKNOWN_SITE)], None),
         }
     } else {
-        let sign = build_file(project).or_else(|| page_for_a_generator(project))?;
+        let sign = generator_sign(project)?;
         (sign, vec![Doubt::stopping(1, UNKNOWN_COMMAND), Doubt::new(1, UNKNOWN_SITE)], None)
     };
     let description = format!("a site that it builds itself, since {} shows that the docs are generated", sign.path);
@@ -136,11 +137,40 @@ fn ignored_output(project: &Project, folder: &str) -> Option<String> {
     Some(paths::join(folder, name))
 }
 
+/// A file that shows that the repository's pages are meant for a site generator.
+fn generator_sign<'a>(project: &Project<'a>) -> Option<File<'a>> {
+    let in_settings = build_file(project).or_else(|| unread_deployment(project));
+    in_settings.or_else(|| template(project)).or_else(|| page_for_a_generator(project))
+}
+
+/// An HTML template at the top or in the docs folder, in a repository that has a folder of pages beside it.
+fn template<'a>(project: &Project<'a>) -> Option<File<'a>> {
+    let template = regex!(
+        r"^(?<root>[\w-]+/)?_?(layouts?|templates|themes?|includes)/.*\.(html?|tmpl|njk|liquid|hbs|erb|ejs|j2|vto)$"
+    );
+    project.files().find(|file| {
+        let Some(root) = template.captures(file.path).map(|found| group(&found, "root")) else { return false };
+        let has_pages =
+            ["content", "posts", "_posts", "pages"].iter().any(|name| project.has(&paths::join(root, name)));
+        has_pages || is_about_docs(root)
+    })
+}
+
+/// The settings of a service that builds and publishes a site in a way that could not be copied.
+fn unread_deployment<'a>(project: &Project<'a>) -> Option<File<'a>> {
+    project.files().find(|file| match file.name() {
+        "netlify.toml" => file.data()["build"].get("command").is_some(),
+        ".travis.yml" | ".gitlab-ci.yml" => regex!(r"(?m)^pages:|provider:\s*pages").is_match(file.text),
+        // Another repository's workflow builds what this one publishes.
+        _ => is_workflow(*file) && file.text.contains("actions/deploy-pages") && !file.text.contains("upload-pages"),
+    })
+}
+
 /// A file that only docs with a build have: a manifest in the docs folder, or the settings of a generator or a host.
 fn build_file<'a>(project: &Project<'a>) -> Option<File<'a>> {
     let manifest =
         regex!(r"^(Makefile|Gemfile|requirements\.txt|(Project|pyproject)\.toml|(make|build|conf|config)\.\w+)$");
-    let settings = regex!(r"^(_\w+\.ya?ml|\w+conf\.py|docfx\.json|\.?readthedocs\.ya?ml)$");
+    let settings = regex!(r"^(_\w+\.ya?ml|\w*conf\.py|docfx\.json|\.?readthedocs\.ya?ml)$");
     project.files().filter(|file| file.depth() <= 1).find(|file| {
         let is_in_docs = is_about_docs(file.folder());
         is_in_docs && manifest.is_match(file.name())
@@ -151,7 +181,8 @@ fn build_file<'a>(project: &Project<'a>) -> Option<File<'a>> {
 /// A page with a title in its front matter, if most pages have one.
 fn page_for_a_generator<'a>(project: &Project<'a>) -> Option<File<'a>> {
     let pages: Vec<_> = project.files().filter(|file| is_page(file) && !file.path.starts_with('.')).collect();
-    let has_title = |page: &&File| regex!(r"(?i)\A((---|\+\+\+)\r?\n(.+\n)*?)?title\s*[:=]").is_match(page.text);
+    let has_title =
+        |page: &&File| regex!(r"(?i)\A((---|\+\+\+)\r?\n(.+\n)*?|(<!--\s*)?\.\. )?title\s*[:=]").is_match(page.text);
     let titled: Vec<_> = pages.iter().filter(has_title).collect();
     let are_most = titled.len() >= MIN_PAGES_WITH_FRONT_MATTER && titled.len() * 2 > pages.len();
     if are_most { titled.first().map(|page| **page) } else { None }

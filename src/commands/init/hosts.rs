@@ -17,6 +17,8 @@ use crate::analysis::tool::setup::{self, Role, is_about_docs};
 
 /// The variables in which Netlify gives a build the site's address.
 const ADDRESS_VARIABLES: [&str; 3] = ["URL", "DEPLOY_URL", "DEPLOY_PRIME_URL"];
+/// The home folder of a build on Netlify.
+const NETLIFY_HOME: &str = "/opt/buildhome";
 /// Such a host serves a site at the root of a domain, so any domain serves as its address.
 const STAND_IN_ADDRESS: &str = "https://site.example";
 
@@ -83,7 +85,8 @@ fn netlify(file: File) -> HostBuild {
     });
     // Without an option that sets the preview's address, the site keeps its configured address and base path.
     let address_option = regex!(r#"\s--?[\w-]+[ =]"?\$\{?(DEPLOY_PRIME_URL|DEPLOY_URL|URL)\b\}?/?"?(?<end>\s|$)"#);
-    let command = setting("command").map(|command| address_option.replace_all(command, "$end").into_owned());
+    let for_runner = |command: &str| address_option.replace_all(command.trim(), "$end").replace(NETLIFY_HOME, "$HOME");
+    let command = setting("command").map(for_runner);
     let mut variables = merged(contexts.iter().rev().map(|context| &context["environment"]));
     variables.retain(|name, value| !name.starts_with("NETLIFY") && !text(value).starts_with("/opt/"));
     HostBuild { file, base, command, site, variables }

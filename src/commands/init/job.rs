@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::candidate::tools_in;
+use super::expression::varies_by_commit;
 use super::upload::{self, Upload};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
@@ -45,8 +46,13 @@ impl Job {
             Some(Upload { step: position, folder, artifact: None })
         });
         let artifact = later().find_map(|(position, step)| upload::artifact(position, &step.yaml, is_for_site));
+        // An artifact with a condition may be a preview, which is built for another address than the published site.
+        let is_unconditional =
+            |upload: &Upload| steps.get(upload.step).is_some_and(|step| !varies_by_commit(&step.yaml["if"]));
         let upload = match (published, artifact) {
-            (Some(published), Some(artifact)) if published.folder == artifact.folder => Some(artifact),
+            (Some(published), Some(artifact)) if published.folder == artifact.folder && is_unconditional(&artifact) => {
+                Some(artifact)
+            }
             (published, artifact) => published.or(artifact),
         };
         let mut job = Self { origin, yaml, steps, upload, doubts: Vec::new() };

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::candidate::{BuildSource, Candidate, Doubt, OwnJob, names};
 use super::expression::holds_on_push;
-use super::job::{Job, Step, is_checkout, is_own_checkout, run};
+use super::job::{Job, Step, is_checkout, is_own_checkout, names_fixed_ref, run};
 use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
 use super::workflow::reads_pages_settings;
 use crate::analysis::text::{paths, regex};
@@ -19,6 +19,8 @@ const MAY_PUBLISH: &str = "This step may also publish the docs. Make sure that i
 pub(super) const OTHER_COMMIT: &str = "The next step builds another commit, so it would not check the pull request. \
                             Make it build the files that are checked out.";
 const OTHER_JOB: &str = "The original job downloads files that another job made. Add the steps that make those files.";
+const OTHER_BRANCH: &str = "The original job builds another branch, and this one builds the pull request. \
+                            Make sure that this branch has the sources of the docs.";
 const OTHER_REPOSITORY: &str = "The original job checks out only other repositories. Make it build this repository.";
 pub(super) const UNKNOWN_SITE: &str =
     "`init` could not tell where the build writes the site. Set `path` to that folder.";
@@ -239,7 +241,9 @@ impl<'a> JobCopy<'a> {
         } else if may_publish(&original.commands) {
             self.doubt(MAY_PUBLISH);
         }
-        if script_needs_secret(&self.job.yaml, &step) {
+        // An action that turns a secret into outputs for later steps cannot do without it.
+        let passes_secret_on = !action.is_empty() && step.get("id").is_some() && has_secret(&step["env"]);
+        if passes_secret_on || script_needs_secret(&self.job.yaml, &step) {
             return self.doubt(LEFT_OUT);
         }
         let step = without_secrets(&step);
@@ -275,9 +279,18 @@ impl<'a> JobCopy<'a> {
     }
 
     /// With a `ref`, every pull request would get a build of that branch. A further checkout keeps its `ref`.
-    fn adapt_checkout(&self, step: &mut Value) {
+    fn adapt_checkout(&mut self, step: &mut Value) {
         let is_further = self.steps.iter().any(is_own_checkout);
         let is_main = is_own_checkout(step) && !is_further;
+        let is_usual_branch =
+            regex!(r"^(refs/heads/)?(main|master|dev|develop|trunk)$|\$").is_match(&text(&step["with"]["ref"]));
+        if is_main && names_fixed_ref(step) && !is_usual_branch {
+            match self.builder {
+                Some(builder) if builder.tool.config(self.project, "").is_some() => {}
+                Some(_) => self.stop(OTHER_BRANCH),
+                None => self.doubt(OTHER_BRANCH),
+            }
+        }
         if let Some(inputs) = step.get_mut("with").and_then(Value::as_object_mut) {
             let names_commit = |key: &str| ["ref", "repository"].contains(&key);
             inputs.retain(|key, value| !(is_main && names_commit(key) || key == "token" || has_secret(value)));
@@ -356,7 +369,7 @@ fn settings(job: &Value) -> Value {
     let mut settings = merged([&job]);
     settings.retain(|key, _| ["container", "defaults", "env", "services"].contains(&key.as_str()));
     // A project's own runners are not for a stranger's pull request.
-    let hosted = regex!(r"^(ubuntu-(latest|2[2-9]\.04)|(macos|windows)-(latest|[0-9]+))$");
+    let hosted = regex!(r"(?i)^(ubuntu-(latest|2[2-9]\.04)|(macos|windows)-(latest|[0-9]+)(-intel)?)$");
     let runner = job["runs-on"].as_str().filter(|name| hosted.is_match(name));
     settings.insert("runs-on".to_owned(), runner.unwrap_or("ubuntu-latest").into());
     settings.into()

@@ -162,7 +162,12 @@ fn docs_with_no_build_are_read_from_their_sources() {
 fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
     let post = "---\ntitle: Firing\n---\n";
     let posts = ["p/a.md", "p/b.md", "p/c.md", "p/d.md", "p/e.md"].map(|path| (path, post));
-    for files in [&posts[..], &[README, ("docs/Makefile", "")]] {
+    for files in [
+        &posts[..],
+        &[README, ("docs/Makefile", "")],
+        &[("posts/a.rst", ""), ("templates/post.tmpl", "")],
+        &[README, (".travis.yml", "deploy:\n  provider: pages\n")],
+    ] {
         assert_eq!(marked(files).unwrap(), "- run: exit 1");
     }
     let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/.gitignore", "/public\n")];
@@ -191,6 +196,35 @@ fn the_repositorys_own_action_is_followed_in_its_folders() {
     let job = on_push("uses: ./.github/build");
     let files = [("a/book.toml", ""), ("b/book.toml", ""), (".github/build/action.yml", action), (CI, &job)];
     assert_eq!(uploaded(&files)["path"], "b/book");
+}
+
+#[test]
+fn the_published_site_is_copied_rather_than_a_preview() {
+    let job = "{run: ./preview-path, if: github.event_name == 'pull_request'}, run: weave, \
+               {uses: actions/upload-artifact@v4, if: github.event_name == 'pull_request', with: {path: out}}";
+    assert_eq!(steps(&[(CI, &on_push(&format!("{job}, {TO_PAGES}")))]), ["weave", "actions/upload-artifact"]);
+}
+
+#[test]
+fn a_site_whose_sources_are_on_another_branch_stops_the_job() {
+    let job = on_push(&format!("{{uses: actions/checkout@v5, with: {{ref: demo}}}}, run: hugo, {TO_PAGES}"));
+    assert_eq!(marked(&[(CI, &job)]).unwrap(), "- run: exit 1");
+    assert_eq!(marked(&[HUGO, (CI, &job)]), None);
+}
+
+#[test]
+fn a_copy_keeps_its_system_and_does_without_the_hosts_folders() {
+    let job = on_push(&format!("run: weave, {TO_PAGES}")).replace("steps:", "runs-on: macOS-latest, steps:");
+    assert_eq!(written(&[(CI, &job)])["jobs"]["docs"]["runs-on"], "macOS-latest");
+    let netlify = ("netlify.toml", "[build]\npublish = 'out'\ncommand = '/opt/buildhome/bin/weave'\n");
+    assert_eq!(steps(&[netlify])[1], "$HOME/bin/weave");
+}
+
+#[test]
+fn an_action_that_passes_a_secret_on_is_left_out_and_marked() {
+    let vault = "{id: vault, uses: acme/vault@v1, env: {KEY: '${{ secrets.KEY }}'}}";
+    let files = [(CI, &*on_push(&format!("{vault}, run: weave, {TO_PAGES}")))];
+    assert_eq!(marked(&files).unwrap(), "- run: weave");
 }
 
 #[test]
