@@ -87,6 +87,23 @@ fn the_user_can_say_that_nothing_is_built() {
     assert!(fs::read_to_string(top.path().join(WORKFLOW)).unwrap().contains("source: none"));
 }
 
+#[cfg(unix)]
+#[test]
+fn the_step_that_looks_for_the_site_accepts_exactly_one() {
+    let find = |pages: &[&str]| {
+        let top = repository(&pages.iter().map(|path| (*path, "")).collect::<Vec<_>>());
+        let script = format!("git init -q\n{}", include_str!("../../src/commands/init/find-site.sh"));
+        let mut shell = Command::new("bash");
+        shell.args(["-eo", "pipefail", "-c", &script]).env("GITHUB_OUTPUT", "outputs").current_dir(top.path());
+        let succeeds = shell.output().unwrap().status.success();
+        succeeds.then(|| fs::read_to_string(top.path().join("outputs")).unwrap())
+    };
+    let site = ["web/out/index.html", "web/out/fan/index.html", "node_modules/a/index.html"];
+    assert_eq!(find(&site).as_deref(), Some("folder=web/out/\n"));
+    assert_eq!(find(&["out/index.html", "out-2/index.html"]), None);
+    assert_eq!(find(&["out/notes.txt"]), None);
+}
+
 #[test]
 fn a_malformed_action_is_refused() {
     let top = repository(&[("Doxyfile", "")]);

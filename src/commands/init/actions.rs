@@ -34,7 +34,8 @@ pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec
     let mut found = Vec::new();
     for file in project.files().filter(|file| is_workflow(*file)) {
         let workflow = Workflow { file, yaml: file.data(), default_branch };
-        let jobs = workflow.docs_jobs(project);
+        let mut jobs = workflow.jobs(project);
+        jobs.retain(|found| found.job.builds_docs());
         for job in &jobs {
             found.extend(workflow.to_read(job, &jobs));
             found.extend(transplant::candidates(project, &job.job));
@@ -45,8 +46,16 @@ pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec
     found
 }
 
+/// A copy of a job that is named for a site and publishes something, although its steps do not show what.
+pub(super) fn unclear_deployment(project: &Project) -> Option<Candidate> {
+    let files = project.files().filter(|file| is_workflow(*file));
+    let jobs = files.flat_map(|file| Workflow { file, yaml: file.data(), default_branch: None }.jobs(project));
+    let is_for_site = |job: &Job| is_about_docs(&job.origin) || regex!("(?i)deploy|pages").is_match(&job.origin);
+    jobs.filter(|found| is_for_site(&found.job)).find_map(|found| transplant::before_publishing(project, &found.job))
+}
+
 impl Workflow<'_> {
-    fn docs_jobs(&self, project: &Project) -> Vec<DocsJob> {
+    fn jobs(&self, project: &Project) -> Vec<DocsJob> {
         let mut found = Vec::new();
         // Only the workflow that calls this one knows its inputs.
         if self.runs_on("workflow_call")
@@ -78,7 +87,6 @@ impl Workflow<'_> {
                 found.push(DocsJob::new(project, &origin, &called, &inner, glob, is_conditional));
             }
         }
-        found.retain(|found| found.job.builds_docs());
         found
     }
 

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::actions::is_workflow;
-use super::candidate::{BuildSource, Candidate, names};
+use super::candidate::{BuildSource, Candidate, OwnJob, names};
 use super::workflow::{self, MARK, WORKFLOW_PATH};
 use super::{choose, guess};
 use crate::analysis::model::config::Config;
@@ -55,7 +55,7 @@ pub(super) fn make(project: &Project, options: &PlanOptions) -> Result<Plan> {
     let unchecked = unchecked_docs(project, &build);
     if !unchecked.is_empty() {
         let named = some_of(unchecked.into_iter().map(String::from), MAX_NAMED_PROJECTS);
-        summary += &format!("\nThe repository has other docs that this workflow does not seem to build: {named}.");
+        summary += &format!("\nThe repository has other docs that this workflow does not seem to check: {named}.");
     }
     let next_steps = next_steps(project, &build, &branches, options.action);
     let workflow = workflow::render(&build, &branches, options.action, config.waiver_label.is_some());
@@ -125,7 +125,15 @@ fn unchecked_docs<'a>(project: &Project<'a>, build: &Candidate) -> Vec<&'a str> 
     }
     let is_built = |tool: &Setup, config: File| {
         let used = tool.configs_used(project, &build.commands);
-        build.tools.contains(&tool) && used.iter().any(|used| used.root() == config.root())
+        let is_run = build.tools.contains(&tool) && used.iter().any(|used| used.root() == config.root());
+        // A generator's pages are checked only if they are in the site that the workflow hands over.
+        let is_left_out = match (&build.source, tool.site(project, config, &build.commands)) {
+            (BuildSource::OwnJob(OwnJob { site: Some(uploaded), .. }), Some(site)) => {
+                build.published.is_none() && *uploaded != site
+            }
+            _ => false,
+        };
+        is_run && !(tool.role == Role::Generator && is_left_out)
     };
     manuals.into_iter().filter(|(tool, config)| !is_built(tool, *config)).map(|(_, config)| config.path).collect()
 }

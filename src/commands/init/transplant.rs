@@ -6,7 +6,7 @@ use super::candidate::{BuildSource, Candidate, Doubt, OwnJob, names};
 use super::expression::holds_on_push;
 use super::job::{Job, Step, is_checkout, is_own_checkout, names_fixed_ref, run};
 use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
-use super::workflow::reads_pages_settings;
+use super::workflow::{FOUND_SITE, find_site, reads_pages_settings};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::project::Project;
 use crate::analysis::tool::setup::values::{merged, text};
@@ -22,8 +22,8 @@ const OTHER_JOB: &str = "The original job downloads files that another job made.
 const OTHER_BRANCH: &str = "The original job builds another branch, and this one builds the pull request. \
                             Make sure that this branch has the sources of the docs.";
 const OTHER_REPOSITORY: &str = "The original job checks out only other repositories. Make it build this repository.";
-pub(super) const UNKNOWN_SITE: &str =
-    "`init` could not tell where the build writes the site. Set `path` to that folder.";
+pub(super) const UNKNOWN_SITE: &str = "`init` could not tell where the build writes the site, so the next step looks for it. \
+     If you know the folder, delete that step and give the folder as `path` of the upload.";
 
 /// The ways to copy a job. The first goes up to the job's upload, since the steps after the docs tool may put the site
 /// together. The second ends with the docs tool, which helps where those steps cannot be copied.
@@ -42,6 +42,19 @@ pub(super) fn candidates(project: &Project, job: &Job) -> Vec<Candidate> {
         found.push(JobCopy::new(project, job, Some(builder), builder.step).into_candidate());
     }
     found
+}
+
+/// Copies a job that shows neither a docs tool nor a folder, up to the step that sends something away.
+pub(super) fn before_publishing(project: &Project, job: &Job) -> Option<Candidate> {
+    let sends = |step: &Step| {
+        publishing::cut_script(project, &job.yaml, &step.yaml).is_some()
+            || publishing::is_publishing_action(&step.yaml)
+            || may_publish(&step.commands)
+            || regex!(r"(?m)^make (push|upload)$").is_match(&step.commands)
+    };
+    let first_run = job.steps.iter().position(|step| step.yaml.get("run").is_some() && !sends(step))?;
+    let (end, _) = job.steps.iter().enumerate().skip(first_run).find(|(_, step)| sends(step))?;
+    Some(Candidate { is_guess: true, ..JobCopy::new(project, job, None, end.checked_sub(1)?).into_candidate() })
 }
 
 /// The step that runs the job's main docs tool.
@@ -318,9 +331,10 @@ impl<'a> JobCopy<'a> {
         if self.site.as_deref().is_some_and(|site| needs_its_workflow(&site.into())) {
             self.doubt(LACKS_VALUE);
         }
-        if self.site.is_none() && self.builder.is_some_and(|builder| builder.tool.role == Role::Generator) {
+        if self.site.is_none() && self.builder.is_none_or(|builder| builder.tool.role == Role::Generator) {
             self.doubt(UNKNOWN_SITE);
-            self.site = Some("path/to/site".to_owned());
+            self.steps.push(find_site());
+            self.site = Some(FOUND_SITE.to_owned());
         }
         let is_run = |tool: &&Setup| self.originals().any(|step| step.tools.contains(tool));
         let tools: Vec<_> = setup::all().filter(is_run).collect();

@@ -54,6 +54,15 @@ pub(super) fn set_up_node(project: &Project, folder: &str, version: Option<Strin
     }
 }
 
+/// The path to upload after the step of [`find_site`].
+pub(super) const FOUND_SITE: &str = "${{ steps.built-site.outputs.folder }}";
+
+/// A step that looks for the built site, and fails unless there is exactly one.
+pub(super) fn find_site() -> Value {
+    let script = include_str!("find-site.sh").replace('\r', "");
+    json!({"id": "built-site", "if": "${{ !cancelled() }}", "shell": "bash", "working-directory": ".", "run": script})
+}
+
 /// Whether a step asks GitHub Pages for the site's address.
 pub(super) fn reads_pages_settings(step: &Value) -> bool {
     text(&step["uses"]).starts_with("actions/configure-pages@")

@@ -235,12 +235,13 @@ fn the_main_docs_come_before_lesser_ones_and_what_is_left_out_is_named() {
     let books = [("book.toml", ""), ("dev-guide/book.toml", "")];
     let lesser = "guide: {steps: [run: cd dev-guide && mdbook build]}";
     for (jobs, site, unchecked) in [
-        (format!("{lesser}, test: {{steps: [run: mdbook build]}}"), "book", "build: dev-guide/book.toml."),
-        (lesser.to_owned(), "dev-guide/book", "build: book.toml."),
+        (format!("{lesser}, test: {{steps: [run: mdbook build]}}"), "book", "check: dev-guide/book.toml."),
+        ("a: {steps: [run: mdbook build && mdbook build dev-guide]}".to_owned(), "book", "check: dev-guide/book.toml."),
+        (lesser.to_owned(), "dev-guide/book", "check: book.toml."),
         (
             lesser.replace("cd dev-guide && mdbook build", "mdbook build dev-guide"),
             "dev-guide/book",
-            "build: book.toml.",
+            "check: book.toml.",
         ),
     ] {
         let files = [books[0], books[1], (CI, &format!("on: push\njobs: {{{jobs}}}"))];
@@ -254,7 +255,7 @@ fn a_site_in_a_folder_that_cannot_be_told_is_marked() {
     for command in ["mdbook build --dest-dir /tmp/preview", "mdbook build && mv book /tmp"] {
         let workflow = running(command);
         let files = [("book.toml", ""), (CI, &*workflow)];
-        assert!(marked(&files).is_some() && text(&files).contains("path: path/to/site"), "{command}");
+        assert!(marked(&files).is_some() && text(&files).contains(workflow::FOUND_SITE), "{command}");
     }
 }
 

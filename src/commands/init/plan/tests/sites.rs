@@ -170,9 +170,9 @@ fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
     ] {
         assert_eq!(marked(files).unwrap(), "- run: exit 1");
     }
-    let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/.gitignore", "/public\n")];
+    let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#)];
     assert!(steps(&files).contains(&"cd site && npm run build".to_owned()) && marked(&files).is_some());
-    assert_eq!(uploaded(&files)["path"], "site/public");
+    assert_eq!(uploaded(&files)["path"], workflow::FOUND_SITE);
 }
 
 #[test]
@@ -225,6 +225,14 @@ fn an_action_that_passes_a_secret_on_is_left_out_and_marked() {
     let vault = "{id: vault, uses: acme/vault@v1, env: {KEY: '${{ secrets.KEY }}'}}";
     let files = [(CI, &*on_push(&format!("{vault}, run: weave, {TO_PAGES}")))];
     assert_eq!(marked(&files).unwrap(), "- run: weave");
+}
+
+#[test]
+fn a_deployment_that_names_no_folder_is_copied_and_its_site_is_looked_for() {
+    let job = on_push("run: weave build, run: weave deploy");
+    let files = [("content/a.txt", ""), ("templates/page.html", ""), (".github/workflows/deploy.yml", &job)];
+    assert_eq!((&*steps(&files)[0], steps(&files).len()), ("weave build", 3));
+    assert_eq!(uploaded(&files)["path"], workflow::FOUND_SITE);
 }
 
 #[test]
