@@ -46,11 +46,15 @@ pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec
     found
 }
 
-/// A copy of a job that is named for a site and publishes something, although its steps do not show what.
+/// A copy of a job that seems to publish a site, although its steps do not show which folder.
 pub(super) fn unclear_deployment(project: &Project) -> Option<Candidate> {
     let files = project.files().filter(|file| is_workflow(*file));
     let jobs = files.flat_map(|file| Workflow { file, yaml: file.data(), default_branch: None }.jobs(project));
-    let is_for_site = |job: &Job| is_about_docs(&job.origin) || regex!("(?i)deploy|pages").is_match(&job.origin);
+    let is_for_site = |job: &Job| {
+        is_about_docs(&job.origin)
+            || regex!("(?i)deploy|pages").is_match(&job.origin)
+            || regex!(r"\bdeploy\b").is_match(&job.commands())
+    };
     jobs.filter(|found| is_for_site(&found.job)).find_map(|found| transplant::before_publishing(project, &found.job))
 }
 

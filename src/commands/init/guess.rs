@@ -122,6 +122,8 @@ fn site_package<'a>(project: &Project<'a>, has_site: bool) -> Option<(File<'a>, 
             ["content", "pages", "posts", "app", "src/content", "src/pages", "src/app", "src/routes", "source"];
         let is_site = has_site && package.depth() == 0
             || is_about_docs(paths::file_name(package.folder()))
+            || package.folder() == "www"
+            || package.depth() > 0 && package.text.contains("gh-pages -")
             || page_folders.into_iter().any(holds_pages);
         let names: &[&str] = if is_site { &["docs:build", "build:docs", "build"] } else { &["docs:build"] };
         let scripts = &package.data()["scripts"];

@@ -51,6 +51,7 @@ pub(super) fn before_publishing(project: &Project, job: &Job) -> Option<Candidat
             || publishing::is_publishing_action(&step.yaml)
             || may_publish(&step.commands)
             || regex!(r"(?m)^make (push|upload)$").is_match(&step.commands)
+            || has_secret(&step.yaml) && regex!("(?i)^deploy").is_match(&text(&step.yaml["name"]))
     };
     let first_run = job.steps.iter().position(|step| step.yaml.get("run").is_some() && !sends(step))?;
     let (end, _) = job.steps.iter().enumerate().skip(first_run).find(|(_, step)| sends(step))?;

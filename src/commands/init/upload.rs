@@ -111,7 +111,7 @@ pub(super) fn artifact(position: usize, step: &Value, is_for_site: bool) -> Opti
 /// The path as one folder. It is `None` for a file, for several paths, and for what its name shows to be no docs.
 fn site_folder(path: &str) -> Option<String> {
     let parts =
-        regex!(r"^(\$\{\{\s*github\.workspace\s*\}\}/)?(?<folder>[^*\n]*?)(/\*\*?)*(/\.?)?$").captures(path.trim())?;
+        regex!(r"^(\$\{\{\s*github\.workspace\s*\}\}/)?(?<folder>[^*\n]*?)(/?\*\*?)*(/\.?)?$").captures(path.trim())?;
     let folder = paths::normalise(group(&parts, "folder"));
     let is_file = regex!(r"\.(zip|gz|tgz|tar|xz|html|json|txt|log|md|xml|ya?ml)$").is_match(&folder);
     if is_file || is_other_than_docs(&folder) {

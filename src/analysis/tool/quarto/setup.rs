@@ -1,9 +1,11 @@
 //! How a project runs Quarto.
 
-use crate::analysis::text::regex;
+use serde_json::{Value, json};
+
+use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::with_site;
-use crate::analysis::tool::setup::project::{File, Project};
-use crate::analysis::tool::setup::{Recipe, Role, Setup};
+use crate::analysis::tool::setup::project::{File, Project, in_folder};
+use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| {
@@ -11,8 +13,21 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
             && matches!(file.data()["project"]["type"].as_str(), Some("website" | "book"))
     },
     recipe: Some(recipe),
-    ..Setup::new("Quarto", Role::Generator, || regex!(r"\bquarto render\b|^quarto-dev/quarto-actions/render@"))
+    action,
+    ..Setup::new("Quarto", Role::Generator, || {
+        regex!(r"\bquarto render\b|^quarto-dev/quarto-actions/(render|publish)@")
+    })
 }];
+
+/// The action that renders and publishes becomes the command that only renders.
+fn action(step: &Value) -> Option<ActionBuild> {
+    if !step["uses"].as_str()?.starts_with("quarto-dev/quarto-actions/publish@") {
+        return None;
+    }
+    let folder = paths::normalise(step["with"]["path"].as_str().unwrap_or("."));
+    let command = in_folder(&folder, "quarto render --output-dir _site");
+    Some(ActionBuild { step: json!({"run": command}), site: paths::join(&folder, "_site") })
+}
 
 fn recipe(_: &Project, config: File) -> Recipe {
     let project = &config.data()["project"];

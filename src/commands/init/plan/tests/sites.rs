@@ -22,6 +22,7 @@ fn a_job_that_publishes_a_folder_is_a_docs_build() {
         "{uses: JamesIves/github-pages-deploy-action@v4, with: {FOLDER: out}}",
         "{uses: cloudflare/wrangler-action@v3, with: {command: pages deploy out --branch main}}",
         "{uses: actions/upload-artifact@v4, with: {name: website, path: out/*}}",
+        "{uses: actions/upload-artifact@v4, with: {name: site, path: 'out*'}}",
         "{run: npx netlify deploy --prod --dir=out}",
         "{run: ghp-import -n -p out}",
         "{run: 'rsync -az --delete out/ www@example.org:/srv'}",
@@ -123,6 +124,10 @@ fn an_action_that_builds_and_publishes_only_builds() {
     let files = [(CI, &*on_push(action))];
     assert_eq!(written(&files)["jobs"]["docs"]["steps"][0]["env"], json!({"BUILD_DIR": "docs", "BUILD_ONLY": true}));
     assert_eq!(uploaded(&files)["path"], "docs/public");
+
+    let files = [(CI, &*on_push("{uses: quarto-dev/quarto-actions/publish@v2, with: {path: docs}}"))];
+    assert_eq!(steps(&files)[0], "cd docs && quarto render --output-dir _site");
+    assert_eq!(uploaded(&files)["path"], "docs/_site");
 }
 
 #[test]
@@ -230,7 +235,7 @@ fn an_action_that_passes_a_secret_on_is_left_out_and_marked() {
 #[test]
 fn a_deployment_that_names_no_folder_is_copied_and_its_site_is_looked_for() {
     let job = on_push("run: weave build, run: weave deploy");
-    let files = [("content/a.txt", ""), ("templates/page.html", ""), (".github/workflows/deploy.yml", &job)];
+    let files = [("content/a.txt", ""), ("templates/page.html", ""), (CI, &job)];
     assert_eq!((&*steps(&files)[0], steps(&files).len()), ("weave build", 3));
     assert_eq!(uploaded(&files)["path"], workflow::FOUND_SITE);
 }
