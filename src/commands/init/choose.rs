@@ -33,6 +33,9 @@ pub(super) fn best(project: &Project, default_branch: Option<&str>) -> Option<Ca
     if manual.is_none() {
         match setup::unbuilt_docs(project) {
             Some(config) => found.push(guess::no_build(&format!("in the published docs ({config})"))),
+            // Where there are hardly any pages, a Makefile or a template in `docs` serves the API tool that a job runs.
+            None if !guess::has_many_pages(project)
+                && found.iter().any(|it| it.has_only_api_tools() && !it.is_guess) => {}
             None => found.extend(guess::unknown_build(project)),
         }
     } else if configured.first().is_some_and(|(tool, _)| tool.role == Role::Api) {

@@ -11,12 +11,13 @@ use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{node_packages, node_script};
 use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::values::entries;
 use crate::analysis::tool::setup::{Role, Setup, docs_projects, is_about_docs};
 
 const UNKNOWN_COMMAND: &str = "`init` could not tell how the docs are built. Add the steps that build them here.";
 
-/// With fewer pages than this, front matter is no sign of a site generator.
-const MIN_PAGES_WITH_FRONT_MATTER: usize = 5;
+/// With fewer pages than this, neither the pages nor their front matter are a sign of a site.
+const MIN_PAGES_OF_A_SITE: usize = 5;
 
 /// The project's own task for the docs if it has one, and else the tool's usual command.
 pub(super) fn usual_build(project: &Project, tool: &'static Setup, config: File) -> Option<Candidate> {
@@ -111,6 +112,11 @@ pub(super) fn is_page(file: &File) -> bool {
     matches!(paths::extension(file.path), Some("md" | "mdx" | "markdown" | "rst"))
 }
 
+pub(super) fn has_many_pages(project: &Project) -> bool {
+    let is_in_folder = |file: &File| file.depth() > 0 && !file.path.starts_with('.');
+    project.files().filter(is_page).filter(is_in_folder).count() >= MIN_PAGES_OF_A_SITE
+}
+
 /// The Node package that builds a site, and the name of its script. `has_site` says that other files show a site.
 fn site_package<'a>(project: &Project<'a>, has_site: bool) -> Option<(File<'a>, String)> {
     let script = |package: File| {
@@ -170,7 +176,13 @@ fn build_file<'a>(project: &Project<'a>) -> Option<File<'a>> {
     let manifest =
         regex!(r"^(Makefile|Gemfile|requirements\.txt|(Project|pyproject)\.toml|(make|build|conf|config)\.\w+)$");
     let settings = regex!(r"^(_\w+\.ya?ml|\w*conf\.py|docfx\.json|\.?readthedocs\.ya?ml)$");
-    project.files().filter(|file| file.depth() <= 1).find(|file| {
+    // GitHub Pages needs no more than such a file to dress up plain Markdown, whose links work as they do on GitHub.
+    let only_picks_theme = |file: &File| {
+        let is_for_looks =
+            |key: &String| regex!("theme$|^(title|description|logo|show_downloads|google_analytics)$").is_match(key);
+        file.name() == "_config.yml" && entries(&file.data()).all(|(key, _)| is_for_looks(key))
+    };
+    project.files().filter(|file| file.depth() <= 1 && !only_picks_theme(file)).find(|file| {
         let is_in_docs = is_about_docs(file.folder());
         is_in_docs && manifest.is_match(file.name())
             || (is_in_docs || file.depth() == 0) && settings.is_match(file.name())
@@ -183,6 +195,6 @@ fn page_for_a_generator<'a>(project: &Project<'a>) -> Option<File<'a>> {
     let has_title =
         |page: &&File| regex!(r"(?i)\A((---|\+\+\+)\r?\n(.+\n)*?|(<!--\s*)?\.\. )?title\s*[:=]").is_match(page.text);
     let titled: Vec<_> = pages.iter().filter(has_title).collect();
-    let are_most = titled.len() >= MIN_PAGES_WITH_FRONT_MATTER && titled.len() * 2 > pages.len();
+    let are_most = titled.len() >= MIN_PAGES_OF_A_SITE && titled.len() * 2 > pages.len();
     if are_most { titled.first().map(|page| **page) } else { None }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::candidate::tools_in;
-use super::expression::varies_by_commit;
+use super::expression::{holds_on_push, varies_by_commit};
 use super::upload::{self, Upload};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
@@ -41,10 +41,12 @@ impl Job {
         // What is uploaded before the docs tool has run is something else.
         let build = steps.iter().position(|step| step.tools.iter().any(|tool| tool.role != Role::Api));
         let later = || steps.iter().enumerate().skip(build.unwrap_or_default());
-        let published = later().find_map(|(position, step)| {
+        let published = later().filter_map(|(position, step)| {
             let folder = upload::published_folder(&step.yaml, &step.commands)?;
-            Some(Upload { step: position, folder, artifact: None })
+            Some((Upload { step: position, folder, artifact: None }, holds_on_push(&step.yaml["if"]) == Some(false)))
         });
+        // A step that a push skips publishes a preview, so any other step comes first.
+        let published = published.min_by_key(|(_, is_preview)| *is_preview).map(|(upload, _)| upload);
         let artifact = later().find_map(|(position, step)| upload::artifact(position, &step.yaml, is_for_site));
         // An artifact with a condition may be a preview, which is built for another address than the published site.
         let is_unconditional =

@@ -252,7 +252,7 @@ impl<'a> JobCopy<'a> {
                 return;
             }
             step["run"] = front.into();
-        } else if may_publish(&original.commands) {
+        } else if may_publish(&original.commands) || releases_with_secret(&step) {
             self.doubt(MAY_PUBLISH);
         }
         // An action that turns a secret into outputs for later steps cannot do without it.
@@ -355,6 +355,11 @@ impl<'a> JobCopy<'a> {
 /// Whether a command publishes by itself, rather than through a task that may also build.
 fn publishes_only(command: &str, followed: &str) -> bool {
     super::upload::published_folder(&Value::Null, command).is_some() || !followed.contains("build")
+}
+
+/// Whether a step is given a secret to run a task with a name such as `Release`.
+fn releases_with_secret(step: &Value) -> bool {
+    has_secret(&step["env"]) && regex!(r"(?i)\s(release|publish|deploy)\b").is_match(&text(&step["run"]))
 }
 
 fn may_publish(commands: &str) -> bool {

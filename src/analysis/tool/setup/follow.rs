@@ -137,7 +137,7 @@ fn only_mentions(command: &str) -> bool {
 /// Whether one of the commands sends something away from the machine, or commits it.
 pub(crate) fn is_publishing(commands: &str) -> bool {
     let publishes = regex!(
-        r"(?x) (^|\s) (gh-deploy|ghp-import|scp|twine|git\ (push|commit)|aws\ s3|rsync\ .*\w:\S*) (\s|$)
+        r"(?x) (^|\s) (gh-deploy|ghp-import|scp|twine\ upload|git\ (push|commit)|aws\ s3|rsync\ .*\w:\S*) (\s|$)
         | (^|npx\ |yarn\ |exec\ |bin/) gh-pages\ -
         | (^|[\s/:]) (deploy|publish) (\s|$)"
     );

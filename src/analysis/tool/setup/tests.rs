@@ -124,7 +124,7 @@ fn a_generator_names_its_site() {
         (("docs/.vitepress/config.mts", ""), "docs/.vitepress/dist"),
         (("docs/.vitepress/config.mts", "export default {\n  outDir: '../out',\n}"), "out"),
         (("eleventy.config.js", "return { dir: { input: 'src', output: \"dist\" } };"), "dist"),
-        (("blog/pelicanconf.py", "OUTPUT_PATH = 'html/'\n"), "blog/html"),
+        (("site/pelicanconf.py", "OUTPUT_PATH = 'html/'\n"), "site/html"),
         (("docs/antora-playbook.yml", "site:\n  title: Kiln\n"), "build/site"),
         (("docs/antora-playbook.yml", "output:\n  dir: ./out\n"), "docs/out"),
     ] {

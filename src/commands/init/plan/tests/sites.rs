@@ -207,7 +207,10 @@ fn the_repositorys_own_action_is_followed_in_its_folders() {
 fn the_published_site_is_copied_rather_than_a_preview() {
     let job = "{run: ./preview-path, if: github.event_name == 'pull_request'}, run: weave, \
                {uses: actions/upload-artifact@v4, if: github.event_name == 'pull_request', with: {path: out}}";
-    assert_eq!(steps(&[(CI, &on_push(&format!("{job}, {TO_PAGES}")))]), ["weave", "actions/upload-artifact"]);
+    let to_branch = job.replace("actions/upload-artifact", "acme/push-pages");
+    for job in [job, &to_branch] {
+        assert_eq!(steps(&[(CI, &on_push(&format!("{job}, {TO_PAGES}")))]), ["weave", "actions/upload-artifact"]);
+    }
 }
 
 #[test]
@@ -238,6 +241,12 @@ fn a_deployment_that_names_no_folder_is_copied_and_its_site_is_looked_for() {
     let files = [("content/a.txt", ""), ("templates/page.html", ""), (CI, &job)];
     assert_eq!((&*steps(&files)[0], steps(&files).len()), ("weave build", 3));
     assert_eq!(uploaded(&files)["path"], workflow::FOUND_SITE);
+}
+
+#[test]
+fn a_release_task_that_loses_its_secret_is_marked() {
+    let release = "{run: ./build -t Release, env: {KEY: '${{ secrets.KEY }}'}}";
+    assert_eq!(marked(&[(CI, &on_push(&format!("{release}, {TO_PAGES}")))]).unwrap(), "- run: ./build -t Release");
 }
 
 #[test]
