@@ -1,6 +1,6 @@
 - id: xref-guard
   name: xref-guard
-  description: Fails if the branch breaks a cross-reference in the docs. Compiles xref-guard on first use.
+  description: Fails if the commit that is pushed breaks a cross-reference in the docs. Compiles xref-guard on first use.
   entry: xref-guard check
   language: rust
   stages: [pre-push]

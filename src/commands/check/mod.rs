@@ -2,6 +2,7 @@
 
 mod built;
 mod change;
+mod comparison;
 mod doubts;
 mod fix;
 mod merge;

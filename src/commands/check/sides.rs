@@ -10,12 +10,13 @@ use anyhow::{Context, Result};
 
 use super::built::{Built, Products};
 use super::change::{Change, Scope};
+use super::comparison::{compare, is_clean_pass};
 use super::doubts;
 use super::plan::Plan;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::{FailOn, Report, Verdict};
 use crate::analysis::parallel::both;
-use crate::analysis::pipeline::{self, Evidence, Mode};
+use crate::analysis::pipeline::{Evidence, Mode};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{digest, quote};
 use crate::analysis::tool::setup::CONFIG_PATH;
@@ -100,17 +101,17 @@ impl Session<'_> {
         let (head, Products { log, site }) = sides.read("head", head, head_to_build)?;
         (evidence.head, evidence.head_site) = (vec![log], site);
         let mut base = sides.add_base(&mut evidence, fresh_base.or(kept_base), base_copy.as_ref())?;
-        let mut report = compare(&mut evidence, &sources);
+        let mut report = compare(&mut evidence, &sources, base.as_ref());
 
         let lacks_verdict_anyway = head.has_died && report.verdict == Verdict::Inconclusive;
         if is_base_current {
             self.current_bases.insert(sides.base_key.clone());
         } else if !is_clean_pass(&report) && !lacks_verdict_anyway {
-            tracing::info!("the two builds differ; building the base again, in case the kept one is out of date");
+            tracing::info!("building the base again, to be sure that the change alone makes the difference");
             base_copy = Some(Workspace::new(&self.scope.checkout)?);
             let (fresh_base, ..) = sides.build(base_copy.as_ref(), None, in_turn)?;
             base = sides.add_base(&mut evidence, fresh_base, base_copy.as_ref())?;
-            report = compare(&mut evidence, &sources);
+            report = compare(&mut evidence, &sources, base.as_ref());
             self.current_bases.insert(sides.base_key.clone());
         }
 
@@ -165,7 +166,9 @@ impl<'a> Sides<'a> {
             running.push(self.plan.command.start(job.side, job.workspace, &place.log())?);
             stored.push(place);
         }
-        build::wait(&mut running, Duration::MAX)?;
+        let waited = build::wait(&mut running, Duration::MAX);
+        base.iter().chain(&head).for_each(|job| build::restore_editable_installs(job.workspace, &checkout.top));
+        waited?;
 
         let mut ended = running.iter().zip(stored);
         let mut finish = |job: Option<Job>| -> Result<Option<Finished>> {
@@ -193,27 +196,6 @@ impl<'a> Sides<'a> {
         built.keep();
         Ok(Some(built))
     }
-}
-
-/// A site is of use only beside the other side's, so one without its counterpart is set aside meanwhile.
-fn compare(evidence: &mut Evidence, sources: &Snapshot) -> Report {
-    if evidence.mode == Mode::NoBaseline || evidence.base_site.is_some() == evidence.head_site.is_some() {
-        return pipeline::compare(evidence, Some(sources)).report;
-    }
-    let sites = (evidence.base_site.take(), evidence.head_site.take());
-    let report = pipeline::compare(evidence, Some(sources)).report;
-    (evidence.base_site, evidence.head_site) = sites;
-    report
-}
-
-fn is_clean_pass(report: &Report) -> bool {
-    let Report { verdict, new, fixed, uncertain, removed, partial, .. } = report;
-    *verdict == Verdict::Pass
-        && new.is_empty()
-        && fixed.is_empty()
-        && uncertain.is_empty()
-        && removed.is_empty()
-        && !partial
 }
 
 fn add_notes(report: &mut Report, plan: &Plan, builds: &[&Built], evidence: &Evidence, sources: &Snapshot) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::local::git::entries;
+use crate::local::rewrite::rewrite;
 use crate::local::workspace::Workspace;
 
 /// The folder, beside the copy, of the module that Python runs at its start.
@@ -34,6 +35,30 @@ pub(super) fn search_path(workspace: &Workspace) -> Result<OsString> {
 pub(super) fn used(workspace: &Workspace) -> BTreeSet<PathBuf> {
     let listed = std::fs::read(workspace.beside(FOLDER).join("used")).unwrap_or_default();
     entries(&listed).map(|path| PathBuf::from(&*String::from_utf8_lossy(path))).collect()
+}
+
+/// After `pip install -e .`, an environment outside the checkout leads to the copy, which is about to be removed.
+/// This points it at the `real` checkout, as the same command would have done there.
+pub(crate) fn restore_editable_installs(workspace: &Workspace, real: &Path) {
+    let (copy, real) = (workspace.top().to_string_lossy(), real.to_string_lossy());
+    let is_shared = |folder: &PathBuf| folder.ends_with("site-packages") && !folder.starts_with(workspace.top());
+    for folder in used(workspace).into_iter().filter(is_shared) {
+        for entry in std::fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_record = name.ends_with(".pth") || name.ends_with(".egg-link") || name.contains("editable");
+            if is_record
+                && let Ok(text) = std::fs::read_to_string(entry.path())
+                && text.contains(&*copy)
+                && let Err(error) = rewrite(&folder, &name, |_| Ok(text.replace(&*copy, &real).into_bytes()))
+            {
+                let path = entry.path();
+                tracing::warn!(
+                    "`{}` leads to a temporary copy, and {error:#}; install the project again",
+                    path.display()
+                );
+            }
+        }
+    }
 }
 
 /// These come before any installed version of the project, which would be the same for both sides.

@@ -93,3 +93,22 @@ fn python_imports_each_sides_own_code_through_an_import_hook() {
     project.check_with(&[("PYTHONPATH", &site)], 0, &["--", "python3 -c 'import kiln' >>$HOME/seen; sh build.sh"]);
     assert_eq!(project.shell("cat $HOME/seen"), "base\nhead\n");
 }
+
+#[test]
+fn an_editable_install_outside_the_checkout_never_leads_to_a_removed_copy() {
+    let project = Project::new();
+    project.write("../site-packages/kiln.pth", "");
+    let packages = project.shell("printf %s $HOME/site-packages");
+    let build = "python3 -c pass && echo $PWD/src >$HOME/site-packages/kiln.pth && sh build.sh";
+    project.check_with(&[("PYTHONPATH", &packages)], 0, &["--", build]);
+    assert_eq!(project.read("../site-packages/kiln.pth"), project.shell("echo $(pwd -P)/src"));
+}
+
+#[test]
+fn an_id_that_is_made_from_the_copys_path_is_not_called_removed() {
+    let project = Project::new();
+    project.write(".github/xref-guard.yml", "removed: fail\n");
+    let build = r#"mkdir out && echo "<h1>Kiln</h1><h2 id=\"md$(pwd | sed s,/,_2,g)\">Use</h2>" >out/index.html"#;
+    let output = project.check(0, &["--site", "out", "--", build]);
+    assert_eq!(crate::support::json(&output)["removed"].to_string(), "[]");
+}
