@@ -10,9 +10,14 @@ use crate::local::{interruption, rewrite};
 /// The result is the number of files that were changed. Any other file is untouched.
 pub(super) fn apply(report: &Report, top: &Path) -> usize {
     let edits = Edits::of_report(report);
-    let (mut files, mut references) = (0, 0);
+    // All files are written before anything is printed, since printing waits for a reader such as a pager.
+    let mut results = Vec::new();
     for (path, file) in edits.files() {
         let written = interruption::check().and_then(|()| rewrite::rewrite(top, path, |content| file.apply(content)));
+        results.push((path, file, written));
+    }
+    let (mut files, mut references) = (0, 0);
+    for (path, file, written) in results {
         if let Err(error) = written {
             tracing::warn!("{} is untouched: {error:#}", quote(path));
             continue;
