@@ -94,6 +94,11 @@ impl<'a> Replacement<'a> {
         (is_one_line && replacement.written()? != replacement.text).then_some(replacement)
     }
 
+    /// Whether the text is added for its own sake, as a redirect is, and takes the place of nothing.
+    pub(crate) fn is_insertion(&self) -> bool {
+        self.excerpt.span.is_empty()
+    }
+
     /// The text that is replaced.
     pub(crate) fn written(&self) -> Option<&'a str> {
         self.excerpt.text.get(self.excerpt.span.clone())

@@ -193,15 +193,26 @@ impl<'a> Finder<'a> {
                     continue;
                 }
                 let text = self.files.text(path).unwrap_or_default();
-                let mut host = Host::default();
+                let mut host = if name == "_redirects" { netlify::host() } else { apache::host() };
                 match name {
                     "_redirects" => netlify::add_lines(&mut host, path, text, self.site.url),
-                    _ => apache::add_file(&mut host, path, text, "/"),
+                    _ => apache::add_file(&mut host, path, text, self.site.root),
                 }
-                hosts.push(host.doubted(NOT_PUBLISHED));
+                hosts.push(if self.is_copied(path) { host } else { host.doubted(NOT_PUBLISHED) });
             }
         }
         hosts
+    }
+
+    /// Whether a command of the build copies the file: `docusaurus build && cp _redirects build`.
+    fn is_copied(&self, path: &str) -> bool {
+        let names = ["netlify.toml", "package.json", "Makefile"];
+        let scripts =
+            [paths::folder(path), ""].into_iter().flat_map(|folder| names.map(|name| paths::join(folder, name)));
+        let copy = regex!(r"(?m)^[^#\n]*\b(?:cp|mv|rsync)(?: +-\w+)* +(?<source>\S+) +\S");
+        let mut commands =
+            scripts.filter_map(|script| self.files.text(&script)).flat_map(|text| copy.captures_iter(text));
+        commands.any(|found| paths::file_name(&found["source"]) == paths::file_name(path))
     }
 }
 

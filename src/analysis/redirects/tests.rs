@@ -147,6 +147,8 @@ fn a_rule_counts_only_for_its_own_site() {
     assert_eq!(answer(&[("netlify.toml", &format!("build.publish = 'shop/dist'\n{rule}")), ("shop/a.js", "")]), "none");
     assert_eq!(answer(&[("netlify.toml", &format!("build.publish = 'docs/_build/html'\n{rule}"))]), "/manual/old/");
     assert_eq!(answer(&[("_redirects", "/guide/* /manual/:splat")]), "doubtful");
+    let copied = ("netlify.toml", "build.command = 'make && cp ./_redirects site'");
+    assert_eq!(answer(&[("_redirects", "/guide/* /manual/:splat"), copied]), "/manual/old/");
     assert_eq!(answer(&[("deploy/redirects.map", "/guide/old /manual/old;")]), "doubtful");
     assert_eq!(answer_in(&[("netlify.toml", rule)], "https://e.github.io/", "guide/old/"), "none");
 }

@@ -36,7 +36,17 @@ fn file_patch(path: &str, edits: &FileEdits) -> String {
 
 fn rows(line: &KnownLine) -> String {
     let Some(new) = line.edited() else { return row(' ', &line.old) };
-    row('-', &line.old) + &new.split_inclusive('\n').map(|line| row('+', line)).collect::<String>()
+    // Whole lines that are added before or after this one leave it as it is.
+    let added = |lines: &str| lines.split_inclusive('\n').map(|line| row('+', line)).collect::<String>();
+    if line.old.ends_with('\n')
+        && let Some(after) = new.strip_prefix(&line.old)
+    {
+        return row(' ', &line.old) + &added(after);
+    }
+    if let Some(before) = new.strip_suffix(&line.old).filter(|before| before.ends_with('\n')) {
+        return added(before) + &row(' ', &line.old);
+    }
+    row('-', &line.old) + &added(&new)
 }
 
 fn row(sign: char, line: &str) -> String {
@@ -60,6 +70,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::analysis::model::finding::{AddedText, Excerpt, Redirect, Removed, RemovedKind};
     use crate::analysis::report::escape::tests::seeded;
     use crate::analysis::report::samples;
 
@@ -85,6 +96,19 @@ mod tests {
         assert!(git.status.success(), "{}", String::from_utf8_lossy(&git.stderr));
         for (path, source) in files {
             assert_eq!(std::fs::read_to_string(folder.path().join(path)).unwrap(), source.replace("old", "brand-new"));
+        }
+    }
+
+    #[test]
+    fn a_line_that_only_gains_a_neighbour_is_context() {
+        let mut report = samples::report(Vec::new());
+        let excerpt = samples::misspelt("a.toml", "old\n", "old", "new").remove(0).excerpt.unwrap();
+        for (offset, text, rows) in [(3, "\nnew", " old\n+new\n"), (0, "new\n", "+new\n old\n")] {
+            let excerpt = Excerpt { span: offset..offset, ..excerpt.clone() };
+            let edit = Some(AddedText { path: "a.toml".into(), line: 1, excerpt, text: text.into() });
+            let redirect = Some(Redirect { edit, ..Redirect::new(String::new(), String::new()) });
+            report.removed = vec![Removed { kind: RemovedKind::Page, target: "a/".into(), moved_to: None, redirect }];
+            assert!(super::report(&report).ends_with(&format!("@@ -1,1 +1,2 @@\n{rows}")));
         }
     }
 

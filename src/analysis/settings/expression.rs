@@ -167,6 +167,13 @@ impl<'a> Evaluator<'a> {
         }
         let groups: Vec<_> = self.outer(name_end..range.end).collect();
         let Some(&call) = groups.last() else { return Value::unknown() };
+        if groups.len() == 1 && self.text(call) == "[" {
+            let (owner, key) = (self.value(range.start..call), self.value(self.inside(call)));
+            // An unknown item may stand for several, which shifts the rest.
+            let items = if owner.is_incomplete() { &[] } else { owner.items() };
+            let item = key.text().and_then(|key| items.get(key.parse::<usize>().ok()?));
+            return item.cloned().unwrap_or_else(Value::unknown);
+        }
         if groups.iter().any(|&index| self.text(index) != "(") {
             return Value::unknown();
         }
@@ -241,6 +248,8 @@ impl<'a> Evaluator<'a> {
         let sign = self.find(part.clone(), &[":", "="])?;
         let key = if is_name && (self.dialect == Dialect::JavaScript || self.text(sign) == "=") {
             first.text.to_owned()
+        } else if first.text == "[" {
+            self.value(self.inside(start)).text()?.to_owned()
         } else {
             self.value(start..sign).text()?.to_owned()
         };

@@ -90,6 +90,12 @@ fn a_script_takes_values_from_the_files_that_it_imports() {
 }
 
 #[test]
+fn a_key_may_be_an_item_of_a_known_list() {
+    let value = parse("a.js", "const all = ['2', '1'];\nexport default { [all[1]]: all[0], b: all[5] }");
+    assert_eq!(shown(&value), "{1=2 b=?}");
+}
+
+#[test]
 fn a_literal_knows_its_place() {
     let text = "const to = '/a';\nexport default { list: [ to ] }";
     let value = parse("a.js", text);

@@ -16,20 +16,28 @@ pub(super) fn apply(report: &Report, top: &Path) -> usize {
         let written = interruption::check().and_then(|()| rewrite::rewrite(top, path, |content| file.apply(content)));
         results.push((path, file, written));
     }
-    let (mut files, mut references) = (0, 0);
+    let (mut files, mut references, mut redirects) = (0, 0, 0);
     for (path, file, written) in results {
         if let Err(error) = written {
             tracing::warn!("{} is untouched: {error:#}", quote(path));
             continue;
         }
         for replacement in file.replacements() {
+            if replacement.is_insertion() {
+                tracing::info!("{path}:{}: added a redirect for a moved page", replacement.line);
+                redirects += 1;
+                continue;
+            }
+            references += 1;
             let (old, new) = (quote(replacement.written().unwrap_or_default()), quote(replacement.text));
             tracing::info!("{path}:{}: changed {old} to {new}", replacement.line);
         }
         files += 1;
-        references += file.count();
     }
-    if files > 0 {
+    if redirects > 0 {
+        let (references, redirects) = (count(references, "reference"), count(redirects, "redirect"));
+        tracing::info!("fixed {references} and added {redirects} in {}", count(files, "file"));
+    } else if files > 0 {
         tracing::info!("fixed {} in {}", count(references, "reference"), count(files, "file"));
     }
     files
@@ -37,7 +45,11 @@ pub(super) fn apply(report: &Report, top: &Path) -> usize {
 
 /// Says what `--fix` can do about a report, or why it has left something.
 pub(super) fn advise(report: &Report, was_asked: bool) {
-    let (fixable, left) = (Edits::of_report(report).count(), report.counted().count());
+    let (fixable, left) = (Edits::of_findings(&report.new).count(), report.counted().count());
+    let redirects = Edits::of_report(report).count().saturating_sub(fixable);
+    if !was_asked && redirects > 0 {
+        tracing::info!("`--fix` adds {}", count(redirects, "redirect"));
+    }
     if !was_asked && fixable > 0 {
         tracing::info!("`--fix` corrects {}", count(fixable, "reference"));
     } else if was_asked && left > fixable {

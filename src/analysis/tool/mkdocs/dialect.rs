@@ -1,11 +1,12 @@
 //! The Markdown of MkDocs and Zensical: Python-Markdown, with autorefs and snippets where they are switched on.
 
 use super::addresses::ADDRESSING;
+use super::settings::Settings;
 use crate::analysis::language::{regions, snippets};
 use crate::analysis::model::run::Run;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::{self, Content, Value};
+use crate::analysis::settings::Content;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::dialect::{Dialect, Include, Section};
@@ -16,7 +17,7 @@ const MAX_PROJECTS: usize = 50;
 pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
     let configurations = files.paths().iter().copied().filter(|path| (ADDRESSING.is_configuration)(path));
     let configurations: Vec<_> =
-        configurations.take(MAX_PROJECTS).map(|path| (path, settings_of(path, files))).collect();
+        configurations.take(MAX_PROJECTS).map(|path| (path, Settings::read(path, files))).collect();
     // A site that another one pulls in gets that one's plugins.
     let resolves_labels = configurations.iter().any(|(_, settings)| may_have_autorefs(settings));
     let mut dialects = Vec::new();
@@ -39,29 +40,10 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
     dialects
 }
 
-fn settings_of(configuration: &str, files: &dyn Files) -> Value {
-    let own = settings::read(files, configuration);
-    match own.get("INHERIT").text().map(|parent| paths::join(paths::folder(configuration), parent)) {
-        Some(parent) => own.over(settings::read(files, &parent)),
-        None => own,
-    }
-}
-
-fn may_have_autorefs(settings: &Value) -> bool {
-    let is_plugin = |name: &str| name.contains("mkdocstrings") || name.contains("autorefs");
-    let names_plugin =
-        |value: &&Value| value.text().is_some_and(is_plugin) || value.entries().any(|(key, _)| is_plugin(key));
-    settings.get("plugins").is_unknown() || settings.descendants().iter().any(names_plugin)
-}
-
-/// The options of the snippets extension, if that is switched on. TOML writes its name as a table in a table.
-fn snippet_options(settings: &Value) -> Option<&Value> {
-    const NAME: &str = "pymdownx.snippets";
-    settings.descendants().into_iter().find_map(|value| {
-        let by_name = value.entries().find(|(key, _)| *key == NAME);
-        let nested = || value.get("pymdownx").entries().find(|(key, _)| *key == "snippets");
-        by_name.or_else(nested).map(|(_, options)| options).or((value.text() == Some(NAME)).then_some(value))
-    })
+fn may_have_autorefs(settings: &Settings) -> bool {
+    let mut plugins = settings.plugins();
+    settings.get("plugins").is_unknown()
+        || plugins.any(|(name, _)| name.contains("mkdocstrings") || name.contains("autorefs"))
 }
 
 /// Where the snippets extension looks for a file.
@@ -73,8 +55,8 @@ struct SnippetFolders {
 
 impl SnippetFolders {
     /// `None` where the extension is off, or its `base_path` cannot be read.
-    fn of(settings: &Value, top: &str, docs: &str) -> Option<Self> {
-        let base_path = snippet_options(settings)?.get("base_path");
+    fn of(settings: &Settings, top: &str, docs: &str) -> Option<Self> {
+        let base_path = settings.extension("pymdownx.snippets")?.get("base_path");
         let mut folders = Self { fixed: Vec::new(), has_folder_of_page: false };
         // A plain path starts from the folder in which the build runs, which the sources do not show.
         let from_either = |path: &str| [paths::join(top, path), paths::join("", path)];

@@ -5,6 +5,7 @@ use regex::RegexSet;
 use super::addresses::ADDRESSING;
 use super::checks::NITPICKY;
 use super::members;
+use super::settings::{FILE_NAME, Settings};
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex, words};
@@ -15,13 +16,14 @@ const MAX_PROJECTS: usize = 50;
 
 pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
     let mut dialects = Vec::new();
-    for configuration in files.ending_with("conf.py").into_iter().take(MAX_PROJECTS) {
+    for configuration in files.ending_with(FILE_NAME).into_iter().take(MAX_PROJECTS) {
         let Some(project) = (ADDRESSING.read)(configuration, files, runs) else { continue };
         let code = regex!(r"(?m)^[ \t]*#.*").replace_all(files.text(configuration).unwrap_or_default(), "");
+        let settings = Settings::read(configuration, files);
         let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
         dialects.push(Dialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
-            objects: Some(object_links(&code, &pages, files, runs)),
+            objects: Some(object_links(&settings, &code, &pages, files, runs)),
             pages,
             ..Dialect::default()
         });
@@ -43,7 +45,8 @@ fn switches_nitpicky_on(text: &str) -> bool {
     text.lines().rev().find_map(NITPICKY.switch) == Some(true)
 }
 
-fn object_links(code: &str, pages: &[String], files: &dyn Files, runs: &[&Run]) -> ObjectLinks {
+/// `code` is searched for the names of extensions and options, since a mention anywhere is reason enough to be careful.
+fn object_links(settings: &Settings, code: &str, pages: &[String], files: &dyn Files, runs: &[&Run]) -> ObjectLinks {
     let mut texts = pages.iter().filter_map(|page| files.text(page));
     ObjectLinks {
         are_reported: reports_objects(code, runs),
@@ -51,7 +54,10 @@ fn object_links(code: &str, pages: &[String], files: &dyn Files, runs: &[&Run]) 
         generated_packages: generated_packages(code, files),
         documents_c: regex!("breathe|exhale|hawkmoth|c_autodoc|rocm_docs").is_match(code),
         shows_inherited_members: code.contains("inherited") || texts.any(|text| text.contains("inherited-members")),
-        is_default_role: regex!(r#"(?m)^default_role *= *["'](?:py:)?(?:obj|autolink)["']"#).is_match(code),
+        is_default_role: matches!(
+            settings.get("default_role").text(),
+            Some("obj" | "py:obj" | "autolink" | "py:autolink")
+        ),
         excused: excused(code),
     }
 }
