@@ -149,3 +149,15 @@ fn a_redirect_is_written_in_the_style_of_its_list() {
     assert_eq!(with_redirect(&[("mkdocs.yml", "site_name: K")], pages), None);
     assert_eq!(with_redirect(&[("docs/conf.py", "root_doc = 'i'\nredirects = {}")], pages), None);
 }
+
+#[test]
+fn a_redirect_is_written_for_a_hosted_site() {
+    let pages = [("a.md", "a"), ("b.md", "b")];
+    let gitbook = [(".gitbook.yaml", "redirects:\n  x: b.md\n"), ("SUMMARY.md", "* [B](b.md)\n"), ("b.md", "")];
+    assert_eq!(with_redirect(&gitbook, pages).unwrap(), "redirects:\n  \"a\": \"b.md\"\n  x: b.md\n");
+
+    let front = r#"{"name": "K", "theme": "mint", "navigation": {"pages": ["b"]}, "redirects": ["#;
+    let rest = r#"{"source": "/x", "destination": "/b"}]}"#;
+    let edited = with_redirect(&[("docs.json", &format!("{front}{rest}")), ("b.md", "")], pages);
+    assert_eq!(edited.unwrap(), format!(r#"{front}{{ "source": "/a", "destination": "/b" }}, {rest}"#));
+}

@@ -192,9 +192,9 @@ impl Conventions for Docsify {
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {
         let new = paths::relative_to(&self.settings.root, &new.source);
 
-        Redirect {
-            place: format!("`alias` in {}", quote(&self.index)),
-            entry: format!("{:?}: {:?},", format!("/{}", old.address), format!("/{new}")),
-        }
+        Redirect::new(
+            format!("`alias` in {}", quote(&self.index)),
+            format!("{:?}: {:?},", format!("/{}", old.address), format!("/{new}")),
+        )
     }
 }

@@ -11,7 +11,7 @@ use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::{self, Value};
+use crate::analysis::settings::{self, Insertion, ListFile, Value};
 use crate::analysis::text::{paths, quote};
 use crate::analysis::tool::addresses::{
     Addressing, Conventions, DocsProject, Forward, Output, OwnLink, Reading, copies, files_below, page_address,
@@ -208,10 +208,15 @@ impl Conventions for GitBook {
         ids
     }
 
+    fn insert_redirect(&self, old: &Output, new: &Output, files: &dyn Files) -> Option<Insertion> {
+        let file = ListFile { path: &self.settings, text: files.text(&self.settings)? };
+        file.below_key("redirects", &self.redirect(old, new).entry)
+    }
+
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {
-        Redirect {
-            place: format!("`redirects` in {}", quote(&self.settings)),
-            entry: format!("{:?}: {:?}", stem(&old.address), paths::relative_to(&self.root, &new.source)),
-        }
+        Redirect::new(
+            format!("`redirects` in {}", quote(&self.settings)),
+            format!("{:?}: {:?}", stem(&old.address), paths::relative_to(&self.root, &new.source)),
+        )
     }
 }

@@ -12,6 +12,7 @@ use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::snapshot::Files;
+use crate::analysis::settings::{Insertion, ListFile, json_with_spans};
 use crate::analysis::text::{paths, quote, regex};
 use crate::analysis::tool::addresses::{
     Addressing, Conventions, DocsProject, Forward, Output, OwnLink, Reading, files_below, matcher, page_address,
@@ -212,11 +213,19 @@ impl Conventions for Mintlify {
         heading_ids::of(page.text())
     }
 
+    fn insert_redirect(&self, old: &Output, new: &Output, files: &dyn Files) -> Option<Insertion> {
+        let file = ListFile { path: &self.configuration, text: files.text(&self.configuration)? };
+        let all = json_with_spans(file.text);
+        // JSON allows a comma only before another entry.
+        let list = Some(all.get("redirects")).filter(|list| !list.items().is_empty())?;
+        file.first_in_brackets(&list.span, self.redirect(old, new).entry.trim_end_matches(','))
+    }
+
     fn redirect(&self, old: &Output, new: &Output) -> Redirect {
         let [old, new] = [old, new].map(|page| format!("/{}", stem(&page.address)));
-        Redirect {
-            place: format!("`redirects` in {}", quote(&self.configuration)),
-            entry: format!(r#"{{ "source": {old:?}, "destination": {new:?} }},"#),
-        }
+        Redirect::new(
+            format!("`redirects` in {}", quote(&self.configuration)),
+            format!(r#"{{ "source": {old:?}, "destination": {new:?} }},"#),
+        )
     }
 }
