@@ -6,6 +6,7 @@ use super::Checked;
 use super::blame::NotRechecked;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::model::run::Ending;
+use crate::analysis::model::warning::Warning;
 use crate::analysis::text::{count, quote, some_of};
 use crate::analysis::tool::Tool;
 
@@ -32,6 +33,17 @@ pub(crate) fn unreachable_inventories(builds: &[Build]) -> Option<String> {
     (!urls.is_empty()).then(|| {
         format!(
             "The build could not reach the inventory {named}, so valid references to other projects are listed too."
+        )
+    })
+}
+
+/// Why a new warning keeps the change from passing, although it was not read as a broken reference.
+pub(crate) fn unreadable(warning: &Warning) -> Option<String> {
+    warning.is_unreadable.then(|| {
+        format!(
+            "The head build has a new warning in a language that xref-guard cannot read, which may be a broken reference: {}. \
+             Build with `LC_ALL=C.UTF-8`, then run this check again.",
+            quote(&warning.message)
         )
     })
 }

@@ -17,7 +17,7 @@ pub(crate) fn doubt(head: &[Build], files: Option<&dyn Files>) -> Option<String>
         None => "without the checkout and the patch they cannot be judged from the sources",
     };
     Some(format!(
-        "{} does not check plain links, and {lack}. Give the built site too \
+        "{} leaves some kinds of links unchecked, and {lack}. Give the built site too \
          (`--site`, `--base-site` and `--head-site`, or the action's `site-artifact`).",
         quote(&run.tool)
     ))

@@ -148,3 +148,37 @@ fn a_scan_says_that_an_inventory_was_out_of_reach() {
     assert!(notes(&[down, LOST]).contains("could not reach the inventory `https://clay.example/objects.inv`, so"));
     assert!(!notes(&[LOST]).contains("inventory"));
 }
+
+#[test]
+fn a_new_translated_warning_that_may_be_a_broken_reference_does_not_pass() {
+    let log = |warnings: &str| {
+        format!("Sphinx v7.2.6 en cours d'exécution\nconstruction en cours [mo] : 0\n{warnings}build succeeded.\n")
+    };
+    let verdict = |base: &str, head: &str| Case::new(log(base), log(head)).report().verdict.as_str();
+    let no_caption = "/w/a.rst:3: WARNING: le lien n'a pas de légende : cones\n";
+    assert_eq!([verdict("", no_caption), verdict(no_caption, no_caption)], ["inconclusive", "pass"]);
+    assert_eq!(verdict("", "/w/a.rst:3: WARNING: Title underline too short.\n"), "pass");
+}
+
+#[test]
+fn a_clean_log_of_a_generator_passes_only_where_the_sources_show_its_addresses() {
+    let log = "Start building sites …\n Cleaned │ 0\n";
+    let case = |settings: &str| {
+        let case = Case::new(log, log).file("hugo.toml", &format!("baseURL = '/'\n{settings}"));
+        case.rename(("content/a.md", "# A\n"), ("content/b.md", "# A\n"))
+    };
+    let cases = [case(""), case("").without_sources(), case("[permalinks]\nposts = '/:year/'")];
+    assert_eq!(cases.map(|case| case.report().verdict.as_str()), ["pass", "inconclusive", "inconclusive"]);
+}
+
+#[test]
+fn a_base_that_stopped_at_the_same_link_proves_nothing_and_one_that_listed_all_does() {
+    let stopped =
+        "Incremental build: disabled.\nLiquid Exception: Could not find document 'a.md' in tag 'link'. in b.md\n";
+    assert_eq!(Case::new(stopped, stopped).report().verdict.as_str(), "inconclusive");
+    let listed =
+        "vitepress v1.6.4\n(!) Found dead link /a in file b.md\nbuild error:\n[vitepress] 1 dead link(s) found.\n";
+    let case = Case::new(listed, listed).file(".vitepress/config.js", "export default {}");
+    let report = case.edit("b.md", "[a](/a)\n", "# B\n\n[a](/a)\n").report();
+    assert_eq!((report.verdict.as_str(), report.unchanged), ("pass", 1));
+}

@@ -46,6 +46,14 @@ impl<'a> FrontMatter<'a> {
         }
     }
 
+    /// The words of a setting that is a list, or its one word.
+    pub(crate) fn texts(&self, key: &str) -> Vec<String> {
+        match self.get(key) {
+            Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).map(String::from).collect(),
+            _ => self.text(key).into_iter().collect(),
+        }
+    }
+
     pub(crate) fn is_true(&self, key: &str) -> bool {
         self.get(key) == Some(&Value::Bool(true))
     }

@@ -22,7 +22,7 @@ pub(crate) struct Run {
     pub(crate) writes_folders: bool,
     /// The run reads the pages for another purpose, such as running their examples, and resolves no reference.
     pub(crate) only_reads: bool,
-    /// The run checks only references in the tool's own syntax, and publishes every plain link unchecked.
+    /// The run may have published plain links unchecked, so its silence does not show that they work.
     pub(crate) skips_plain_links: bool,
     /// One for each broken place, as far as the log tells: a parser drops the repeats that it can recognise.
     pub(crate) warnings: Vec<Warning>,

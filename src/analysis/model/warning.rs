@@ -30,6 +30,8 @@ pub(crate) struct Warning {
     pub(crate) check: Option<&'static Check>,
     /// It arises when a page is read, so once for all builders, rather than when links are resolved.
     pub(crate) on_reading: bool,
+    /// It is in a language that the parser cannot read, so it may be about a broken reference after all.
+    pub(crate) is_unreadable: bool,
     /// The target that the tool itself proposes instead.
     pub(crate) hint: Option<Box<str>>,
 }

@@ -147,6 +147,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         .chain(notes::not_fixed(&sorted.not_rechecked))
         .chain(notes::tools_left_out(base_checked, head_checked))
         .chain(notes::blind_spots(head_checked));
+    let unreadable = sorted.new.iter().find_map(|draft| notes::unreadable(draft.placed.entry.warning));
     let mut report = Report {
         verdict: Verdict::Inconclusive,
         fail_on: evidence.fail_on,
@@ -164,7 +165,9 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     silent::add_to(&mut report, &context);
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
-    decide(&mut report, stop, || proof.doubt().or(site_doubt).or(mode_doubt).or_else(|| unchecked_links(&context)));
+    decide(&mut report, stop, || {
+        proof.doubt().or(site_doubt).or(mode_doubt).or(unreadable).or_else(|| unchecked_links(&context))
+    });
     Compared { report, needs_sources }
 }
 

@@ -44,6 +44,10 @@ impl Value {
         UNKNOWN.clone()
     }
 
+    pub(crate) fn null() -> Self {
+        NULL.clone()
+    }
+
     pub(crate) fn table(entries: Vec<(String, Self)>) -> Self {
         Content::Table { entries, is_partial: false }.into()
     }
@@ -157,6 +161,14 @@ impl Value {
             _ => &[],
         };
         entries.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The name of the function whose result this is.
+    pub(crate) fn function_name(&self) -> Option<&str> {
+        match &self.usual().content {
+            Content::Call(name, _) => Some(name),
+            _ => None,
+        }
     }
 
     /// The value and all that it holds, at any depth.

@@ -44,6 +44,26 @@ pub(crate) struct DocsProject {
     pub(crate) conventions: Box<dyn Conventions>,
 }
 
+impl DocsProject {
+    /// A site with no pages, for `DocsProject { pages, ..DocsProject::new(…) }`.
+    pub(super) fn new(configuration: &str, folders: Vec<String>, conventions: impl Conventions + 'static) -> Self {
+        Self {
+            configuration: configuration.to_owned(),
+            folders,
+            url: None,
+            address_settings: Vec::new(),
+            pages: Vec::new(),
+            partials: Vec::new(),
+            assets: Vec::new(),
+            generated: Vec::new(),
+            own_links: Vec::new(),
+            redirects: Vec::new(),
+            computes_redirects: false,
+            conventions: Box::new(conventions),
+        }
+    }
+}
+
 /// A source file, and its address from the site's root: `guide/setup.html`, `guide/setup/`, `img/logo.svg`.
 #[derive(Clone, Debug)]
 pub(crate) struct Output {

@@ -1,8 +1,10 @@
 //! For the tests of parsers, which read a log as the commands do.
 
 use super::Tool;
+use super::addresses::{Addressing, DocsProject};
 use crate::analysis::build::Build;
 use crate::analysis::model::run::Run;
+use crate::analysis::testing::TextFiles;
 
 pub(super) fn runs(tool: &Tool, log: &str) -> Vec<Run> {
     // With a second line, the text is not taken for a log that has lost its line breaks.
@@ -30,4 +32,13 @@ pub(super) fn references(tool: &Tool, log: &str) -> Vec<String> {
         Some(format!("{place}{line} {}", warning.reference.as_ref()?.target))
     });
     shown.collect()
+}
+
+/// The site of some files, of which the first is its configuration.
+pub(super) fn project(addressing: &Addressing, files: &[(&str, &str)]) -> Option<DocsProject> {
+    (addressing.read)(files[0].0, &TextFiles::new(files), &[])
+}
+
+pub(super) fn addresses(project: Option<DocsProject>) -> Vec<String> {
+    project.unwrap().pages.into_iter().map(|page| page.address).collect()
 }

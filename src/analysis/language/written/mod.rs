@@ -67,7 +67,7 @@ pub(crate) enum Markup {
 impl Markup {
     pub(crate) fn of(path: &str) -> Option<Self> {
         match &*paths::extension(path)?.to_lowercase() {
-            "md" | "mdx" | "markdown" => Some(Self::Markdown),
+            "md" | "mdx" | "markdown" | "qmd" => Some(Self::Markdown),
             "rst" | "rest" => Some(Self::Rst),
             _ => None,
         }

@@ -1,6 +1,8 @@
 //! Hugo. Its log reports the misses of `ref` and `relref`, and says nothing of plain links or anchors.
 
+mod addresses;
 mod log;
+mod settings;
 mod setup;
 
 use super::{Tool, routes};
@@ -11,6 +13,7 @@ pub(super) static TOOL: Tool = Tool {
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
     route: Some(routes::with_index_as_folder),
     takes_links_to_sources: false,
+    addressing: Some(&addresses::ADDRESSING),
     setups: setup::SETUPS,
     ..Tool::new("hugo")
 };

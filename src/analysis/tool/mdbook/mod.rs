@@ -1,5 +1,6 @@
 //! mdBook. Its log reports missing chapters and included files, and no link.
 
+mod addresses;
 mod dialect;
 mod log;
 mod setup;
@@ -11,6 +12,7 @@ pub(super) static TOOL: Tool = Tool {
     sources: &["md"],
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
     dialects: Some(dialect::read),
+    addressing: Some(&addresses::ADDRESSING),
     setups: setup::SETUPS,
     ..Tool::new("mdbook")
 };

@@ -64,7 +64,7 @@ impl Parser for Quarto {
 impl Quarto {
     fn start(&mut self) {
         self.close();
-        self.runs.start();
+        self.runs.start().skips_plain_links = true;
         self.page.clear();
     }
 

@@ -133,8 +133,9 @@ impl Sphinx {
     fn warning(&mut self, location: &str, message: &str) {
         self.close_details();
         let place = self.locations.read(location);
-        let (warning, details) =
+        let (mut warning, details) =
             messages::classify(message.trim_end(), place.origin, self.progress.has_english_banner());
+        warning.is_unreadable = self.progress.has_translated_banner(&self.run) && translations::may_be_miss(&warning);
         self.totals.has_unprinted |= warning.reference.is_none() && is_printed_once(message);
         // Installers print such lines too; outside a run, only a source file or a known message marks one as Sphinx's.
         let is_ours = place.names_source || is_distinctive(&warning);

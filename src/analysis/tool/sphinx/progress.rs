@@ -50,6 +50,10 @@ impl Progress {
         self.processes > 0 && !self.is_translated
     }
 
+    pub(super) fn has_translated_banner(&self, run: &Run) -> bool {
+        self.is_translated && run.version.is_some()
+    }
+
     /// Directives run while the pages are read.
     pub(super) fn is_reading(&self) -> bool {
         self.reading_verb.is_some() && !self.has_written

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::messages::Stage::{Intersphinx, Nitpicky, Reading, Resolving};
-use super::messages::{Miss, kind_of_role, quoted};
-use crate::analysis::model::warning::Kind;
+use super::messages::{Miss, kind_of_role, quoted, split_tag};
+use crate::analysis::model::warning::{Kind, Warning};
 use crate::analysis::text::{group, regex};
 
 /// `label non défini: 'a'`
@@ -55,6 +55,16 @@ pub(super) fn read<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
         }
         _ => None,
     }
+}
+
+/// Whether a translated warning that [`read`] does not know names something, and has no tag that says what happened.
+pub(super) fn may_be_miss(warning: &Warning) -> bool {
+    if warning.reference.is_some() || warning.origin.line.is_none() {
+        return false;
+    }
+    let (text, tag) = split_tag(&warning.message);
+    let names_something = regex!(r#"\B['"«].+['"»]|[:：] ?\S"#).is_match(text);
+    tag.is_empty() && names_something && !is_english(text)
 }
 
 /// English messages that carry a reference's tag or words, and are no broken reference.

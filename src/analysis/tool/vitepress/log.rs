@@ -1,6 +1,6 @@
 //! VitePress' messages.
 
-use super::addresses::page_folders;
+use super::settings::page_folders;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
@@ -25,7 +25,10 @@ impl Parser for VitePress {
     fn line(&mut self, line: &str) {
         let line = line.trim();
         if let Some(found) = regex!(r"^vitepress v(?<version>[0-9]\S*)$").captures(line) {
-            self.runs.start().version = Some(group(&found, "version").to_owned());
+            let run = self.runs.start();
+            run.version = Some(group(&found, "version").to_owned());
+            // The log does not show whether `ignoreDeadLinks` is set.
+            run.skips_plain_links = true;
             self.expects_error = false;
         } else if let Some(warning) = dead_link(line) {
             self.runs.warn(warning);

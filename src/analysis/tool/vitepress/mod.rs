@@ -3,6 +3,7 @@
 mod addresses;
 mod dialect;
 mod log;
+mod settings;
 mod setup;
 
 use super::{Tool, routes};
@@ -13,6 +14,7 @@ pub(super) static TOOL: Tool = Tool {
     resolve: Some(|_, warnings, files| log::resolve(warnings, files)),
     route: Some(routes::with_index_as_folder),
     dialects: Some(dialect::read),
+    addressing: Some(&addresses::ADDRESSING),
     setups: setup::SETUPS,
     ..Tool::new("vitepress")
 };
