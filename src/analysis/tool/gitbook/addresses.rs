@@ -36,7 +36,7 @@ struct GitBook {
     root: String,
     /// The files that the summary lists. GitBook sends a link to any other file to the repository.
     listed: HashSet<String>,
-    /// The stems of the old addresses.
+    /// The stems of the old addresses whose redirects lead to a page.
     redirected: HashSet<String>,
 }
 
@@ -77,7 +77,9 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         to: new.text().filter(|new| !new.contains("://")).map(|new| address_of(&paths::join("", new))),
     });
     let redirects: Vec<_> = redirects.collect();
-    let redirected = redirects.iter().map(|forward| stem(&address_of(&forward.from)).to_owned()).collect();
+    let addresses: HashSet<_> = pages.iter().map(|page| &page.address).collect();
+    let working = redirects.iter().filter(|forward| forward.to.as_ref().is_none_or(|to| addresses.contains(to)));
+    let redirected = working.map(|forward| stem(&address_of(&forward.from)).to_owned()).collect();
     let mut assets = copies(files, &root, "");
     assets.retain(|asset| !asset.source.ends_with(".md") || asset.address.starts_with(".gitbook/"));
     Some(DocsProject {
@@ -123,26 +125,23 @@ fn address_of(name: &str) -> String {
     }
 }
 
-/// The file that a link means. A folder stands for its `README.md`.
+/// The file that a link means. A folder stands for its `README.md`, and GitBook adds no extension.
 fn file_named(holder: &str, url: &str, files: &dyn Files) -> Address {
     let address = Address::in_repository(holder, url);
-    let (readme, page) = (paths::join(&address.page, README), format!("{}.md", address.page));
-    let page = if files.has(&address.page) {
-        address.page
-    } else if files.has(&readme) {
-        readme
-    } else if files.has(&page) {
-        page
-    } else if files_below(files, &address.page).next().is_some() {
-        address.page
-    } else if paths::without_fragment(url).ends_with('/') {
-        readme
-    } else if paths::extension(&address.page).is_none() {
-        page
-    } else {
-        address.page
-    };
-    Address { page, anchor: address.anchor }
+    let readme = paths::join(&address.page, README);
+    let is_there = files.has(&address.page) || files_below(files, &address.page).next().is_some();
+    let looks_like_folder = paths::without_fragment(url).ends_with('/') || paths::extension(&address.page).is_none();
+    if files.has(&readme) || !is_there && looks_like_folder {
+        return Address { page: readme, ..address };
+    }
+    address
+}
+
+/// Like [`file_named`], where GitBook may also take the link for a page's address, which has no extension.
+fn file_or_page_named(holder: &str, url: &str, files: &dyn Files) -> Address {
+    let address = Address::in_repository(holder, url);
+    let page = format!("{}.md", address.page);
+    if files.has(&page) { Address { page, ..address } } else { file_named(holder, url, files) }
 }
 
 /// The destination of each redirect.
@@ -158,7 +157,7 @@ impl Conventions for GitBook {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let in_root = paths::join(&self.root, README);
         if syntax == Syntax::Own(REDIRECT) {
-            return Reading::Source(file_named(&in_root, url.trim_start_matches('/'), files));
+            return Reading::Source(file_or_page_named(&in_root, url.trim_start_matches('/'), files));
         }
         let is_included = holder.contains(".gitbook/includes/");
         if BY_NUMBER.iter().any(|start| url.starts_with(start)) || is_included && url.starts_with('#') {
@@ -166,8 +165,8 @@ impl Conventions for GitBook {
         }
         let Some(from_root) = url.strip_prefix('/') else { return Reading::Source(file_named(holder, url, files)) };
         // GitBook does not say where such a link starts: at the book's root, at the repository's top or at the server's.
-        let in_book = file_named(&in_root, from_root, files);
-        let mut readings = [in_book.clone(), file_named(holder, url, files)].into_iter();
+        let in_book = file_or_page_named(&in_root, from_root, files);
+        let mut readings = [in_book.clone(), file_or_page_named(holder, url, files)].into_iter();
         match readings.find(|file| files.has(&file.page)) {
             Some(file) => Reading::Source(file),
             None if url.starts_with("/broken/") || paths::extension(paths::without_fragment(url)) == Some("md") => {
@@ -192,7 +191,9 @@ impl Conventions for GitBook {
 
     fn doubt_about_source(&self, path: &str) -> Option<String> {
         let address = address_of(&paths::relative_to(&self.root, path));
-        (Markup::of(path).is_some() && self.redirected.contains(stem(&address))).then(|| {
+        // The summary needs the file itself.
+        let is_page = Markup::of(path).is_some() && !self.listed.contains(path);
+        (is_page && self.redirected.contains(stem(&address))).then(|| {
             let settings = quote(&self.settings);
             format!("The file is missing, but {settings} redirects its address. GitBook may apply that to this link.")
         })

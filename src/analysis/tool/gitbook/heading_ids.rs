@@ -22,7 +22,9 @@ pub(super) fn of(text: &str) -> PageIds {
         }
         page.add_heading(heading, explicit.unwrap_or_default(), Certainty::Likely);
         let certainty = if has_anchor || explicit.is_some() { Certainty::Possible } else { Certainty::Likely };
-        page.add_heading(heading, own, certainty);
+        // Older pages have no `id-` before a number.
+        page.add_heading(heading, own.as_str(), certainty);
+        page.add_heading(heading, own.strip_prefix("id-").unwrap_or_default(), Certainty::Possible);
         page.add_heading(heading, github, certainty);
         add_unclear(&mut page, &title);
     }
@@ -49,7 +51,9 @@ fn inferred_slug(title: &str) -> String {
 fn add_unclear(page: &mut PageIds, title: &str) {
     let is_spelled_out = |sign: char| "&<>|$%".contains(sign) || !sign.is_ascii() && sign.is_alphabetic();
     let pattern = title.replace('*', "").replace(is_spelled_out, "*");
-    page.add_unclear(&pattern);
+    if !title.starts_with(|first: char| first.is_ascii_digit()) {
+        page.add_unclear(&pattern);
+    }
     if !title.starts_with(char::is_alphabetic) {
         page.add_unclear(&format!("id {pattern}"));
     }

@@ -40,11 +40,16 @@ fn a_move_breaks_the_summary_and_a_redirects_destination() {
 
 #[test]
 fn a_redirect_may_rescue_a_link_to_a_moved_file() {
-    book("redirects:\n  glaze: glazes.md\n").rename(("docs/glaze.md", "# G\n"), ("docs/glazes.md", "# G\n")).check(&[
-        "pass",
-        "uncertain docs/SUMMARY.md:3 glaze.md, cause docs/glaze.md, fix glazes.md",
-        "fixed .gitbook.yaml:3 glazes.md",
-    ]);
+    book("redirects:\n  old: firing/README.md\n")
+        .file("docs/glaze.md", "[a](old.md)\n")
+        .delete("docs/old.md", "# Old\n")
+        .check(&["pass", "uncertain docs/glaze.md:1 old.md, cause docs/old.md"]);
+}
+
+#[test]
+fn a_link_needs_its_files_extension_and_its_headings_number() {
+    let links = "[a](glaze)\n[b](firing/#load-and-light)\n";
+    assert_eq!(book("").file("docs/glaze.md", "").add("docs/a.md", links).report().new.len(), 2);
 }
 
 #[test]

@@ -180,7 +180,8 @@ impl Conventions for Mintlify {
         }
         // Some components start a path such as `guides/setup` at the root.
         let from_file = self.arrival(&from_file);
-        let starts_at_root = !url.starts_with(['.', '#', '?']) && !self.has(&from_file) && self.has(&from_root);
+        let may_start_at_root = syntax == Syntax::Html && !url.starts_with(['.', '#', '?']);
+        let starts_at_root = may_start_at_root && !self.has(&from_file) && self.has(&from_root);
         Reading::Address(Address { page: if starts_at_root { from_root } else { from_file }, anchor })
     }
 

@@ -39,6 +39,11 @@ fn a_move_breaks_menu_entries_redirects_and_imports() {
 }
 
 #[test]
+fn a_markdown_link_without_a_slash_counts_from_its_file() {
+    assert_eq!(site("{}", "").add("docs/glazes/ash.mdx", "[a](firing)\n").report().new.len(), 1);
+}
+
+#[test]
 fn a_wildcard_redirect_is_followed() {
     let redirect = r#", "redirects": [{"source": "/beta/:slug*", "destination": "/:slug*"}]"#;
     site("{}", redirect)
