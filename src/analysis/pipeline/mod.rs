@@ -18,7 +18,6 @@ mod unknown;
 use self::findings::Draft;
 use self::ignoring::Ignores;
 pub(crate) use self::links::questions;
-#[allow(unused_imports, reason = "no service fetches the inventory yet")]
 pub(crate) use self::silent::wants_inventory;
 use self::sorting::Sorted;
 use self::unknown::Readings;
