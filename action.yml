@@ -85,6 +85,8 @@ outputs:
     description: The number of broken references that the pull request repairs.
   report:
     description: The path of the whole report as JSON, relative to the workspace.
+  added-urls:
+    description: The path of a file that lists the links to other sites which the pull request writes, one a line, for a link checker.
 
 runs:
   using: docker

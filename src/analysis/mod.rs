@@ -4,6 +4,7 @@ pub(crate) mod build;
 pub(crate) mod choice;
 mod compare;
 pub(crate) mod coverage;
+pub(crate) mod dependents;
 pub(crate) mod edit;
 mod explain;
 mod language;

@@ -11,7 +11,7 @@ use crate::analysis::model::finding::FailOn;
 use crate::analysis::parallel::both;
 use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::analysis::report::{Format, RenderContext};
-use crate::local::{files, site};
+use crate::local::{dependents, files, site};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -51,6 +51,9 @@ pub(super) struct DiffArguments {
     /// The checkout with the change. Gives exact lines and fixes
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
+    /// A checkout of another repository that links into these docs. Repeat it for several
+    #[arg(long = "dependent", value_name = "DIR", requires_all = ["patch", "repo"])]
+    dependents: Vec<PathBuf>,
     /// A configuration file, such as .github/xref-guard.yml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -68,6 +71,7 @@ pub(super) fn run(arguments: &DiffArguments) -> Result<Exit> {
     let from_stdin = inputs.filter(|path| files::is_stdin(path)).count();
     ensure!(from_stdin <= 1, "only one input can be `-`; save the others to files");
     files::check_folder(arguments.repo.as_ref())?;
+    dependents::check_folders(&arguments.dependents)?;
     let mut config = files::config(arguments.config.as_ref())?;
     config.site_url = arguments.site_url.clone().or(config.site_url);
     let patch = arguments.patch.as_deref().map(files::patch).transpose()?;
@@ -76,7 +80,7 @@ pub(super) fn run(arguments: &DiffArguments) -> Result<Exit> {
     let (base, head) = (base?, head?);
     let base_site = arguments.base_site.as_deref().map(site::read).transpose()?;
     let head_site = arguments.head_site.as_deref().map(site::read).transpose()?;
-    let evidence = Evidence {
+    let mut evidence = Evidence {
         mode,
         base,
         head,
@@ -84,11 +88,15 @@ pub(super) fn run(arguments: &DiffArguments) -> Result<Exit> {
         head_site,
         patch,
         config,
+        checkout_name: arguments.repo.as_deref().and_then(dependents::name_of),
         fail_on: arguments.fail_on,
         ..Evidence::default()
     };
 
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
+    if let Some(sources) = &sources {
+        evidence.dependents = dependents::read(&arguments.dependents, &evidence, sources);
+    }
     let report = pipeline::compare(&evidence, sources.as_ref()).report;
     // The process is about to end, and freeing huge logs' warnings one by one takes a tenth of its time.
     std::mem::forget((evidence, sources));

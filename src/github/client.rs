@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use anyhow::{Context, ensure};
 use http::header::{ACCEPT, IF_NONE_MATCH};
@@ -38,7 +39,7 @@ pub(crate) struct GitHub {
     seen: RefCell<HashMap<Url, Response>>,
     writes: RateLimit,
     /// The last request failed through all its attempts.
-    is_down: Cell<bool>,
+    is_down: Rc<Cell<bool>>,
 }
 
 impl GitHub {
@@ -71,8 +72,23 @@ impl GitHub {
             repository_url,
             seen: RefCell::default(),
             writes: RateLimit::new(WRITES_A_MINUTE, MINUTE),
-            is_down: Cell::new(false),
+            is_down: Rc::default(),
         })
+    }
+
+    /// The client for another repository of the same installation, with the same token.
+    pub(crate) fn of_other_repository(&self, repository: &str) -> Self {
+        Self {
+            net: self.net.clone(),
+            addresses: self.addresses.clone(),
+            repository: repository.to_owned(),
+            repository_url: format!("{}/{repository}", net::printable(&self.addresses.site).trim_end_matches('/')),
+            rest: self.rest.clone(),
+            graphql: self.graphql.clone(),
+            seen: RefCell::default(),
+            writes: RateLimit::new(WRITES_A_MINUTE, MINUTE),
+            is_down: self.is_down.clone(),
+        }
     }
 
     pub(super) async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
@@ -173,7 +189,8 @@ impl GitHub {
 
     fn url(&self, route: &str) -> Result<Url> {
         let api = self.addresses.api.as_str().trim_end_matches('/');
-        let url = format!("{api}/repos/{}/{route}", self.repository);
+        let slash = if route.is_empty() { "" } else { "/" };
+        let url = format!("{api}/repos/{}{slash}{route}", self.repository);
         Url::parse(&url).map_err(|_| Error::new(ErrorKind::Other, &self.addresses.api, "has no such route"))
     }
 

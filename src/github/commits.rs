@@ -14,6 +14,9 @@ use crate::net::{encoded, encoded_path};
 /// Each file's path, with the hash of its content.
 pub(crate) type FileHashes = BTreeMap<String, String>;
 
+/// A file's size and its content.
+pub(crate) type ArchivedFile<'a> = (u64, &'a mut dyn io::Read);
+
 #[derive(Debug, Deserialize)]
 pub(crate) struct Commit {
     pub(crate) sha: String,
@@ -24,6 +27,11 @@ pub(crate) struct Commit {
 impl GitHub {
     pub(crate) async fn commit(&self, sha: &str) -> Result<Commit> {
         self.get(&format!("git/commits/{}", encoded(sha))).await
+    }
+
+    /// The newest commit of a branch.
+    pub(crate) async fn tip_of(&self, branch: &str) -> Result<String> {
+        Ok(self.get::<Commit>(&format!("commits/{}", encoded(branch))).await?.sha)
     }
 
     /// One hundred of the commits that lead to `sha`, nearest first. Pages count from 1.
@@ -70,24 +78,39 @@ impl GitHub {
 
     /// Every file of a commit but those marked `export-ignore`.
     pub(crate) async fn snapshot(&self, sha: &str) -> anyhow::Result<Snapshot> {
-        Ok(unpack(&self.download(&format!("tarball/{}", encoded(sha))).await?)?)
+        let mut snapshot = Snapshot::default();
+        let add = |path: &str, file: Option<ArchivedFile<'_>>| match file {
+            Some((size, content)) => snapshot.add(path.to_owned(), size, content),
+            None => {
+                snapshot.add_name(path.to_owned());
+                Ok(())
+            }
+        };
+        self.read_archive(sha, add).await?;
+        Ok(snapshot)
     }
-}
 
-/// Reads a gzipped archive of a repository. Nothing is written to disk, and a symbolic link is known by its name only.
-fn unpack(tarball: &[u8]) -> io::Result<Snapshot> {
-    let (mut snapshot, mut total) = (Snapshot::default(), 0_u64);
-    for entry in tar::Archive::new(GzDecoder::new(tarball)).entries()? {
-        let entry = entry?;
-        total = total.saturating_add(entry.size());
-        limits::SOURCES.check(total)?;
-        let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-        let Some((_top_folder, path)) = name.split_once('/') else { continue };
-        match entry.header().entry_type() {
-            tar::EntryType::Regular => snapshot.add(path.to_owned(), entry.size(), entry)?,
-            tar::EntryType::Symlink => snapshot.add_name(path.to_owned()),
-            _ => {}
+    /// Unpacks a commit's archive file by file, and writes nothing to disk. A symbolic link comes with its name only.
+    pub(crate) async fn read_archive(
+        &self,
+        sha: &str,
+        mut visit: impl FnMut(&str, Option<ArchivedFile<'_>>) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let tarball = self.download(&format!("tarball/{}", encoded(sha))).await?;
+        let mut total = 0_u64;
+        for entry in tar::Archive::new(GzDecoder::new(tarball.as_slice())).entries()? {
+            let mut entry = entry?;
+            let size = entry.size();
+            total = total.saturating_add(size);
+            limits::SOURCES.check(total)?;
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let Some((_top_folder, path)) = name.split_once('/') else { continue };
+            match entry.header().entry_type() {
+                tar::EntryType::Regular => visit(path, Some((size, &mut entry)))?,
+                tar::EntryType::Symlink => visit(path, None)?,
+                _ => {}
+            }
         }
+        Ok(())
     }
-    Ok(snapshot)
 }

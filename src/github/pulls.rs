@@ -32,6 +32,9 @@ pub(crate) struct RepositoryInfo {
     id: u64,
     owner: Option<Account>,
     default_branch: Option<String>,
+    private: Option<bool>,
+    /// `public`, `private`, or `internal` for one that a whole enterprise can read.
+    visibility: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -69,7 +72,24 @@ impl Branch {
     }
 }
 
+impl RepositoryInfo {
+    pub(crate) fn default_branch(&self) -> &str {
+        self.default_branch.as_deref().unwrap_or("HEAD")
+    }
+
+    /// Whether this repository is at least as open as the other. What GitHub does not say counts against that.
+    pub(crate) fn may_be_quoted_in(&self, other: Option<&Self>) -> bool {
+        let is_internal = |repository: &Self| repository.visibility.as_deref() == Some("internal");
+        let is_as_closed = |other: &Self| other.private == Some(true) && (is_internal(self) || !is_internal(other));
+        self.private == Some(false) || other.is_some_and(is_as_closed)
+    }
+}
+
 impl GitHub {
+    pub(crate) async fn repository_info(&self) -> Result<RepositoryInfo> {
+        self.get("").await
+    }
+
     pub(crate) async fn pull(&self, number: u64) -> Result<Pull> {
         self.get(&format!("pulls/{number}")).await
     }

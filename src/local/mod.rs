@@ -3,6 +3,7 @@
 pub(crate) mod baseline;
 pub(crate) mod build;
 pub(crate) mod copy;
+pub(crate) mod dependents;
 pub(crate) mod files;
 pub(crate) mod git;
 pub(crate) mod interruption;

@@ -2,6 +2,7 @@
 
 mod base_tip;
 mod config;
+mod dependents;
 mod gate;
 pub(crate) mod publish;
 mod push;
@@ -176,6 +177,8 @@ impl Evaluator<'_> {
             base_is_stand_in: builds.base_is_stand_in,
             baseline_remedy: builds.baseline_remedy,
             hosting: Hosting { repository, site_url: builds.hosted.base, ..Hosting::default() },
+            checkout_name: None,
+            dependents: Vec::new(),
             config: query.config.clone(),
             fail_on: self.gate.fail_on,
         };

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::base_tip;
+use super::{base_tip, dependents};
 use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
@@ -87,6 +87,7 @@ async fn compare_with_sources(
     };
     evidence.hosting.preview = answers.addresses;
     evidence.head_inventory = answers.inventory;
+    evidence.dependents = dependents::read(query.github, query.base.repo.as_ref(), evidence, &sources.snapshot).await;
     let mut report = pipeline::compare(evidence, Some(&sources.snapshot)).report;
 
     let unfetched_before = sources.unfetched.len();
@@ -150,9 +151,9 @@ impl<'a> RemoteSources<'a> {
 
     /// Fetches the files that the logs name, which give each finding its true line.
     async fn fetch_for_findings(&mut self, report: &Report) -> anyhow::Result<()> {
-        let in_head = report.new.iter().chain(&report.uncertain).map(|finding| &finding.path);
-        let in_base = report.fixed.iter().map(|finding| &finding.path);
-        let reported: Vec<_> = in_head.chain(in_base).flatten().cloned().collect();
+        let in_head = report.new.iter().chain(&report.uncertain).map(|finding| finding.own_path());
+        let in_base = report.fixed.iter().map(|finding| finding.own_path());
+        let reported: Vec<_> = in_head.chain(in_base).flatten().map(String::from).collect();
         self.fetch_needed(&reported).await?;
         self.fetch_nearby(&reported).await
     }

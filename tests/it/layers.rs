@@ -26,6 +26,7 @@ const ANALYSIS: &[&str] = &[
     "site",
     "links",
     "silent",
+    "dependents",
     "compare",
     "coverage",
     "pipeline",

@@ -62,13 +62,23 @@ impl<'a> Edits<'a> {
 
     /// A finding's line with all the fixes on it, without its ending. `None` unless that line alone fixes the finding.
     pub(crate) fn corrected_line(&self, finding: &Finding<Head>) -> Option<String> {
-        let replacement = Replacement::of_finding(finding)?;
+        self.line_with(Replacement::of_finding(finding)?)
+    }
+
+    fn line_with(&self, replacement: Replacement<'_>) -> Option<String> {
         let line = self.0.get(replacement.path)?.line(replacement.line)?;
         if !line.holds(&replacement) || !line.stands_alone() {
             return None;
         }
         Some(line::spliced(&replacement.excerpt.text, &line.splices()?))
     }
+}
+
+/// A line with some text added, without its ending. `None` where that line alone cannot hold the edit.
+pub(crate) fn line_with_addition(AddedText { path, line, excerpt, text }: &AddedText) -> Option<String> {
+    let (replacement, mut edits) = (Replacement { path, line: *line, excerpt, text }, Edits::default());
+    edits.add(replacement);
+    edits.line_with(replacement)
 }
 
 /// The fix of one finding as a single splice of its line, for formats that cannot express more.
@@ -84,7 +94,7 @@ pub(crate) fn single_splice(finding: &Finding<Head>) -> Option<Splice> {
 impl<'a> Replacement<'a> {
     fn of_finding(finding: &'a Finding<Head>) -> Option<Self> {
         let replacement = Self {
-            path: finding.path.as_deref()?,
+            path: finding.own_path()?,
             line: finding.line?.get(),
             excerpt: finding.excerpt.as_ref()?,
             text: finding.suggestion.as_ref()?.replacement.as_deref()?,

@@ -59,7 +59,7 @@ struct Trees<'a> {
 type Published<'a> = (&'a str, &'a str);
 
 /// A file, and a line in it.
-type Place<'a> = (&'a str, u32);
+type Place = (String, u32);
 
 impl<'a> Explainer<'a> {
     pub(crate) fn new(
@@ -118,10 +118,10 @@ impl<'a> Explainer<'a> {
     }
 
     /// Maps the base's place of each label or heading that the change renamed or moved to its place in the head.
-    pub(crate) fn successors(&self) -> HashMap<Place<'a>, Place<'a>> {
+    pub(crate) fn renamed_definitions(&self) -> HashMap<Place, Place> {
         let moves = self.removals().catalogue.listed().filter_map(|removal| {
             let (gone, successor) = (&removal.gone, self.removals().successor(removal)?);
-            Some(((gone.path, gone.line()?), (successor.path, successor.line()?)))
+            Some(((gone.path.to_owned(), gone.line()?), (successor.path.to_owned(), successor.line()?)))
         });
         moves.collect()
     }

@@ -20,13 +20,24 @@ pub(super) struct Causes<'c, 'a> {
 impl<'a> Causes<'_, 'a> {
     /// `link` led to `led_to` in the base, and `successor` is where that target is now.
     pub(super) fn of(&self, link: &Link<'a>, led_to: &Destination, successor: Option<&Destination>) -> Option<Cause> {
-        let (base, head) = (&self.change.base.answerer, &self.change.head.answerer);
+        let head = &self.change.head.answerer;
         let missing = link.answer.missing()?;
         let needed = if missing == Missing::Page { led_to.with_anchor(None) } else { led_to.clone() };
         // The target is where it was, so the link itself has moved, with its file or with its paragraph.
         if head.ask(&needed) == Answer::Works && *led_to != link.destination {
             return self.of_moved_link(link);
         }
+        self.of_loss(led_to, missing, successor)
+    }
+
+    /// Why the head lacks the page or the anchor of a destination that the base had.
+    pub(super) fn of_loss(
+        &self,
+        led_to: &Destination,
+        missing: Missing,
+        successor: Option<&Destination>,
+    ) -> Option<Cause> {
+        let base = &self.change.base.answerer;
         let gone = base.lookup_lost(led_to, missing);
         let in_built_sites = || self.change.sites?.cause(&base.address_in_main_site(led_to)?, missing);
         gone.and_then(|gone| self.in_sources(led_to, &gone, successor)).or_else(in_built_sites)

@@ -26,10 +26,10 @@ pub(super) const UNKNOWN_GENERATOR: &str = "If a site generator publishes this f
 pub(super) const OTHER_SITE: &str = "Another site on the same server may have this address.";
 pub(super) const UNEXPLAINED: &str = "The base's site lacks the target too, and the change did not write the link. \
                                       The theme may make the link, or the link's page is newly published.";
-pub(super) const STAND_IN: &str =
+pub(crate) const STAND_IN: &str =
     "The base's site is that of an earlier commit, and the change neither wrote the link nor removed its target.";
 pub(super) const BASE_MAY_HAVE_IT: &str = "The base branch may have gained this target since the change began.";
-const RELEASED: &str =
+pub(crate) const RELEASED: &str =
     "This address is of the released version. If the target is there now, the link breaks at the next release.";
 const REPEAT: &str =
     "The link works on its own page. It breaks only where another page repeats the link, as a summary does.";
@@ -111,7 +111,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
         self.about_ignored_file(&address.page)
     }
 
-    fn about_ignored_file(&self, path: &str) -> Option<String> {
+    pub(super) fn about_ignored_file(&self, path: &str) -> Option<String> {
         let may_be_generated = !self.head.tree.has(path) && self.head.repository.marks.is_ignored(path);
         may_be_generated.then(|| format!("Git ignores {}, so the build may generate that file.", quote(path)))
     }

@@ -23,6 +23,7 @@ pub(crate) struct Hosting {
     pub(crate) base_tip: HashMap<Address, Existence>,
 }
 
+#[derive(Clone)]
 pub(crate) struct LinkEvidence<'a> {
     pub(crate) sources: Option<&'a Snapshot>,
     pub(crate) patch: Option<&'a Patch>,

@@ -3,7 +3,9 @@
 //! `collect` gathers the links from the sources, the built pages and the log, and merges them by place. `answerer` asks
 //! whoever knows best whether each destination exists. `history` pairs each link with its old self, `judge` decides
 //! whether the change is to blame, and `explain` gives the cause and a fix that has been checked.
+//! `published` asks the same answerers about the URLs in other repositories, and `added` lists new links to other sites.
 
+mod added;
 mod answerer;
 mod cause;
 mod change;
@@ -20,6 +22,7 @@ mod link;
 mod message;
 mod mistakes;
 mod outcome;
+mod published;
 mod questions;
 mod relevance;
 mod removed;
@@ -33,10 +36,13 @@ mod successor;
 mod tests;
 mod typo;
 
+pub(crate) use self::added::{added_urls, adds_url_to_page};
 pub(crate) use self::compare::compare;
+pub(crate) use self::doubts::{RELEASED, STAND_IN};
 pub(crate) use self::inputs::{Hosting, LinkEvidence, LogFindings};
 pub(crate) use self::outcome::{Outcome, finding_at};
+pub(crate) use self::published::{LostAddresses, PublishedChange, SiteSides, with_published_change};
 pub(crate) use self::questions::{Questions, questions};
-pub(crate) use self::relevance::may_affect_links;
+pub(crate) use self::relevance::{may_affect_links, may_move_pages};
 pub(crate) use self::scan::scan;
 pub(crate) use crate::analysis::site::repository::RepositoryUrls;

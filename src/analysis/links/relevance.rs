@@ -27,8 +27,6 @@ pub(crate) fn may_affect_links(patch: &Patch, config: &Config, hosting: &Hosting
         else {
             return true;
         };
-        let is_settings =
-            |path| TOOLS.iter().filter_map(|tool| tool.addressing).any(|tool| (tool.is_configuration)(path));
         let is_markup = Markup::of(path).is_some();
         FileRole::of(path).is_some()
             && (is_settings(path)
@@ -37,6 +35,20 @@ pub(crate) fn may_affect_links(patch: &Patch, config: &Config, hosting: &Hosting
                 || written_addresses(change, is_markup).any(may_be_own))
     };
     patch.files().iter().any(affects)
+}
+
+/// An added setting can exclude pages, and an added line of front matter can give a page another address.
+pub(crate) fn may_move_pages(change: &FileChange) -> bool {
+    change.old_path.as_deref().is_some_and(is_settings) || gains_address(change)
+}
+
+fn is_settings(path: &str) -> bool {
+    TOOLS.iter().filter_map(|tool| tool.addressing).any(|tool| (tool.is_configuration)(path))
+}
+
+fn gains_address(change: &FileChange) -> bool {
+    let sets_address = |text: &str| regex!(r"^(?:slug:|id:|draft: *true)").is_match(text);
+    change.old_path.is_some() && change.rows.iter().any(|row| row.edit == Edit::Added && sets_address(&row.text))
 }
 
 /// A heading, a label, an id, an include or an address in the front matter.
@@ -48,11 +60,10 @@ fn may_remove_anchor(change: &FileChange) -> bool {
     let is_underline = |text: &str| regex!(r"^[[:punct:]]{2,}\s*$").is_match(text);
     let old_rows: Vec<_> = change.rows.iter().filter(|row| row.edit != Edit::Added).collect();
     let mut with_next = old_rows.iter().enumerate().map(|(position, row)| (row, old_rows.get(position + 1)));
-    let gains_address = |text: &str| regex!(r"^(?:slug:|id:|draft: *true)").is_match(text);
     with_next.any(|(row, next)| {
         let is_title = is_underline(&row.text) || next.is_some_and(|next| is_underline(&next.text));
         row.edit == Edit::Removed && (is_title || defines.is_match(&row.text))
-    }) || change.old_path.is_some() && change.rows.iter().any(|row| row.edit == Edit::Added && gains_address(&row.text))
+    }) || gains_address(change)
 }
 
 /// What looks like an address in the added lines, and is not in the removed ones.

@@ -50,13 +50,13 @@ enum Reader {
 
 pub(super) struct Respeller<'c, 'a> {
     head: &'c Resolver<'a, Head>,
-    link: &'c Link<'a>,
+    link: &'c Link<'c>,
     reader: Reader,
 }
 
 impl<'c, 'a> Respeller<'c, 'a> {
     /// `was_rewritten` says that the generator rewrote this link for as long as the link's target existed.
-    pub(super) fn new(head: &'c Resolver<'a, Head>, link: &'c Link<'a>, was_rewritten: bool) -> Self {
+    pub(super) fn new(head: &'c Resolver<'a, Head>, link: &'c Link<'c>, was_rewritten: bool) -> Self {
         let reader = link.rendered.as_ref().map_or(Reader::Known, |rendered| reader_of(link, rendered, was_rewritten));
         Self { head, link, reader }
     }
@@ -82,7 +82,7 @@ impl<'c, 'a> Respeller<'c, 'a> {
     }
 
     /// The link's text up to its anchor, and the new anchor. Whatever sign leads up to the anchor stays.
-    fn split_anchor(&self, meant: &Destination) -> Option<(&'a str, String)> {
+    fn split_anchor(&self, meant: &Destination) -> Option<(&'c str, String)> {
         let text = self.link.text();
         let Some(old) = self.link.destination.anchor() else {
             return meant.anchor().is_none().then(|| (text, String::new()));

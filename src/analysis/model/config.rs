@@ -8,6 +8,7 @@ use serde::de::{self, Deserializer};
 
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::limits;
+use crate::analysis::text::regex;
 
 /// xref-guard's configuration, by default in `.github/xref-guard.yml`.
 #[derive(Clone, Debug, Deserialize)]
@@ -32,6 +33,9 @@ pub(crate) struct Config {
     pub(crate) site_url: Option<SiteUrl>,
     /// What to do when a change takes a page or an anchor off the site with no redirect.
     pub(crate) removed: OnRemoved,
+    /// The repositories that link into these docs, each as `OWNER/NAME`. At most 100.
+    #[serde(deserialize_with = "list::<{ limits::MAX_DEPENDENTS }, _, _>")]
+    pub(crate) dependents: Vec<RepositoryName>,
     /// The shell command with which `xref-guard check` builds the docs. The action never runs it.
     pub(crate) build: Option<String>,
     /// Broken-reference messages of other tools.
@@ -90,6 +94,20 @@ pub(crate) struct PathGlob(
     GlobMatcher,
 );
 
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub(crate) struct RepositoryName(
+    #[serde(deserialize_with = "repository_name")]
+    #[cfg_attr(test, schemars(with = "String"))]
+    String,
+);
+
+impl RepositoryName {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {
@@ -100,6 +118,7 @@ impl Default for Config {
             links: true,
             site_url: None,
             removed: OnRemoved::Report,
+            dependents: Vec::new(),
             build: None,
             patterns: Vec::new(),
         }
@@ -234,6 +253,15 @@ fn site_url<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<SiteUrl
     deserializer.deserialize_str(Parsed(|text| text.parse().map(Some)))
 }
 
+/// The name becomes a part of a request's path, so it must not lead to any other route.
+fn repository_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    deserializer.deserialize_str(Parsed(|text| {
+        let is_name = regex!(r"(?-u)^[\w-]+/[\w.-]*[\w-][\w.-]*$").is_match(text);
+        anyhow::ensure!(is_name, "expected a repository as OWNER/NAME, such as acme/handbook");
+        Ok(text.to_owned())
+    }))
+}
+
 fn message_regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Regex, D::Error> {
     deserializer.deserialize_str(Parsed(|text| {
         let regex = Regex::new(text)?;
@@ -263,10 +291,19 @@ mod tests {
             ("ignore:\n  - tool: a\n    path: '['", 3),
             ("links: true\nsite-url: docs.example.org", 2),
             ("links: true\nremoved: warn", 2),
+            ("dependents:\n  - acme/handbook\n  - handbook", 3),
+            ("dependents:\n  - acme/..", 2),
             ("patterns:\n  - name: a\n    regex: 'no group'", 3),
         ] {
             assert!(error(text).contains(&format!("line {line}")), "{text}: {}", error(text));
         }
+    }
+
+    #[test]
+    fn too_many_dependents_are_refused() {
+        let list = |length| format!("dependents: [{}]", vec!["acme/handbook"; length].join(", "));
+        assert!(Config::parse(list(100).as_bytes()).is_ok());
+        assert!(error(&list(101)).contains("dependents: the list is longer than the limit of 100"));
     }
 
     #[test]

@@ -43,6 +43,8 @@ pub(crate) struct Report {
     pub(crate) unchanged: usize,
     /// What was published and no longer is, sorted by address.
     pub(crate) removed: Vec<Removed>,
+    /// The links to other sites that the change writes, sorted by place.
+    pub(crate) added_urls: Vec<AddedUrl>,
     /// The configuration says `removed: fail`.
     pub(crate) fails_on_removed: bool,
     /// The head did not check all that the base did, so a finding that is missing from `new` may still be broken.
@@ -83,6 +85,8 @@ pub(crate) struct Finding<V> {
     pub(crate) target: Option<String>,
     /// What the target should be, in a word for people: "label", "page", "API object".
     pub(crate) noun: &'static str,
+    /// Set where another repository holds the reference. `path` is then relative to that one.
+    pub(crate) repository: Option<OtherRepository>,
     /// Relative to the repository, unless the tool named a file outside it.
     pub(crate) path: Option<String>,
     pub(crate) line: Option<Line<V>>,
@@ -91,10 +95,37 @@ pub(crate) struct Finding<V> {
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) cause: Option<Cause>,
     pub(crate) suggestion: Option<Suggestion>,
+    /// Set where the reference is resolved against the published docs, and so cannot be updated before the merge.
+    pub(crate) keep_alive: Option<KeepAlive>,
     /// Why the finding is uncertain; written like a note.
     pub(crate) reason: Option<String>,
     /// Hexadecimal, unique in its list, and the same from push to push while lines move.
     pub(crate) fingerprint: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct OtherRepository {
+    /// `OWNER/NAME`, or the name of a checkout's folder.
+    pub(crate) name: String,
+    /// The URL below which GitHub shows the files of the commit that was read, without a final slash.
+    pub(crate) files_url: Option<String>,
+}
+
+/// What the author can do in this repository so that a reference from elsewhere keeps working.
+#[derive(Clone, Debug)]
+pub(crate) struct KeepAlive {
+    /// Written like a note.
+    pub(crate) advice: String,
+    /// Set where one added line is enough.
+    pub(crate) edit: Option<AddedText>,
+}
+
+/// A link to another site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct AddedUrl {
+    pub(crate) url: String,
+    pub(crate) path: String,
+    pub(crate) line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -242,6 +273,7 @@ impl Report {
             uncertain: Vec::new(),
             unchanged: 0,
             removed: Vec::new(),
+            added_urls: Vec::new(),
             fails_on_removed: false,
             partial: false,
             builds: Vec::new(),
@@ -262,6 +294,24 @@ impl Report {
 impl<V> Finding<V> {
     pub(crate) fn is_reference(&self) -> bool {
         self.target.is_some()
+    }
+
+    /// The file that holds the reference, unless that is a file of another repository.
+    pub(crate) fn own_path(&self) -> Option<&str> {
+        if self.repository.is_some() { None } else { self.path.as_deref() }
+    }
+
+    pub(crate) fn repository_name(&self) -> Option<&str> {
+        Some(&self.repository.as_ref()?.name)
+    }
+
+    /// The path as people see it. That of another repository's file starts with the repository's name.
+    pub(crate) fn full_path(&self) -> Option<String> {
+        match (self.repository_name(), &self.path) {
+            (Some(repository), Some(path)) => Some(format!("{repository}/{path}")),
+            (Some(repository), None) => Some(repository.to_owned()),
+            (None, path) => path.clone(),
+        }
     }
 
     /// Whether the build's log shows it.

@@ -17,6 +17,10 @@ pub(crate) const PATCH: Limit = Limit { what: "patch", bytes: 256 * MIB };
 pub(crate) const SOURCE_FILE: Limit = Limit { what: "source file", bytes: 16 * MIB };
 /// The text of all source files together.
 pub(crate) const SOURCES: Limit = Limit { what: "text of the sources", bytes: 2048 * MIB };
+/// The files of one dependent that hold a name which the change removes. Its other files are not kept.
+pub(crate) const DEPENDENT: Limit = Limit { what: "text that holds the removed names", bytes: 32 * MIB };
+/// Each dependent costs four requests, and a workflow's token has 1,000 requests an hour.
+pub(crate) const MAX_DEPENDENTS: usize = 100;
 pub(crate) const CONFIGURATION: Limit = Limit { what: "configuration", bytes: MIB / 16 };
 /// One page of a built site, or its `objects.inv` unpacked.
 pub(crate) const PAGE: Limit = Limit { what: "page", bytes: 64 * MIB };

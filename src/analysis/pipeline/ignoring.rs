@@ -19,7 +19,7 @@ impl<'a> Ignores<'a> {
     }
 
     pub(super) fn hides_finding<V>(&self, finding: &Finding<V>) -> bool {
-        self.matches(&finding.tool, finding.target.as_deref(), finding.path.as_deref())
+        self.matches(&finding.tool, finding.target.as_deref(), finding.full_path().as_deref())
     }
 
     pub(super) fn matches(&self, tool: &str, target: Option<&str>, path: Option<&str>) -> bool {

@@ -11,7 +11,7 @@ use crate::analysis::coverage::no_baseline::MAY_BE_OLD;
 use crate::analysis::links::{self, Hosting, LinkEvidence, LogFindings, Outcome, Questions};
 use crate::analysis::locate;
 use crate::analysis::model::config::{Config, OnRemoved};
-use crate::analysis::model::finding::{Finding, LINKS, Report};
+use crate::analysis::model::finding::{AddedUrl, Finding, LINKS, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::normalize::Side;
 use crate::analysis::repo::snapshot::Snapshot;
@@ -21,7 +21,9 @@ use crate::analysis::text::digest;
 /// Whether the patch may break or write a link, so that the sources are needed.
 pub(super) fn need_sources(evidence: &Evidence) -> bool {
     let Evidence { patch, config, hosting, .. } = evidence;
-    let may_affect_links = patch.as_ref().is_some_and(|patch| links::may_affect_links(patch, config, hosting));
+    let may_affect_links = patch
+        .as_ref()
+        .is_some_and(|patch| links::may_affect_links(patch, config, hosting) || links::adds_url_to_page(patch));
     config.links && (may_affect_links || evidence.head_site.is_some())
 }
 
@@ -36,8 +38,7 @@ pub(super) fn add_to(report: &mut Report, context: &Context<'_>, sources: Option
         only_in_base: take(&mut report.fixed),
         in_files: &|files| logged_in(head, files),
     };
-    let owned = |(path, line): (&str, u32)| (path.to_owned(), line);
-    let renamed = || explainer.successors().into_iter().map(|(old, new)| (owned(old), owned(new))).collect();
+    let renamed = || explainer.renamed_definitions();
     let mut comparison = links::compare(&link_evidence(evidence, sources), logs, &renamed);
     report.unchanged = report.unchanged.saturating_sub(comparison.no_longer_unchanged);
 
@@ -49,6 +50,10 @@ pub(super) fn add_to(report: &mut Report, context: &Context<'_>, sources: Option
     }
     add_outcome(report, comparison.outcome, ignores);
     comparison.site_fault.map_or(Ok(()), Err)
+}
+
+pub(super) fn added_urls(evidence: &Evidence, sources: Option<&Snapshot>) -> Vec<AddedUrl> {
+    links::added_urls(&link_evidence(evidence, sources))
 }
 
 /// The addresses that the services should be asked about.
@@ -89,7 +94,7 @@ pub(super) fn add_to_scan(
     scan.site_fault.map_or(Ok(()), Err)
 }
 
-fn link_evidence<'a>(evidence: &'a Evidence, sources: Option<&'a Snapshot>) -> LinkEvidence<'a> {
+pub(super) fn link_evidence<'a>(evidence: &'a Evidence, sources: Option<&'a Snapshot>) -> LinkEvidence<'a> {
     LinkEvidence {
         sources,
         patch: evidence.patch.as_ref(),
@@ -133,10 +138,13 @@ pub(super) fn add_outcome(report: &mut Report, outcome: Outcome, ignores: &Ignor
 pub(super) fn add_findings<V: Copy + Ord>(list: &mut Vec<Finding<V>>, added: Vec<Finding<V>>, ignores: &Ignores<'_>) {
     list.extend(added.into_iter().filter(|finding| !ignores.hides_finding(finding)));
     let start = |finding: &Finding<V>| (finding.line, finding.excerpt.as_ref().map(|excerpt| excerpt.span.start));
-    list.sort_by(|a, b| (a.path.is_none(), &a.path, start(a)).cmp(&(b.path.is_none(), &b.path, start(b))));
+    list.sort_by(|a, b| {
+        let by_place = || (a.path.is_none(), &a.path, start(a)).cmp(&(b.path.is_none(), &b.path, start(b)));
+        a.repository_name().cmp(&b.repository_name()).then_with(by_place)
+    });
     let mut uses: HashMap<_, u32> = HashMap::new();
     for finding in list.iter_mut().filter(|finding| !finding.is_logged()) {
-        let [target, path] = [&finding.target, &finding.path].map(|text| text.clone().unwrap_or_default());
+        let [target, path] = [finding.target.clone(), finding.full_path()].map(Option::unwrap_or_default);
         let ordinal = *uses.entry((target.clone(), path.clone())).and_modify(|uses| *uses += 1).or_default();
         finding.fingerprint = digest(&[LINKS, &target, &path, &ordinal.to_string()]);
     }

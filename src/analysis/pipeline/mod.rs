@@ -1,5 +1,6 @@
 //! The one path from builds to a report, which every command takes.
 
+mod dependents;
 mod findings;
 mod ignoring;
 mod links;
@@ -15,6 +16,7 @@ mod silent;
 mod sorting;
 mod unknown;
 
+pub(crate) use self::dependents::search_in_dependents;
 use self::findings::Draft;
 use self::ignoring::Ignores;
 pub(crate) use self::links::questions;
@@ -28,6 +30,7 @@ use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
 use crate::analysis::coverage::{Checked, Coverage, notes, plain_links};
+use crate::analysis::dependents::Dependent;
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::Hosting;
 use crate::analysis::locate;
@@ -78,6 +81,10 @@ pub(crate) struct Evidence {
     /// Where there is no baseline, a sentence on how to get one.
     pub(crate) baseline_remedy: String,
     pub(crate) hosting: Hosting,
+    /// The name of the head's checkout, by which other projects may know this repository.
+    pub(crate) checkout_name: Option<String>,
+    /// The other repositories that were searched with [`search_in_dependents`].
+    pub(crate) dependents: Vec<Dependent>,
     pub(crate) config: Config,
     pub(crate) fail_on: FailOn,
 }
@@ -110,7 +117,8 @@ struct Context<'a> {
 
 pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compared {
     if let Some(fault) = fault(evidence) {
-        let report = Report { fail_on: evidence.fail_on, ..Report::without_findings(Verdict::Inconclusive, fault) };
+        let (fail_on, added_urls) = (evidence.fail_on, links::added_urls(evidence, sources));
+        let report = Report { fail_on, added_urls, ..Report::without_findings(Verdict::Inconclusive, fault) };
         return Compared { report, needs_sources: false };
     }
     let patch = evidence.patch.as_ref();
@@ -127,8 +135,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         difference: &Difference::of(base, head, patch, is_counted),
         of_base: &Coverage::new(base_checked, head_checked, patch.is_some()),
         of_head: &Coverage::new(head_checked, base_checked, patch.is_some()),
-        explainer: &Explainer::new(&base_tree, &head_tree, patch, source_extensions(&evidence.head))
-            .with_inventory(inventory(evidence.site_with_inventory())),
+        explainer: &explainer(evidence, &base_tree, &head_tree),
         ignores,
         readings: &Readings::default(),
     };
@@ -140,6 +147,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         || evidence.mode == Mode::NoBuild
         || links::need_sources(evidence)
         || silent::need_sources(evidence)
+        || dependents::need_sources(evidence)
         || proof.removal_not_rechecked().is_some();
     let is_partial = head_checked.is_partial() || sorted.not_rechecked.keys().any(|reason| reason.is_temporary);
     let notes = (mismatch::notes(sources, evidence).into_iter())
@@ -156,16 +164,24 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         uncertain: findings::finish(sorted.uncertain),
         unchanged: sorted.unchanged,
         removed: Vec::new(),
+        added_urls: links::added_urls(evidence, sources),
         fails_on_removed: false,
         partial: is_partial,
         builds: Vec::new(),
     };
     let site_doubt = links::add_to(&mut report, &context, sources).err();
     silent::add_to(&mut report, &context);
+    let unread_dependent = dependents::add_to(&mut report, &context, sources);
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
     decide(&mut report, stop, || {
-        proof.doubt().or(site_doubt).or(mode_doubt).or(unreadable).or_else(|| unchecked_links(&context))
+        proof
+            .doubt()
+            .or(site_doubt)
+            .or(mode_doubt)
+            .or(unreadable)
+            .or(unread_dependent)
+            .or_else(|| unchecked_links(&context))
     });
     Compared { report, needs_sources }
 }
@@ -179,6 +195,11 @@ fn unchecked_links(Context { evidence, head, .. }: &Context<'_>) -> Option<Strin
     }
     let has_sources = patch.is_some() && head.tree.is_whole();
     plain_links::doubt(&evidence.head, has_sources.then_some(head.tree))
+}
+
+fn explainer<'a>(evidence: &'a Evidence, base: &'a Tree<'a, MergeBase>, head: &'a Tree<'a, Head>) -> Explainer<'a> {
+    Explainer::new(base, head, evidence.patch.as_ref(), source_extensions(&evidence.head))
+        .with_inventory(inventory(evidence.site_with_inventory()))
 }
 
 /// Adds what a missing build means for the report. Returns the reason why it cannot pass, if there is one.
@@ -223,6 +244,7 @@ fn decide(report: &mut Report, unexplained_stop: Option<String>, doubt: impl FnO
         None if has_failed => Verdict::Fail,
         None => Verdict::Pass,
     };
+    report.notes.retain(|note| Some(note) != reason.as_ref());
     report.notes.splice(..0, reason);
 }
 

@@ -56,7 +56,7 @@ pub(super) fn add_to_scan<'a>(
 }
 
 /// A place that the report has already is one finding, which only takes over a cause or a fix that it lacks.
-fn drop_known<V: Copy>(found: &mut Vec<Finding<V>>, known: &mut [Finding<V>]) {
+pub(super) fn drop_known<V: Copy>(found: &mut Vec<Finding<V>>, known: &mut [Finding<V>]) {
     if found.is_empty() {
         return;
     }

@@ -9,6 +9,7 @@ mod rebuild;
 mod revision;
 mod rewritten;
 mod search;
+mod second_name;
 pub(crate) mod snapshot;
 mod tree;
 

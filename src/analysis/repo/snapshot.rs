@@ -32,23 +32,12 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     /// Adds a file under its path from the top of the repository.
-    pub(crate) fn add(&mut self, path: String, size: u64, mut content: impl Read) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        let mut is_text = limits::SOURCE_FILE.check(size).is_ok();
-        if is_text {
-            // Git's test for a binary file.
-            content.by_ref().take(8000).read_to_end(&mut bytes)?;
-            is_text = !bytes.contains(&0);
-        }
-        let text = if is_text {
-            content.take(limits::SOURCE_FILE.bytes).read_to_end(&mut bytes)?;
-            self.size += bytes.len() as u64;
-            limits::SOURCES.check(self.size)?;
-            // A byte order mark stays, so that a fix to the first line still applies.
-            Some(encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned())
-        } else {
-            None
-        };
+    pub(crate) fn add(&mut self, path: String, size: u64, content: impl Read) -> io::Result<()> {
+        let bytes = read_text(size, content)?;
+        self.size += bytes.as_ref().map_or(0, Vec::len) as u64;
+        limits::SOURCES.check(self.size)?;
+        // A byte order mark stays, so that a fix to the first line still applies.
+        let text = bytes.map(|bytes| encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned());
         self.files.insert(path, text);
         Ok(())
     }
@@ -64,6 +53,11 @@ impl Snapshot {
         limits::SOURCES.check(self.size).map(|()| self)
     }
 
+    /// Of all the texts together, in bytes.
+    pub(crate) fn size(&self) -> u64 {
+        self.size
+    }
+
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.keys().map(String::as_str)
     }
@@ -71,4 +65,19 @@ impl Snapshot {
     pub(crate) fn text(&self, path: &str) -> Option<&str> {
         self.files.get(path)?.as_deref()
     }
+}
+
+/// A file's bytes. `None` for a file that is binary or too large.
+pub(crate) fn read_text(size: u64, mut content: impl Read) -> io::Result<Option<Vec<u8>>> {
+    if limits::SOURCE_FILE.check(size).is_err() {
+        return Ok(None);
+    }
+    // Git's test for a binary file.
+    let mut bytes = Vec::new();
+    content.by_ref().take(8000).read_to_end(&mut bytes)?;
+    if bytes.contains(&0) {
+        return Ok(None);
+    }
+    content.take(limits::SOURCE_FILE.bytes).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
 }

@@ -44,8 +44,13 @@ impl HasCommit for MergeBase {
 impl RenderContext {
     pub(super) fn permalink<V: HasCommit>(&self, path: &str, line: Option<Line<V>>) -> Option<String> {
         let (repository, commit) = (self.repository_url.as_ref()?, V::commit(self)?);
-        // Without `plain`, GitHub renders a page of documentation and ignores the line.
-        let line = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
-        paths::is_in_repository(path).then(|| format!("{repository}/blob/{commit}/{}{line}", escape::url_path(path)))
+        link_below(&format!("{repository}/blob/{commit}"), path, line)
     }
+}
+
+/// `files_url` is the URL below which GitHub shows the files of one commit.
+pub(super) fn link_below<V>(files_url: &str, path: &str, line: Option<Line<V>>) -> Option<String> {
+    // Without `plain`, GitHub renders a page of documentation and ignores the line.
+    let line = line.map(|line| format!("?plain=1#L{line}")).unwrap_or_default();
+    paths::is_in_repository(path).then(|| format!("{files_url}/{}{line}", escape::url_path(path)))
 }

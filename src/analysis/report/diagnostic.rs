@@ -45,9 +45,14 @@ pub(super) fn list(report: &Report, quote: Quote, note: Quote) -> Vec<Diagnostic
         if let Some(reason) = &finding.reason {
             message += &format!(" This change may not be the cause. {}", note(reason));
         }
-        let path = finding.path.as_deref().filter(|path| is_in_repository(path));
-        if let (None, Some(outside)) = (path, &finding.path) {
-            message += &format!(" Reported at {}.", quote(&wording::place(outside, finding.line)));
+        let path = finding.own_path().filter(|path| is_in_repository(path));
+        if let Some(keep_alive) = &finding.keep_alive {
+            message += &format!(" To keep the reference working: {}", note(&keep_alive.advice));
+        }
+        if let (None, Some(outside)) = (path, finding.full_path()) {
+            let lead =
+                if finding.repository.is_some() { "The reference is in another repository," } else { "Reported" };
+            message += &format!(" {lead} at {}.", quote(&wording::place(&outside, finding.line)));
         }
         let line = path.and(finding.line).map(Line::get).filter(|line| *line > 0);
         Diagnostic { level, rule: wording::rule(finding), message, path, line, finding: Some(finding) }

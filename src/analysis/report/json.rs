@@ -16,6 +16,7 @@ struct Comparison<'a> {
     uncertain: Vec<Finding<'a>>,
     unchanged: usize,
     removed: Vec<Removed<'a>>,
+    added_urls: Vec<AddedUrl<'a>>,
     builds: Vec<Build<'a>>,
 }
 
@@ -31,6 +32,7 @@ struct Finding<'a> {
     tool: &'a str,
     kind: &'static str,
     target: Option<&'a str>,
+    repository: Option<&'a str>,
     path: Option<&'a str>,
     line: Option<u32>,
     message: &'a str,
@@ -59,6 +61,13 @@ struct Removed<'a> {
 }
 
 #[derive(Serialize)]
+struct AddedUrl<'a> {
+    url: &'a str,
+    path: &'a str,
+    line: u32,
+}
+
+#[derive(Serialize)]
 struct Build<'a> {
     side: &'static str,
     name: &'a str,
@@ -78,6 +87,7 @@ pub(super) fn report(report: &Report) -> String {
         target: &removed.target,
         moved_to: removed.moved_to.as_deref(),
     });
+    let added_urls = report.added_urls.iter().map(|it| AddedUrl { url: &it.url, path: &it.path, line: it.line });
     pretty(&Comparison {
         schema: SCHEMA,
         verdict: report.verdict.as_str(),
@@ -87,6 +97,7 @@ pub(super) fn report(report: &Report) -> String {
         uncertain: findings(&report.uncertain),
         unchanged: report.unchanged,
         removed: removed.collect(),
+        added_urls: added_urls.collect(),
         builds: builds.collect(),
     })
 }
@@ -100,6 +111,7 @@ fn findings<V: Copy>(findings: &[finding::Finding<V>]) -> Vec<Finding<'_>> {
         tool: &finding.tool,
         kind: if finding.is_reference() { "broken-reference" } else { "other" },
         target: finding.target.as_deref(),
+        repository: finding.repository_name(),
         path: finding.path.as_deref(),
         line: finding.line.map(|line| line.get()),
         message: &finding.message,

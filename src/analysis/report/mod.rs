@@ -13,6 +13,7 @@ pub(crate) mod samples;
 mod sarif;
 mod scan;
 mod text;
+mod urls;
 pub(crate) mod wording;
 
 pub(crate) use self::context::RenderContext;
@@ -34,6 +35,8 @@ pub(crate) enum Format {
     Rdjson,
     /// The suggested fixes, for `git apply`
     Patch,
+    /// The links to other sites that the change writes, one a line, for a link checker
+    Urls,
 }
 
 pub(crate) fn render(report: &Report, format: Format, context: &RenderContext) -> String {
@@ -44,5 +47,6 @@ pub(crate) fn render(report: &Report, format: Format, context: &RenderContext) -
         Format::Sarif => sarif::report(report),
         Format::Rdjson => rdjson::report(report),
         Format::Patch => patch::report(report),
+        Format::Urls => urls::report(report),
     }
 }

@@ -60,7 +60,7 @@ fn summary(report: &Report) -> String {
 
 fn diagnostic<V: Copy>(finding: &Finding<V>, level: Level<'static>) -> Group<'static> {
     let mut group = Group::with_title(level.primary_title(inert(&subject(finding))));
-    let path = finding.path.as_deref().map(inert);
+    let path = finding.full_path().as_deref().map(inert);
     let line = finding.line.map(|line| line.get() as usize);
     match (path, line, &finding.excerpt) {
         (Some(path), Some(line), Some(excerpt)) => group = group.element(snippet(excerpt).path(path).line_start(line)),
@@ -71,11 +71,15 @@ fn diagnostic<V: Copy>(finding: &Finding<V>, level: Level<'static>) -> Group<'st
     let said = finding.is_reference().then(|| said(finding));
     let remarks = said.into_iter().chain(finding.cause.as_ref().map(cause)).chain(finding.reason.clone());
     group = group.elements(remarks.map(|remark| Level::NOTE.message(inert(&remark))));
+    if let Some(keep_alive) = &finding.keep_alive {
+        group = group.element(Level::HELP.message(inert(&keep_alive.advice)));
+    }
     if let Some(suggestion) = &finding.suggestion {
+        let when = if finding.keep_alive.is_some() { "after the merge, " } else { "" };
         let written = suggestion.for_people();
         // A quotation cannot hold the backticks of ":ref:`label`".
         let written = if written.contains('`') { written.to_owned() } else { quote(written) };
-        group = group.element(Level::HELP.message(inert(&format!("write {written} instead"))));
+        group = group.element(Level::HELP.message(inert(&format!("{when}write {written} instead"))));
     }
     group
 }

@@ -73,6 +73,7 @@ pub(super) fn advice<V>(finding: &Finding<V>, quote: Quote) -> Option<String> {
         return guess.or_else(|| (finding.is_reference() && finding.reason.is_none()).then(|| general.to_owned()));
     };
     let remedy = match (meant, &cause.renamed_to) {
+        (Some(meant), _) if finding.keep_alive.is_some() => format!("After the merge, write {meant} instead."),
         (Some(meant), _) => format!("Write {meant} instead."),
         (None, Some(_)) => "Update the reference.".to_owned(),
         (None, None) => "Restore it, or update the reference.".to_owned(),

@@ -15,6 +15,7 @@ mod rst;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::api::lost_objects;
 use self::dialects::Dialects;
 pub(crate) use self::relevance::may_be_affected;
 use crate::analysis::explain::Explainer;

@@ -15,6 +15,7 @@ mod eleventy;
 mod gitbook;
 mod heading_ids;
 mod hugo;
+pub(crate) mod inventory;
 mod javadoc;
 mod jekyll;
 mod latex;
@@ -112,6 +113,8 @@ pub(crate) struct Tool {
     pub(crate) reports_objects: Option<fn(&Run) -> bool>,
     /// Set where its pages are not named by their paths.
     pub(crate) page_names: Option<&'static addresses::PageNames>,
+    /// How its projects refer to each other by name.
+    pub(crate) name_sharing: Option<&'static inventory::NameSharing>,
     /// The programs that run it, for `init` and `check`.
     pub(crate) setups: &'static [setup::Setup],
 }
@@ -176,6 +179,7 @@ impl Tool {
             dialects: None,
             reports_objects: None,
             page_names: None,
+            name_sharing: None,
             setups: &[],
         }
     }

@@ -27,14 +27,16 @@ pub(super) fn reports(mut reports: Vec<Report>) -> Option<Report> {
 /// Each comparison also judges the links that need no build, such as the README's, so two reports may share a finding.
 fn add_findings<V: Copy + Ord>(all: &mut Vec<Finding<V>>, others: Vec<Finding<V>>) {
     let spot = |finding: &Finding<V>| {
-        Some((finding.path.clone()?, finding.line?.get(), finding.excerpt.as_ref()?.span.start, finding.is_reference()))
+        Some((finding.full_path()?, finding.line?.get(), finding.excerpt.as_ref()?.span.start, finding.is_reference()))
     };
     let spots: HashSet<_> = all.iter().filter_map(spot).collect();
     let fingerprints: HashSet<_> = all.iter().map(|finding| finding.fingerprint.clone()).collect();
     let is_known =
         |it: &Finding<V>| fingerprints.contains(&it.fingerprint) || spot(it).is_some_and(|it| spots.contains(&it));
     all.extend(others.into_iter().filter(|finding| !is_known(finding)));
-    all.sort_by_cached_key(|finding| (finding.path.is_none(), finding.path.clone(), finding.line));
+    all.sort_by_cached_key(|finding| {
+        (finding.repository_name().map(String::from), finding.path.is_none(), finding.path.clone(), finding.line)
+    });
 }
 
 fn add_missing<T: PartialEq>(all: &mut Vec<T>, mut others: Vec<T>) {

@@ -26,7 +26,7 @@ use crate::analysis::text::{paths, quote};
 use crate::analysis::tool::setup::CONFIG_PATH;
 use crate::local::git::Checkout;
 use crate::local::store::Store;
-use crate::local::{files, interruption};
+use crate::local::{dependents, files, interruption};
 
 /// A fix can let the build get further, and so bring other broken references to light.
 const MAX_ROUNDS_OF_FIXES: usize = 3;
@@ -54,6 +54,9 @@ pub(super) struct Arguments {
     /// The folder that the build writes, from the top of the repository. Its links are checked too
     #[arg(long, value_name = "DIR", value_parser = inner_folder)]
     site: Option<String>,
+    /// A checkout of another repository that links into these docs. Repeat it for several
+    #[arg(long = "dependent", value_name = "DIR")]
+    dependents: Vec<PathBuf>,
     /// Use no build that an earlier check has kept
     #[arg(long)]
     rebuild: bool,
@@ -93,6 +96,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn check_and_fix(arguments: &Arguments) -> Result<Report> {
+    dependents::check_folders(&arguments.dependents)?;
     let checkout = Checkout::around(Path::new(".")).context("`check` needs a git checkout")?;
     let commit = arguments.commit.clone().or_else(|| std::env::var(PUSHED_COMMIT).ok().filter(|it| !it.is_empty()));
     let scope = &Scope::new(checkout, arguments.against.as_deref(), commit.as_deref())?;
@@ -105,6 +109,7 @@ fn check_and_fix(arguments: &Arguments) -> Result<Report> {
         scope,
         store: Store::of(&scope.checkout)?,
         fail_on: arguments.fail_on,
+        dependents: &arguments.dependents,
         may_reuse_base: !arguments.rebuild,
         may_reuse_head: arguments.fix && !arguments.rebuild,
         current_bases: HashSet::new(),

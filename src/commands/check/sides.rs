@@ -4,6 +4,7 @@
 //! since something that no stamp covers may have changed: a server that answers, or a file outside the repository.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -22,6 +23,7 @@ use crate::analysis::text::{digest, quote};
 use crate::analysis::tool::setup::CONFIG_PATH;
 use crate::local::build::{self, Outcome};
 use crate::local::copy::{self, Installed};
+use crate::local::dependents;
 use crate::local::stamp;
 use crate::local::store::{Store, Stored};
 use crate::local::workspace::Workspace;
@@ -38,6 +40,8 @@ pub(super) struct Session<'a> {
     pub(super) scope: &'a Scope,
     pub(super) store: Store,
     pub(super) fail_on: FailOn,
+    /// The checkouts of other repositories that link into the docs.
+    pub(super) dependents: &'a [PathBuf],
     pub(super) may_reuse_base: bool,
     pub(super) may_reuse_head: bool,
     /// The keys of the kept bases that are as good as fresh ones: this run built them, or continues the check that did.
@@ -80,7 +84,9 @@ impl Session<'_> {
         let is_new_project = added.is_some_and(|file| file.old_path.is_none());
         let mode = if is_new_project { Mode::NoBaseline } else { Mode::BothBuilds };
         let (patch, fail_on) = (Some(patch), self.fail_on);
-        let mut evidence = Evidence { mode, patch, config: config.clone(), fail_on, ..Evidence::default() };
+        let checkout_name = dependents::name_of(&self.scope.checkout.top);
+        let mut evidence =
+            Evidence { mode, patch, config: config.clone(), fail_on, checkout_name, ..Evidence::default() };
 
         let may_reuse_base = self.may_reuse_base || self.current_bases.contains(&sides.base_key);
         let kept_base = may_reuse_base.then(|| self.store.find(&sides.base_key, MAX_BASE_AGE)).flatten();
@@ -101,6 +107,7 @@ impl Session<'_> {
         let (head, Products { log, site }) = sides.read("head", head, head_to_build)?;
         (evidence.head, evidence.head_site) = (vec![log], site);
         let mut base = sides.add_base(&mut evidence, fresh_base.or(kept_base), base_copy.as_ref())?;
+        evidence.dependents = dependents::read(self.dependents, &evidence, &sources);
         let mut report = compare(&mut evidence, &sources, base.as_ref());
 
         let lacks_verdict_anyway = head.has_died && report.verdict == Verdict::Inconclusive;
@@ -111,6 +118,7 @@ impl Session<'_> {
             base_copy = Some(Workspace::new(&self.scope.checkout)?);
             let (fresh_base, ..) = sides.build(base_copy.as_ref(), None, in_turn)?;
             base = sides.add_base(&mut evidence, fresh_base, base_copy.as_ref())?;
+            evidence.dependents = dependents::read(self.dependents, &evidence, &sources);
             report = compare(&mut evidence, &sources, base.as_ref());
             self.current_bases.insert(sides.base_key.clone());
         }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::edit::Edits;
-use crate::analysis::model::finding::{Cause, Finding, Report};
-use crate::analysis::model::lines::Head;
+use crate::analysis::edit::{self, Edits};
+use crate::analysis::model::finding::{AddedText, Cause, Finding, Report};
+use crate::analysis::model::lines::{Head, Line};
 use crate::analysis::repo::patch::{Patch, Row};
 use crate::analysis::report::RenderContext;
 use crate::analysis::report::markdown::comment;
@@ -26,7 +26,8 @@ pub(super) struct Wanted<'a> {
 enum Topic<'a> {
     /// With the corrected line, where there is one to suggest.
     Finding(&'a Finding<Head>, Option<String>),
-    Cause(&'a Cause, Vec<&'a Finding<Head>>),
+    /// With the lines that keep the old name, where there are some to suggest.
+    Cause(&'a Cause, Vec<&'a Finding<Head>>, Option<String>),
     /// An earlier comment stays as it is.
     Uncertain(&'a Finding<Head>),
 }
@@ -57,7 +58,7 @@ impl Wanted<'_> {
     pub(super) fn continues(&self, key: &str, text: &str) -> bool {
         let name = match self.topic {
             Topic::Finding(finding, _) | Topic::Uncertain(finding) => finding.target.as_ref(),
-            Topic::Cause(cause, _) => Some(&cause.name),
+            Topic::Cause(cause, ..) => Some(&cause.name),
         };
         self.key == key || name.is_some_and(|name| comment::is_about(text, name))
     }
@@ -70,7 +71,10 @@ impl Wanted<'_> {
                 let suggestion = if position == self.position { corrected.as_deref() } else { None };
                 Some(comment::on_finding(finding, suggestion))
             }
-            Topic::Cause(cause, broken) => Some(comment::on_cause(cause, broken, context)),
+            Topic::Cause(cause, broken, kept) => {
+                let suggestion = if position == self.position { kept.as_deref() } else { None };
+                Some(comment::on_cause(cause, broken, suggestion, context))
+            }
             Topic::Uncertain(_) => None,
         }
     }
@@ -79,7 +83,7 @@ impl Wanted<'_> {
 fn on_finding<'a>(finding: &'a Finding<Head>, topic: Topic<'a>, patch: &Patch) -> Option<Wanted<'a>> {
     Some(Wanted {
         key: digest(&[&finding.tool, finding.target.as_ref().unwrap_or(&finding.message)]),
-        path: finding.path.as_deref()?,
+        path: finding.own_path()?,
         position: row(finding, patch).map(|row| DiffPosition::Line(DiffSide::Right, row.new)),
         needs_comment: false,
         topic,
@@ -91,24 +95,42 @@ fn on_cause<'a>(cause: &'a Cause, broken: Vec<&'a Finding<Head>>, patch: &'a Pat
         let row = cause.line.and_then(|line| change.base_row(line));
         row.map_or(DiffPosition::File, |row| DiffPosition::Line(DiffSide::Left, row.old))
     });
+    // A suggestion can stand only on a line of the head, so the comment goes on the new name.
+    let mut additions = broken.iter().filter_map(|finding| finding.keep_alive.as_ref()?.edit.as_ref());
+    let kept = additions.find_map(|added| Some((added, line_with_addition(added, patch)?)));
+    let (path, position) = match &kept {
+        Some((added, _)) => (&*added.path, Some(DiffPosition::Line(DiffSide::Right, added.line))),
+        None => (patch.renamed(&cause.path), position),
+    };
+    let lacks_comment = |finding: &&Finding<Head>| finding.keep_alive.is_some() || row(finding, patch).is_none();
     Wanted {
         key: digest(&["cause", &cause.path, &cause.name]),
-        path: patch.renamed(&cause.path),
+        path,
         position,
-        needs_comment: position.is_some() && broken.iter().any(|finding| row(finding, patch).is_none()),
-        topic: Topic::Cause(cause, broken),
+        needs_comment: position.is_some() && broken.iter().any(lacks_comment),
+        topic: Topic::Cause(cause, broken, kept.map(|(_, lines)| lines)),
     }
 }
 
 fn row<'a>(finding: &Finding<Head>, patch: &'a Patch) -> Option<&'a Row> {
-    patch.by_new_path(finding.path.as_deref()?)?.head_row(finding.line?)
+    patch.by_new_path(finding.own_path()?)?.head_row(finding.line?)
 }
 
 /// The line with every fix on it applied, since accepting one suggestion outdates the others on that line.
 fn corrected_line(finding: &Finding<Head>, patch: &Patch, fixes: &Edits) -> Option<String> {
-    let (row, checked) = (row(finding, patch)?, &finding.excerpt.as_ref()?.text);
-    if checked.trim_matches('\u{feff}') != row.text.trim_matches(['\u{feff}', '\r']) {
+    if !shows(row(finding, patch)?, &finding.excerpt.as_ref()?.text) {
         return None;
     }
     fixes.corrected_line(finding)
+}
+
+fn line_with_addition(added: &AddedText, patch: &Patch) -> Option<String> {
+    if !shows(patch.by_new_path(&added.path)?.head_row(Line::new(added.line))?, &added.excerpt.text) {
+        return None;
+    }
+    edit::line_with_addition(added)
+}
+
+fn shows(row: &Row, checked_line: &str) -> bool {
+    checked_line.trim_matches('\u{feff}') == row.text.trim_matches(['\u{feff}', '\r'])
 }

@@ -2,6 +2,7 @@
 
 mod adversity;
 mod changes;
+mod dependents;
 mod events;
 mod given;
 mod inputs;

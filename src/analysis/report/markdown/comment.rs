@@ -16,9 +16,18 @@ pub(crate) fn on_finding(finding: &Finding<Head>, corrected: Option<&str>) -> St
     blocks.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-pub(crate) fn on_cause(cause: &Cause, broken: &[&Finding<Head>], context: &RenderContext) -> String {
+/// `kept` is the comment's line together with the one that keeps the old name, where a suggestion can be applied.
+pub(crate) fn on_cause(
+    cause: &Cause,
+    broken: &[&Finding<Head>],
+    kept: Option<&str>,
+    context: &RenderContext,
+) -> String {
     let problem = wording::what_happened(cause, code);
-    fit(context, COMMENT_BYTES, |lists| format!("**{problem}.**\n\n{}", lists.harm(cause, broken)))
+    let suggestion = kept.and_then(|lines| escape::fenced("suggestion", lines));
+    let suggestion =
+        suggestion.map(|block| format!("This keeps the old name working:\n\n{block}\n\n")).unwrap_or_default();
+    fit(context, COMMENT_BYTES, |lists| format!("**{problem}.**\n\n{suggestion}{}", lists.harm(cause, broken)))
 }
 
 /// Replaces the text of a comment, and so withdraws its suggestion.

@@ -1,12 +1,12 @@
 //! Lists of findings. They are no tables, in which a `|` would end a cell even inside code.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::folded;
-use crate::analysis::model::finding::{Cause, Finding};
+use crate::analysis::model::finding::{Cause, Finding, OtherRepository};
 use crate::analysis::model::lines::{Head, Line};
-use crate::analysis::report::context::HasCommit;
+use crate::analysis::report::context::{HasCommit, link_below};
 use crate::analysis::report::escape::{self, code, link};
 use crate::analysis::report::{RenderContext, wording};
 use crate::analysis::text::count;
@@ -47,6 +47,10 @@ impl Lists<'_> {
         if left_out > 0 {
             blocks.push(format!("Other causes break {}. {}", count(left_out, "more reference"), self.the_rest()));
         }
+        let (elsewhere, unexplained): (Vec<_>, Vec<_>) = unexplained.into_iter().partition(|it| is_from_elsewhere(it));
+        if !elsewhere.is_empty() {
+            blocks.push(format!("**The change takes something off the site.** {}", self.harm_elsewhere(&elsewhere)));
+        }
         if !unexplained.is_empty() {
             let has_links = unexplained.iter().any(|finding| !finding.is_logged());
             let introduction = match unexplained.len() {
@@ -62,6 +66,32 @@ impl Lists<'_> {
 
     /// What to do about a cause, and all that it broke.
     pub(super) fn harm(&self, cause: &Cause, broken: &[&Finding<Head>]) -> String {
+        let (elsewhere, here): (Vec<_>, Vec<_>) = broken.iter().copied().partition(|it| is_from_elsewhere(it));
+        let mut blocks = Vec::new();
+        if !here.is_empty() {
+            blocks.push(self.harm_here(cause, &here));
+        }
+        if !elsewhere.is_empty() {
+            blocks.push(self.harm_elsewhere(&elsewhere));
+        }
+        blocks.join("\n\n")
+    }
+
+    /// What the author can do in this repository comes first, since the references cannot change before the merge.
+    fn harm_elsewhere(&self, broken: &[&Finding<Head>]) -> String {
+        let advice: BTreeSet<_> = broken.iter().filter_map(|it| Some(&it.keep_alive.as_ref()?.advice)).collect();
+        let advice = self.items(advice.into_iter().map(|advice| escape::note(advice)));
+        let (subject, them) = match broken.len() {
+            1 => ("1 reference to the published docs needs".to_owned(), "it"),
+            number => (format!("{number} references to the published docs need"), "them"),
+        };
+        let list = self.findings(broken);
+        format!(
+            "{subject} it. To keep {them} working:\n\n{advice}\n\nOtherwise, update {them} after the merge:\n\n{list}"
+        )
+    }
+
+    fn harm_here(&self, cause: &Cause, broken: &[&Finding<Head>]) -> String {
         let references = match broken.len() {
             1 => "the reference that still points".to_owned(),
             number => format!("the {number} references that still point"),
@@ -106,7 +136,7 @@ impl Lists<'_> {
     }
 
     pub(super) fn findings<V: HasCommit>(&self, findings: &[&Finding<V>]) -> String {
-        if findings.len() <= SHORT_LIST {
+        if findings.len() <= SHORT_LIST || findings.iter().any(|finding| finding.repository.is_some()) {
             return self.items(findings.iter().map(|finding| self.finding(finding)));
         }
         self.list(findings, UNFOLDED_ROWS, |part| {
@@ -143,6 +173,9 @@ impl Lists<'_> {
     }
 
     fn finding<V: HasCommit>(&self, finding: &Finding<V>) -> String {
+        if let Some(repository) = &finding.repository {
+            return described(finding, &place_in(repository, finding));
+        }
         let place = match &finding.path {
             Some(path) => format!(" in {}", self.place(path, finding.line)),
             None if finding.is_reference() => format!(", reported as {}", code(&finding.message)),
@@ -166,6 +199,17 @@ impl Lists<'_> {
             (None, None) => "The JSON report has all.".to_owned(),
         }
     }
+}
+
+fn is_from_elsewhere(finding: &Finding<Head>) -> bool {
+    finding.keep_alive.is_some() || finding.repository.is_some()
+}
+
+fn place_in<V: Copy>(repository: &OtherRepository, finding: &Finding<V>) -> String {
+    let name = code(&repository.name);
+    let Some(path) = &finding.path else { return format!(" in {name}, which is private") };
+    let url = repository.files_url.as_deref().and_then(|files_url| link_below(files_url, path, finding.line));
+    format!(" in {name}, {}", link(&code(&wording::place(path, finding.line)), url.as_deref()))
 }
 
 /// Never starts with the place: a path that holds `]:` would turn the line into a link definition, and hide it.

@@ -112,7 +112,12 @@ fn what_to_do(report: &Report, context: &RenderContext) -> Option<String> {
             _ if fixable == all => "them all".to_owned(),
             _ => format!("{fixable} of them"),
         };
+        let is_elsewhere = |finding: &Finding<Head>| finding.repository.is_some();
         sentences.push(match fixable {
+            0 if report.counted().any(is_elsewhere) => format!(
+                "To see this in your checkout, run {} with a checkout of the other repository.",
+                code(&format!("{check} --dependent DIR"))
+            ),
             0 => format!("To see this in your checkout and to try a fix, run {}.", code(&check)),
             _ => format!(
                 "**To fix {which}**, apply the patch or run {} in your checkout. Without `--fix`, that repeats this check.",

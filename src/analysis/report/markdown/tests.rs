@@ -94,7 +94,7 @@ proptest! {
         let on_finding = comment::on_finding(finding, Some(&text));
         let texts = [
             report(&found, &RenderContext { remark: Some(text.clone()), base_branch: Some(text.clone()), waiver_label: Some(text.clone()), ..context() }),
-            comment::on_cause(cause, &[finding], &context()),
+            comment::on_cause(cause, &[finding], None, &context()),
             comment::moved(&on_finding, &context()),
             comment::repaired(&on_finding, &context()),
             on_finding,

@@ -3,12 +3,14 @@
 //! A reference is new if it was a link in the base and is none in the head, or if the change wrote it and it names an
 //! object that the project's own package lacks.
 
+mod lost;
 mod objects;
 mod python;
 mod references;
 
 use std::collections::HashSet;
 
+pub(crate) use self::lost::lost_objects;
 use self::objects::Linked;
 pub(super) use self::objects::Objects;
 use self::references::ObjectReference;

@@ -235,7 +235,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     }
 
     /// Whether the sources put an object with this whole name into the docs.
-    fn shows(&self, name: &str) -> Linked {
+    pub(super) fn shows(&self, name: &str) -> Linked {
         if let Some(&known) = self.known.borrow().get(name) {
             return known;
         }
@@ -409,7 +409,7 @@ fn by_last_part(names: impl Iterator<Item = String>) -> ByLastPart {
 }
 
 /// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
-fn with_parents(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
 }
 

@@ -87,6 +87,11 @@ impl RepositoryUrls {
         format!("https://{}/{}/{branch}/", self.home, if is_folder { "tree" } else { "blob" })
     }
 
+    /// `acme/kiln`, which each of the repository's URLs holds.
+    pub(crate) fn name(&self) -> Option<&str> {
+        Some(self.home.split_once('/')?.1)
+    }
+
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
         self.prefixes.iter().filter_map(|prefix| prefix.split('/').next())
     }

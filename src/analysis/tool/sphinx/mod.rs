@@ -6,6 +6,7 @@ mod crash;
 mod details;
 mod dialect;
 mod heading_ids;
+mod intersphinx;
 mod location;
 mod members;
 mod messages;
@@ -45,6 +46,7 @@ pub(crate) static TOOL: Tool = Tool {
     entry_members: Some(members::shown_by_default),
     dialects: Some(dialect::read),
     reports_objects: Some(dialect::is_nitpicky),
+    name_sharing: Some(&intersphinx::SHARING),
     setups: setup::SETUPS,
     ..Tool::new("sphinx")
 };

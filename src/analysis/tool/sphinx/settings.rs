@@ -43,13 +43,17 @@ impl Settings {
         if self.lists_extension(name) {
             return Some(true);
         }
+        (!self.may_load_other_extensions()).then_some(false)
+    }
+
+    /// Whether code or a listed extension may load further extensions, or change settings.
+    pub(super) fn may_load_other_extensions(&self) -> bool {
         let loads_no_others = regex!(
             r"(?x) ^(?: sphinx\.ext\. | sphinxcontrib\. | sphinxext\. | myst_ | nbsphinx | numpydoc | breathe | autoapi\.
             | sphinx_(?:design|copybutton|tabs|inline_tabs|rtd_theme|autodoc_typehints|click|gallery|sitemap|reredirects) )"
         );
-        let is_closed = !self.get("extensions").is_incomplete()
-            && self.list("extensions").all(|listed| loads_no_others.is_match(listed));
-        is_closed.then_some(false)
+        self.get("extensions").is_incomplete()
+            || self.list("extensions").any(|listed| !loads_no_others.is_match(listed))
     }
 
     /// The endings of the files that are pages, each with its dot.

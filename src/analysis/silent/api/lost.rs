@@ -1,0 +1,40 @@
+//! The API objects that a change takes out of the docs, as far as the sources prove that.
+
+use std::collections::BTreeSet;
+
+use super::objects::{Linked, Objects, with_parents};
+use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::warning::Kind;
+use crate::analysis::repo::Tree;
+use crate::analysis::silent::dialects::Dialects;
+
+/// The whole name of each object that the base's docs surely show, and the head's surely do not.
+pub(crate) fn lost_objects<'a>(base: &'a Tree<'a, MergeBase>, head: &'a Tree<'a, Head>) -> Vec<String> {
+    let candidates = names_in_changed_files(base);
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let (old, new) = (Dialects::of(base, &[]), Dialects::of(head, &[]));
+    let (Some(before), Some(after)) = (Objects::of(&old, None), Objects::of(&new, None)) else { return Vec::new() };
+    let is_lost = |name: &String| before.shows(name) == Linked::Yes && after.shows(name) == Linked::No;
+    candidates.into_iter().filter(is_lost).collect()
+}
+
+/// Each name under which the docs may show an object that a changed file defines or documents.
+fn names_in_changed_files(tree: &Tree<'_, MergeBase>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for source in tree.changed_paths().filter_map(|path| tree.source(path)) {
+        if source.language().is_some_and(|language| language.is_page) {
+            let entries = source.definitions().iter().filter(|definition| definition.kind == Kind::Documented);
+            names.extend(entries.map(|entry| entry.name.clone()));
+        } else if source.path.ends_with(".py") {
+            // A package may show what one of its modules defines.
+            let module = tree.import_name(source.path);
+            for object in source.definitions().iter().filter(|definition| definition.kind == Kind::Object) {
+                names.extend(with_parents(&module).map(|package| format!("{package}.{}", object.name)));
+            }
+            names.insert(module);
+        }
+    }
+    names
+}
