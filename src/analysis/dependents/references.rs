@@ -18,6 +18,8 @@ use crate::analysis::tool::inventory::{
 };
 
 const NO_PREFIX: &str = "The reference has no prefix, so another project may have the same name.";
+const NO_VERSION: &str = "The other project maps this site's default version. The reference breaks at the merge if that \
+                          is the latest version, and at the next release if it is the released one.";
 const NO_ADDRESS: &str = "The prefix is this project's name, but nothing says where this project is published. \
                           Set `site-url` in the configuration.";
 
@@ -261,6 +263,11 @@ impl ReferringProject<'_> {
 /// `None` if the mapping is of another site.
 fn leads_to(mapping: &Mapping, site: &LostNames<'_>) -> Option<Confidence> {
     match (&mapping.url, site.location) {
+        // A host that keeps versions sends the address without one to its default version.
+        (Some(url), Some(location)) if location.address_of(url.url()).is_none() => {
+            let is_root = location.address_of(&url.of_page("en/latest/"))?.page.is_empty();
+            is_root.then_some(Confidence::Doubtful(NO_VERSION))
+        }
         (Some(url), Some(location)) => {
             let is_root = location.address_of(url.url())?.page.is_empty();
             let is_released = location.follows_releases(url.url().as_str());

@@ -77,6 +77,7 @@ fn the_mapping_says_whose_a_prefix_is() {
     assert_eq!(verdict(&case, &maps("https://glaze.example/en/latest/"), reference), (0, 0));
     assert_eq!(verdict(&case, &maps("https://kiln.example/en/2.0/"), reference), (0, 0));
     assert_eq!(verdict(&case, &maps("https://kiln.example/en/stable/"), reference), (0, 1));
+    assert_eq!(verdict(&case, &maps("https://kiln.example"), reference), (0, 1));
     assert_eq!(verdict(&case, MAPS_KILN, reference), (0, 0));
     assert_eq!(verdict(&case, "extensions = ['studio_theme']\n", reference), (1, 0));
     assert_eq!(verdict(&case, "extensions = ['studio_theme']\n", ":ref:`glaze:safety-rules`"), (0, 0));

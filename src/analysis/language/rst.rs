@@ -102,7 +102,7 @@ fn samples(text: &str) -> Vec<Range<usize>> {
                 let is_comment = !markup.contains("::") && !markup.trim_start().starts_with(['_', '[', '|']);
                 is_comment.then(|| (at, indentation(line)))
             }
-            None => (code.ends_with("::") && !code.contains(".. ") && !code.starts_with(':'))
+            None => (code == "::" || code.ends_with("::") && !code.contains(".. ") && !code.starts_with(':'))
                 .then(|| (at + line.len(), indentation(line) + bullet())),
         });
     }
@@ -138,6 +138,7 @@ mod tests {
     fn samples_and_comments_neither_define_nor_refer() {
         let text = "Write::\n\n   .. _no:\n\n- Or::\n\n    :ref:`no`\n\n  See :ref:`a`.\n\n\
                     .. code-block:: rst\n   :name: b\n\n   .. function:: no()\n\n.. Was :ref:`no`\n\n\
+                    ::\n\n   :ref:`no`\n\n\
                     .. note::\n\n   .. _c:\n\n   :ref:`d`";
         assert_eq!(defined(&LANGUAGE, text), ["label c", "label b"]);
         assert_eq!(mentioned(&LANGUAGE, text), ["a", "d"]);

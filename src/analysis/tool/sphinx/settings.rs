@@ -64,7 +64,7 @@ impl Settings {
             suffixes.push(".rst");
         }
         let may_have = |names: &[&str]| names.iter().any(|name| self.lists_extension(name));
-        if may_have(&["myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude"])
+        if may_have(&["myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude", "rocm_docs"])
             || self.values.entries().any(|(name, _)| name.starts_with("myst_"))
         {
             suffixes.push(".md");
