@@ -45,10 +45,10 @@ pub(super) struct DiffArguments {
     /// Where the site is published, such as https://docs.example.org/widget/
     #[arg(long, value_name = "URL")]
     site_url: Option<SiteUrl>,
-    /// The change, as `git diff -M` prints it. Gives causes, and follows renamed files
+    /// The change, as `git diff -M` prints it. With it, the report names causes and follows renamed files
     #[arg(long, value_name = "FILE")]
     patch: Option<PathBuf>,
-    /// The checkout with the change. Gives exact lines and fixes
+    /// The checkout with the change. With it, the report has exact lines and fixes
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
     /// A checkout of another repository that links into these docs. Repeat it for several

@@ -26,7 +26,7 @@ Examples:
 
 Exit status: 0 pass, 1 fail, 2 usage, configuration or I/O error, 3 inconclusive.";
 
-/// Reports the documentation cross-references that a change newly breaks.
+/// Reports the links and cross-references that a change breaks in the docs. Those that were already broken do not count.
 #[derive(Parser)]
 #[command(name = "xref-guard", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -36,17 +36,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Build the docs before and after your change, and report what it breaks
+    /// Report the links that your change breaks. Builds the docs before and after the change, if they need a build
     Check(check::Arguments),
-    /// List the broken references in one build log
+    /// List every broken reference, old ones too, in a build log, a built site or a checkout
     Scan(scan::ScanArguments),
-    /// Compare the build logs from before and after a change
+    /// Report the links that a change breaks, from logs, sites or a patch that you already have. Builds nothing
     Diff(diff::DiffArguments),
     /// Check a pull request on GitHub, as the action would
     Pr(Box<pr::PrArguments>),
     /// Run as the GitHub action, which reads INPUT_* and GITHUB_*
     Action,
-    /// Write the workflow that suits this repository
+    /// Write a GitHub workflow that checks the pull requests of this repository
     Init(init::Arguments),
     /// Print a completion script for a shell
     #[command(

@@ -32,7 +32,7 @@ pub(super) struct ScanArguments {
     /// Where the site is published, such as https://docs.example.org/widget/
     #[arg(long, value_name = "URL")]
     site_url: Option<SiteUrl>,
-    /// The checkout that was built. Gives exact lines and fixes. By itself, it is checked as docs that have no build
+    /// The checkout that was built, for exact lines and fixes. With no log or site, only the source files are checked
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
     /// A configuration file, such as .github/xref-guard.yml

@@ -30,6 +30,7 @@ pub(crate) fn finding<V>(target: &str, noun: &'static str, message: String) -> F
         excerpt: None,
         cause: None,
         suggestion: None,
+        moved_from: None,
         keep_alive: None,
         reason: None,
         fingerprint: String::new(),

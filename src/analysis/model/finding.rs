@@ -94,6 +94,8 @@ pub(crate) struct Finding<V> {
     /// The source line, where the reference was found in it.
     pub(crate) excerpt: Option<Excerpt>,
     pub(crate) cause: Option<Cause>,
+    /// The old path of the file, where a relative link broke because the change moved that file to another folder.
+    pub(crate) moved_from: Option<String>,
     pub(crate) suggestion: Option<Suggestion>,
     /// Set where the reference is resolved against the published docs, and so cannot be updated before the merge.
     pub(crate) keep_alive: Option<KeepAlive>,

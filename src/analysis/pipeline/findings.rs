@@ -48,6 +48,7 @@ pub(super) fn finish<V: Revision>(mut drafts: Vec<Draft<'_, V>>) -> Vec<Finding<
             cause,
             suggestion: suggestion.map(replacement),
             excerpt,
+            moved_from: None,
             keep_alive: None,
             reason,
             fingerprint: digest(&[key.tool, noun, &key.text, placed.path.unwrap_or_default(), &ordinal.to_string()]),

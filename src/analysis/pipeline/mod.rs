@@ -7,6 +7,7 @@ mod links;
 mod mismatch;
 #[cfg(test)]
 mod missing_builds;
+mod moved_files;
 pub(crate) mod needs;
 #[cfg(test)]
 mod properties;
@@ -172,6 +173,9 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
     let site_doubt = links::add_to(&mut report, &context, sources).err();
     silent::add_to(&mut report, &context);
     let unread_dependent = dependents::add_to(&mut report, &context, sources);
+    if let Some(patch) = patch {
+        moved_files::mark(&mut report.new, patch);
+    }
     report.notes.extend(ignores.unused());
     let mode_doubt = apply_mode(&mut report, &context, sources);
     decide(&mut report, stop, || {

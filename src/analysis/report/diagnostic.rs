@@ -41,7 +41,7 @@ pub(super) fn list(report: &Report, quote: Quote, note: Quote) -> Vec<Diagnostic
     let new = report.new.iter().map(|finding| (finding, level(finding)));
     let uncertain = report.uncertain.iter().map(|finding| (finding, Level::Notice));
     let found = new.chain(uncertain).map(|(finding, level)| {
-        let mut message = wording::describe(finding, quote);
+        let mut message = wording::describe(finding, quote, note);
         if let Some(reason) = &finding.reason {
             message += &format!(" This change may not be the cause. {}", note(reason));
         }

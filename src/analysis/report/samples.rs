@@ -36,6 +36,7 @@ pub(crate) fn broken<V>(target: &str, path: &str, line: u32) -> Finding<V> {
         excerpt: None,
         cause: None,
         suggestion: None,
+        moved_from: None,
         keep_alive: None,
         reason: None,
         fingerprint: format!("{line:08x}"),

@@ -16,10 +16,14 @@ const RULES: [(&str, &str, &str); 3] = [
     (
         "broken-reference",
         "Broken cross-reference",
-        "The docs build cannot resolve this reference. Correct its name, or restore what it points to.",
+        "This reference does not lead to its target. Correct the reference, or restore the target.",
     ),
     ("other", "New docs warning", "The docs build prints this warning for the change and not for its base."),
-    ("inconclusive", "Cross-references not checked", "The logs allow no verdict. The message says why and what to do."),
+    (
+        "inconclusive",
+        "Cross-references not checked",
+        "The change could not be checked. The message says why and what to do.",
+    ),
 ];
 
 pub(super) fn report(report: &Report) -> String {

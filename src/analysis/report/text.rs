@@ -69,7 +69,11 @@ fn diagnostic<V: Copy>(finding: &Finding<V>, level: Level<'static>) -> Group<'st
         (None, ..) => {}
     }
     let said = finding.is_reference().then(|| said(finding));
-    let remarks = said.into_iter().chain(finding.cause.as_ref().map(cause)).chain(finding.reason.clone());
+    let moved = (finding.moved_from.as_deref()).map(|old_path| {
+        format!("this change moves the file from {}, and {}", quote(old_path), wording::RELATIVE_LINKS)
+    });
+    let remarks =
+        said.into_iter().chain(moved.or_else(|| finding.cause.as_ref().map(cause))).chain(finding.reason.clone());
     group = group.elements(remarks.map(|remark| Level::NOTE.message(inert(&remark))));
     if let Some(keep_alive) = &finding.keep_alive {
         group = group.element(Level::HELP.message(inert(&keep_alive.advice)));
@@ -95,6 +99,7 @@ fn snippet(excerpt: &Excerpt) -> Snippet<'static, annotate_snippets::Annotation<
 
 fn subject<V>(finding: &Finding<V>) -> String {
     match wording::target(finding) {
+        Some(target) if wording::is_markup(finding) => format!("broken link markup {}", quote(target)),
         Some(target) => format!("broken reference to {} {}", finding.noun, quote(target)),
         None => said(finding),
     }

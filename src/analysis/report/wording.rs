@@ -2,10 +2,14 @@
 
 use crate::analysis::model::finding::{Cause, Finding, Removed, Report, Verdict};
 use crate::analysis::model::lines::Line;
+use crate::analysis::model::warning::Kind;
 use crate::analysis::text::count;
 
 /// Sets off text from outside, in the way that is safe where the sentence goes.
 pub(super) type Quote = fn(&str) -> String;
+
+/// Why a link breaks when its own file moves.
+pub(super) const RELATIVE_LINKS: &str = "a relative link starts from the file's new folder";
 
 /// The verdict in one line, with no text from outside.
 pub(crate) fn headline(report: &Report) -> String {
@@ -45,8 +49,10 @@ pub(super) fn inconclusive(report: &Report) -> Option<String> {
 }
 
 /// All that is known of a finding but its place.
-pub(super) fn describe<V>(finding: &Finding<V>, quote: Quote) -> String {
-    [Some(problem(finding, quote)), advice(finding, quote)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+pub(super) fn describe<V>(finding: &Finding<V>, quote: Quote, note: Quote) -> String {
+    let explanation = explanation(finding).map(|explanation| note(&explanation));
+    let sentences = [Some(problem(finding, quote)), explanation, advice(finding, quote)];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// Javadoc's message does not name the target, so it is empty if the log's quotation and the sources are both missing.
@@ -54,8 +60,14 @@ pub(super) fn target<V>(finding: &Finding<V>) -> Option<&str> {
     finding.target.as_deref().map(|target| if target.is_empty() { "(not named in the log)" } else { target })
 }
 
+/// The "target" of such a finding is the markup itself, and not something that it points to.
+pub(super) fn is_markup<V>(finding: &Finding<V>) -> bool {
+    finding.noun == Kind::Markup.noun()
+}
+
 pub(super) fn problem<V>(finding: &Finding<V>, quote: Quote) -> String {
     match target(finding) {
+        Some(target) if is_markup(finding) => format!("Broken link markup {}.", quote(target)),
         Some(target) => format!("Broken reference to the {} {}.", finding.noun, quote(target)),
         None => format!("New docs warning: {}.", quote(&finding.message)),
     }
@@ -64,14 +76,7 @@ pub(super) fn problem<V>(finding: &Finding<V>, quote: Quote) -> String {
 /// What lies behind a broken reference, and what to do about it.
 pub(super) fn advice<V>(finding: &Finding<V>, quote: Quote) -> Option<String> {
     let meant = finding.suggestion.as_ref().map(|suggestion| quote(suggestion.for_people()));
-    let Some(cause) = &finding.cause else {
-        let general = match finding.is_logged() {
-            true => "The docs build cannot resolve it: correct the name, or add what it points to.",
-            false => "It leads nowhere, although no log says so: correct it, or add what it points to.",
-        };
-        let guess = meant.map(|meant| format!("Did you mean {meant}?"));
-        return guess.or_else(|| (finding.is_reference() && finding.reason.is_none()).then(|| general.to_owned()));
-    };
+    let Some(cause) = &finding.cause else { return advice_without_cause(finding, meant, quote) };
     let remedy = match (meant, &cause.renamed_to) {
         (Some(meant), _) if finding.keep_alive.is_some() => format!("After the merge, write {meant} instead."),
         (Some(meant), _) => format!("Write {meant} instead."),
@@ -80,6 +85,38 @@ pub(super) fn advice<V>(finding: &Finding<V>, quote: Quote) -> Option<String> {
     };
     let place = if cause.line.is_some() { format!(" ({})", quote(&place(&cause.path, cause.line))) } else { "".into() };
     Some(format!("{}{place}. {remedy}", what_happened(cause, quote)))
+}
+
+fn advice_without_cause<V>(finding: &Finding<V>, meant: Option<String>, quote: Quote) -> Option<String> {
+    if let Some(old_path) = &finding.moved_from {
+        let remedy = meant.map_or("Update the path.".to_owned(), |meant| format!("Write {meant} instead."));
+        return Some(format!("This file moved from {}, and {RELATIVE_LINKS}. {remedy}", quote(old_path)));
+    }
+    if let Some(meant) = meant {
+        return Some(format!("Did you mean {meant}?"));
+    }
+    if !finding.is_reference() || finding.reason.is_some() {
+        return None;
+    }
+    let advice = if is_markup(finding) {
+        "Correct the markup."
+    } else if finding.is_logged() {
+        "The docs build cannot find the target. Correct the reference, or add the target."
+    } else {
+        "Correct the link, or add its target."
+    };
+    Some(advice.to_owned())
+}
+
+/// What xref-guard itself has found wrong with a link, as a sentence that is written like a note.
+/// A cause or a move says more, and a tool's own message only repeats the target.
+pub(super) fn explanation<V>(finding: &Finding<V>) -> Option<String> {
+    if finding.is_logged() || !finding.is_reference() || finding.cause.is_some() || finding.moved_from.is_some() {
+        return None;
+    }
+    let mut characters = finding.message.trim_end_matches('.').chars();
+    let first = characters.next()?.to_ascii_uppercase();
+    Some(format!("{first}{}.", characters.as_str()))
 }
 
 /// A sentence without its full stop.

@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     /// The branch that the change is for [default: the remote's default branch, else main or master]
     #[arg(long, value_name = "REF")]
     against: Option<String>,
-    /// Judge this commit in place of the working tree [default: under pre-commit, the one that is being pushed]
+    /// Check this commit instead of the working tree [default: under pre-commit, the one that is being pushed]
     #[arg(long, value_name = "REF")]
     commit: Option<String>,
     /// Apply the suggested fixes to the working tree, then check again
@@ -57,10 +57,10 @@ pub(super) struct Arguments {
     /// A checkout of another repository that links into these docs. Repeat it for several
     #[arg(long = "dependent", value_name = "DIR")]
     dependents: Vec<PathBuf>,
-    /// Use no build that an earlier check has kept
+    /// Build both sides again, even if an earlier check has kept a build
     #[arg(long)]
     rebuild: bool,
-    /// Build one side after the other, as where two builds need too much memory or write to the same place
+    /// Build one side after the other. Use this if two builds need too much memory, or write to the same place
     #[arg(long)]
     serial: bool,
     /// A configuration file [default: .github/xref-guard.yml, if there is one]
@@ -72,7 +72,7 @@ pub(super) struct Arguments {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// What builds the docs, from the top of the repository. A single argument goes to the shell
+    /// The command that builds the docs. It runs at the top of the repository. A single argument goes to the shell
     /// [default: the configuration's `build`, else the own task or the usual command of each docs project found]
     #[arg(last = true, value_name = "BUILD COMMAND")]
     command: Vec<String>,

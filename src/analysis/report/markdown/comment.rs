@@ -11,8 +11,10 @@ pub(crate) fn on_finding(finding: &Finding<Head>, corrected: Option<&str>) -> St
     let problem = format!("**{}**", wording::problem(finding, code));
     let suggestion = corrected.and_then(|line| escape::fenced("suggestion", line));
     let suggestion = suggestion.filter(|block| block.len() <= COMMENT_BYTES / 2);
-    let said = format!("<sub>{} says: {}</sub>", escape::note(&finding.tool), code(&finding.message));
-    let blocks = [Some(problem), wording::advice(finding, code), suggestion, finding.is_reference().then_some(said)];
+    let explanation = wording::explanation(finding).map(|explanation| escape::note(&explanation));
+    let said = (finding.is_reference() && finding.is_logged())
+        .then(|| format!("<sub>{} says: {}</sub>", escape::note(&finding.tool), code(&finding.message)));
+    let blocks = [Some(problem), explanation, wording::advice(finding, code), suggestion, said];
     blocks.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 

@@ -51,15 +51,15 @@ impl Lists<'_> {
         if !elsewhere.is_empty() {
             blocks.push(format!("**The change takes something off the site.** {}", self.harm_elsewhere(&elsewhere)));
         }
+        let (moved, unexplained): (Vec<_>, Vec<_>) = unexplained.into_iter().partition(|it| it.moved_from.is_some());
+        if !moved.is_empty() {
+            let broken = count(moved.len(), "link");
+            let introduction = format!("**Moving a file broke {broken} in it**, because {}.", wording::RELATIVE_LINKS);
+            let remedy = if moved.len() == 1 { "Update the path:" } else { "Update each path:" };
+            blocks.push(format!("{introduction} {remedy}\n\n{}", self.findings(&moved)));
+        }
         if !unexplained.is_empty() {
-            let has_links = unexplained.iter().any(|finding| !finding.is_logged());
-            let introduction = match unexplained.len() {
-                1 if has_links => "**This link leads nowhere.** Correct it, or add what it points to:",
-                _ if has_links => "**These references lead nowhere.** Correct each, or add what it points to:",
-                1 => "**The docs build cannot resolve this reference.** Correct the name, or add what it points to:",
-                _ => "**The docs build cannot resolve these references.** Correct each name, or add what it points to:",
-            };
-            blocks.push(format!("{introduction}\n\n{}", self.findings(&unexplained)));
+            blocks.push(format!("{}\n\n{}", introduction(&unexplained), self.findings(&unexplained)));
         }
         blocks
     }
@@ -97,6 +97,9 @@ impl Lists<'_> {
             number => format!("the {number} references that still point"),
         };
         let remedy = match cause.renamed_to {
+            _ if broken.iter().all(|finding| finding.moved_from.is_some()) => {
+                format!("Update {} in that file, because {}:", count(broken.len(), "link"), wording::RELATIVE_LINKS)
+            }
             Some(_) => format!("Update {references} to the old name:"),
             None => format!("Restore it, or update {references} to it:"),
         };
@@ -201,6 +204,21 @@ impl Lists<'_> {
     }
 }
 
+/// The sentences above the findings that have no cause.
+fn introduction(findings: &[&Finding<Head>]) -> &'static str {
+    let are_missing_targets = findings.iter().all(|finding| finding.is_logged() && !wording::is_markup(finding));
+    match (are_missing_targets, findings.len()) {
+        (true, 1) => {
+            "**The docs build cannot find the target of this reference.** Correct the reference, or add the target:"
+        }
+        (true, _) => {
+            "**The docs build cannot find the targets of these references.** Correct each reference, or add its target:"
+        }
+        (false, 1) => "**This link does not work.** Correct it:",
+        (false, _) => "**These links do not work.** Correct each of them:",
+    }
+}
+
 fn is_from_elsewhere(finding: &Finding<Head>) -> bool {
     finding.keep_alive.is_some() || finding.repository.is_some()
 }
@@ -220,13 +238,13 @@ fn described<V>(finding: &Finding<V>, place: &str) -> String {
         None => code(&finding.message),
     };
     item += place;
-    match (&finding.suggestion, &finding.cause) {
-        (Some(meant), Some(_)) => item += &format!(" → {}", code(meant.for_people())),
-        (Some(meant), None) => item += &format!(". Did you mean {}?", code(meant.for_people())),
-        (None, _) => {}
+    if let Some(meant) = &finding.suggestion {
+        let meant = code(meant.for_people());
+        let is_certain = finding.cause.is_some() || finding.moved_from.is_some();
+        item += &if is_certain { format!(" → {meant}") } else { format!(". Did you mean {meant}?") };
     }
-    if let Some(reason) = &finding.reason {
-        item += &format!("<br>{}", escape::note(reason));
+    for remark in wording::explanation(finding).iter().chain(&finding.reason) {
+        item += &format!("<br>{}", escape::note(remark));
     }
     item
 }

@@ -108,3 +108,27 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_link_in_a_moved_file_is_not_called_misspelt() {
+    let finding = Finding { moved_from: Some("a.md".into()), ..broken("b.md", "guide/a.md", 1) };
+    let comment = comment::on_finding(&finding, None);
+    let review = report(&samples::report(vec![finding]), &context());
+    assert!(review.contains("**Moving a file broke 1 link in it**") && !review.contains("Correct"), "{review}");
+    assert!(comment.contains("This file moved from `a.md`") && !comment.contains("Correct"), "{comment}");
+
+    let with_cause = Finding { moved_from: Some("a.md".into()), ..orphaned("b.md", "guide/a.md", 1) };
+    let review = report(&samples::report(vec![with_cause]), &context());
+    assert!(review.contains("Update 1 link in that file"), "{review}");
+}
+
+#[test]
+fn a_link_that_no_log_reports_is_shown_with_its_reason() {
+    let reason = "This is not shown as a link, because a space follows the text.";
+    let finding =
+        Finding { tool: "links".into(), noun: "link markup", message: reason.into(), ..broken("[a] (b)", "a.md", 1) };
+    let comment = comment::on_finding(&finding, None);
+    for text in [comment, report(&samples::report(vec![finding]), &context())] {
+        assert!(text.contains(reason) && !text.contains("target"), "{text}");
+    }
+}
