@@ -1,5 +1,5 @@
 name: xref-guard
-description: Reviews a pull request for the documentation cross-references that it newly breaks.
+description: Fails a pull request that breaks a link or cross-reference in the docs. Old broken links do not count.
 branding:
   icon: link
   color: blue
@@ -12,7 +12,7 @@ inputs:
     description: >-
       Where the build logs come from: `readthedocs`, `actions` (a job's log), `artifact` or `file`.
       `none` checks docs that have no build, such as plain Markdown, from their sources.
-      `auto` takes it from the other inputs, else Read the Docs.
+      `auto` follows the other inputs, and otherwise means Read the Docs.
     default: auto
   readthedocs-project:
     description: The slug of the Read the Docs project. By default, every project that posted a status on the commit.
@@ -42,7 +42,7 @@ inputs:
     description: >-
       The name of an artifact that holds the built site, as files or as one tar file, such as that for GitHub Pages
       or a `.tar.gz`.
-      Its links are checked, whatever made it.
+      The site's links are checked, whatever generator made the site.
   head-site:
     description: A workspace folder that holds the pull request's built site. Overrides `site-artifact` for that side.
   base-site:
@@ -56,7 +56,7 @@ inputs:
     description: "What fails the check: `new-references`, `new-warnings` or `never`."
     default: new-references
   on-inconclusive:
-    description: "What the check does when the builds allow no verdict: `fail` or `pass`."
+    description: "What the check does when xref-guard cannot tell whether a link broke: `fail` or `pass`."
     default: fail
   on-skipped:
     description: >-
@@ -82,11 +82,11 @@ outputs:
   new:
     description: The number of references that the pull request newly breaks.
   fixed:
-    description: The number of broken references that the pull request repairs.
+    description: The number of broken references that the pull request fixes.
   report:
     description: The path of the whole report as JSON, relative to the workspace.
   added-urls:
-    description: The path of a file that lists the links to other sites which the pull request writes, one a line, for a link checker.
+    description: The path of a file that lists the links to other sites which the pull request adds, one on each line, for a link checker.
 
 runs:
   using: docker

@@ -167,15 +167,6 @@ fn help_has_examples_and_completions_name_the_commands() {
 }
 
 #[test]
-fn the_readme_shows_the_examples_review() {
-    let readme = fs_err::read_to_string(project("README.md")).unwrap();
-    let review = example(&format!("{LOGS} --patch change.patch --repo tree --format markdown")).stdout;
-    let review = String::from_utf8(review).unwrap();
-    let quoted: Vec<_> = readme.lines().filter_map(|line| line.strip_prefix('>')).map(str::trim_start).collect();
-    assert!(quoted.len() > 3 && review.starts_with(&quoted.join("\n")), "the README should show:\n{review}");
-}
-
-#[test]
 fn the_documented_configuration_is_valid() {
     let page = fs_err::read_to_string(project("docs/configuration.md")).unwrap();
     let yaml = page.split("```").nth(1).and_then(|block| block.strip_prefix("yaml")).unwrap();

@@ -6,6 +6,7 @@ mod check;
 mod cli;
 mod init;
 mod layers;
+mod manual;
 mod mock;
 mod release;
 mod review;

@@ -1,0 +1,2 @@
+site_name: Kiln
+site_url: https://docs.example.org/kiln/

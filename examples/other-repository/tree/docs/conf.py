@@ -1,0 +1,2 @@
+project = "Kiln"
+html_baseurl = "https://docs.example.org/kiln/"
