@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Definition, Language, Mention, Noun, captured, lines_with_offsets, offset_in};
+use super::definition::Definition;
+use super::description::Language;
+use super::mention::{Mention, captured};
+use super::noun::Noun;
+use super::offsets::{lines_with_offsets, offset_in};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

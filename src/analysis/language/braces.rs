@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use super::{Definition, Mention, Noun, offset_in};
+use super::definition::Definition;
+use super::mention::Mention;
+use super::noun::Noun;
+use super::offsets::offset_in;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

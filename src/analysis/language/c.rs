@@ -1,7 +1,11 @@
 //! C and C++, and Doxygen's `.dox` pages, which are C comments.
 
 use super::braces::{Block, Declaration, Statement, Syntax, further_names, parameter_types, without_type_arguments};
-use super::{Definition, Language, Mention, Noun, doxygen};
+use super::definition::Definition;
+use super::description::Language;
+use super::doxygen;
+use super::mention::Mention;
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

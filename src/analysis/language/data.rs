@@ -1,6 +1,9 @@
 //! Files that are no pages but hold references: navigation in YAML, tables in CSV, and translation catalogues.
 
-use super::{Language, Mention, captured, lines_with_offsets, markdown, rst};
+use super::description::Language;
+use super::mention::{Mention, captured};
+use super::offsets::lines_with_offsets;
+use super::{markdown, rst};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::regex;
 

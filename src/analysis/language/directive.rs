@@ -1,6 +1,9 @@
 //! Sphinx's roles and directives, which reStructuredText, MyST and docstrings each spell in their own way.
 
-use super::{Definition, Members, Mention, Noun, indentation, offset_in};
+use super::definition::{Definition, Members};
+use super::mention::Mention;
+use super::noun::Noun;
+use super::offsets::{indentation, offset_in};
 use crate::analysis::model::warning::Kind;
 
 pub(super) fn kind_of_role(role: &str) -> Kind {

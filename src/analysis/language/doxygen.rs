@@ -1,6 +1,8 @@
 //! Doxygen's commands, which are the same in the comments of every language and in Markdown.
 
-use super::{Definition, Mention, Noun, captured};
+use super::definition::Definition;
+use super::mention::{Mention, captured};
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{lines_with_offsets, offset_in};
+use super::offsets::{lines_with_offsets, offset_in};
 
 pub(crate) struct FrontMatter<'a> {
     text: &'a str,

@@ -3,7 +3,10 @@
 use super::braces::{
     Block, Declaration, Statement, Syntax, further_names, parameter_types, supertypes, without_type_arguments,
 };
-use super::{Definition, Language, Mention, Noun, captured};
+use super::definition::Definition;
+use super::description::Language;
+use super::mention::{Mention, captured};
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, paths, regex};
 

@@ -1,6 +1,10 @@
 //! LaTeX, and the BibTeX databases that define its citations.
 
-use super::{Definition, Language, Mention, Noun, offset_in};
+use super::definition::Definition;
+use super::description::Language;
+use super::mention::Mention;
+use super::noun::Noun;
+use super::offsets::offset_in;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::offset_in;
+use super::offsets::offset_in;
 use crate::analysis::model::finding::Layout;
 use crate::analysis::text::regex;
 

@@ -4,15 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::definition::{Definition, Members};
+use super::description::Language;
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
 use super::front_matter::FrontMatter;
 use super::ids::slug::{self, Numbering};
 use super::ids::{Dialect, Outline};
+use super::mention::{Mention, captured};
+use super::noun::Noun;
+use super::offsets::{is_within, lines_with_offsets, offset_in};
 use super::written::{self, Markup};
-use super::{
-    Definition, Language, Members, Mention, Noun, captured, doxygen, is_within, lines_with_offsets, offset_in, rst,
-    templating, typescript,
-};
+use super::{doxygen, rst, templating, typescript};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, paths, regex};
 

@@ -1,6 +1,9 @@
 //! Jupyter notebooks: Markdown inside JSON, one source line to a line of the file.
 
-use super::{Definition, Language, lines_with_offsets, markdown};
+use super::definition::Definition;
+use super::description::Language;
+use super::markdown;
+use super::offsets::lines_with_offsets;
 use crate::analysis::text::regex;
 
 pub(super) static LANGUAGE: Language = Language {

@@ -1,6 +1,11 @@
 //! Python: modules, classes, functions and attributes, and the references in their docstrings.
 
-use super::{Definition, Language, Mention, Noun, indentation, markdown, offset_in, rst};
+use super::definition::Definition;
+use super::description::Language;
+use super::mention::Mention;
+use super::noun::Noun;
+use super::offsets::{indentation, offset_in};
+use super::{markdown, rst};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};

@@ -1,6 +1,7 @@
 //! Marked regions, which a page can include from a file in any language.
 
-use super::{Definition, Noun};
+use super::definition::Definition;
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::regex;
 

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use super::definition::Definition;
+use super::description::Language;
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
 use super::ids::Outline;
 use super::ids::titles::{self, Title};
-use super::{Definition, Language, Mention, Noun, captured, indentation, is_within, lines_with_offsets, offset_in};
+use super::mention::{Mention, captured};
+use super::noun::Noun;
+use super::offsets::{indentation, is_within, lines_with_offsets, offset_in};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

@@ -1,7 +1,9 @@
 //! Rust: items, and the links in their documentation.
 
 use super::braces::{Block, Declaration, Statement, Syntax, without_type_arguments};
-use super::{Language, Mention, Noun};
+use super::description::Language;
+use super::mention::Mention;
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};

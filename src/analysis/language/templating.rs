@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{Mention, captured, is_within};
+use super::mention::{Mention, captured};
+use super::offsets::is_within;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::regex;
 

@@ -1,7 +1,10 @@
 //! TypeScript and JavaScript: declarations, and the references in their TSDoc comments.
 
 use super::braces::{Block, Declaration, Statement, Syntax, supertypes};
-use super::{Definition, Language, Mention, Noun, captured};
+use super::definition::Definition;
+use super::description::Language;
+use super::mention::{Mention, captured};
+use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 

@@ -1,6 +1,6 @@
 //! The envelope of a GitHub Actions job log.
 
-use super::{Event, Sink, Status};
+use super::event::{Event, Sink, Status};
 use crate::analysis::text::{group, regex};
 
 /// In bytes. A group that is longer than this is no echo of a step's script.

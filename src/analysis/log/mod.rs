@@ -3,6 +3,7 @@
 
 mod actions;
 mod docker;
+mod event;
 mod prefix;
 mod readthedocs;
 mod stream;
@@ -13,44 +14,8 @@ use std::io::{self, Read};
 
 use regex::Regex;
 
+pub(crate) use self::event::{Event, Sink, Status};
 use crate::analysis::text::{compile, regex};
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Event<'a> {
-    /// The text from which the next lines are cut. One search of it can spare a search of each.
-    Ahead(&'a str),
-    /// The next lines were held back from earlier text.
-    Backlog,
-    /// A line that a command printed, without colours, prefix or line ending.
-    Output(&'a str),
-    /// A line of the command that is about to run.
-    Command(&'a str),
-    /// The front of this command's output is missing.
-    FrontDropped,
-    End(Status),
-    Checkout(&'a str),
-    MergedInto(&'a str),
-    TestMerge(&'a str),
-    NotALog(&'static str),
-}
-
-/// How a command ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Status {
-    #[default]
-    Unknown,
-    Failed,
-    /// Killed, cancelled or still running.
-    Interrupted,
-    Skipped,
-}
-
-pub(crate) trait Sink {
-    fn take(&mut self, event: Event<'_>);
-
-    /// Asked after each block. An error ends the reading.
-    fn check(&self) -> io::Result<()>;
-}
 
 /// `line_starts` matches how the docs tools begin their lines. That shows where a prefix ends, and where the lines were
 /// in a log that has lost its line breaks.

@@ -7,7 +7,7 @@ use std::io;
 
 use regex::Regex;
 
-use super::{Event, Sink};
+use super::event::{Event, Sink};
 use crate::analysis::text::regex;
 
 /// Programs that run side by side each have a prefix of their own.

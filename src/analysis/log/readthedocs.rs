@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::{Event, Sink, Status, stream};
+use super::event::{Event, Sink, Status};
+use super::stream;
 use crate::analysis::text::regex;
 
 const COMMAND_HEADER: &str = "[rtd-command-info]";

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Tool;
+use super::description::Tool;
 use crate::analysis::model::config::Pattern;
 use crate::analysis::model::run::Run;
 use crate::analysis::model::warning::{Kind, Origin, Warning};

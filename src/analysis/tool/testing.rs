@@ -1,7 +1,7 @@
 //! For the tests of parsers, which read a log as the commands do.
 
-use super::Tool;
 use super::addresses::{Addressing, DocsProject};
+use super::description::Tool;
 use crate::analysis::build::Build;
 use crate::analysis::model::run::Run;
 use crate::analysis::testing::TextFiles;

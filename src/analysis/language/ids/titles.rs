@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::language::{indentation, is_within, lines_with_offsets};
+use crate::analysis::language::offsets::{indentation, is_within, lines_with_offsets};
 use crate::analysis::text::{group, regex};
 
 /// From this length on, docutils accepts an underline that is shorter than its title.

@@ -7,7 +7,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::{MASK, Scanner, Syntax, bytes_regex, holds_code, is_list_of_definitions, label_key};
-use crate::analysis::language::after_front_matter;
+use crate::analysis::language::front_matter::after_front_matter;
 use crate::analysis::text::regex;
 
 /// Of directives inside directives.

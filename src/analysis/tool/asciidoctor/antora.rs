@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Message;
+use super::message::Message;
 use crate::analysis::model::warning::Origin;
 use crate::analysis::text::{group, regex};
 

@@ -2,16 +2,21 @@
 
 mod addresses;
 mod antora;
+mod checks;
 mod components;
+mod message;
 mod page_names;
 mod resources;
 mod setup;
 
 use std::collections::HashSet;
 
-use super::{LogFormat, Parser, Tool, miss};
+use self::checks::IDS;
+use self::message::Message;
+use super::description::{LogFormat, Parser, Tool};
+use super::miss;
 use crate::analysis::model::run::{Ending, Run, Scope};
-use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
+use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
 
@@ -37,20 +42,6 @@ const LINE_STARTS: &str = r#"(?x)
 const CUES: &[&str] =
     &["asciidoctor", "antora", "possible invalid reference: ", "include file not found: ", "Site generation complete!"];
 
-static IDS: Check = Check {
-    subject: "references to ids, which takes `asciidoctor -v` or `antora --log-level info`",
-    by_default: true,
-    files: &["Makefile", "Rakefile", "package.json", ".yml", ".yaml", ".sh"],
-    switch: |line| {
-        let command =
-            regex!(r"^[^#]*\basciidoctor(?:-pdf|-epub3)? (?<arguments>.*\.a(?:scii)?doc\b.*)").captures(line)?;
-        let arguments = group(&command, "arguments");
-        let is_verbose = regex!(r"(?:^| )(?:-[a-z]*v[a-z]*|--verbose)(?: |$)").is_match(arguments);
-        // A variable may hold the flag.
-        (is_verbose || !arguments.contains('$')).then_some(is_verbose)
-    },
-};
-
 #[derive(Default)]
 struct Asciidoctor {
     run: Option<Run>,
@@ -62,23 +53,13 @@ struct Asciidoctor {
     pending: Option<Message>,
 }
 
-/// One message, in whichever layout it came.
-#[derive(Default, PartialEq, Eq, Hash)]
-struct Message {
-    /// In lower case.
-    level: String,
-    text: String,
-    /// The file that it arose in, then those that included that one.
-    places: Vec<Origin>,
-}
-
 impl Parser for Asciidoctor {
     fn line(&mut self, line: &str) {
         if self.pending.as_mut().is_some_and(|message| antora::read_detail(line, message)) {
             return;
         }
         self.flush();
-        self.pending = antora::message(line).or_else(|| message(line));
+        self.pending = antora::message(line).or_else(|| read_message(line));
         if self.pending.is_none() {
             self.progress(line);
         }
@@ -157,7 +138,7 @@ fn drop_second_printing(messages: &mut Vec<Message>, counted: usize) {
     }
 }
 
-fn message(line: &str) -> Option<Message> {
+fn read_message(line: &str) -> Option<Message> {
     // asciidoctor: WARNING: a.adoc: line 3: tag 'b' not found in include file: c.java
     let named = regex!(r"^asciidoctor(?:-\w+)?: (?<level>DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAILED): (?<rest>.*\S)");
     // AsciidoctorJ logs through Java's logger, without its name, so only the known messages can be told from others'.

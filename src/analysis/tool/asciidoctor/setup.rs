@@ -1,6 +1,6 @@
 //! How a project runs Antora or Asciidoctor.
 
-use super::IDS;
+use super::checks::IDS;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::node_packages;
 use crate::analysis::tool::setup::project::{File, Project, quoted};

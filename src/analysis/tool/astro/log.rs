@@ -6,8 +6,9 @@ use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
+use crate::analysis::tool::description::{LogFormat, Parser};
 use crate::analysis::tool::runs::Runs;
-use crate::analysis::tool::{LogFormat, Parser, written};
+use crate::analysis::tool::written;
 
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[START],

@@ -4,7 +4,8 @@ mod addresses;
 mod log;
 mod setup;
 
-use super::{Tool, routes};
+use super::description::Tool;
+use super::routes;
 
 pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),

@@ -4,6 +4,7 @@
 //! the file.
 
 mod addresses;
+mod checks;
 mod heading_ids;
 mod links;
 mod settings;
@@ -12,10 +13,12 @@ mod site;
 
 use std::collections::{HashMap, HashSet};
 
-use super::{LogFormat, Parser, Tool, miss};
+use self::checks::{ANCHORS, LINKS};
+use super::description::{LogFormat, Parser, Tool};
+use super::miss;
 use crate::analysis::language::route_of;
 use crate::analysis::model::run::{Ending, Run};
-use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
+use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, percent_decoded, regex};
 
@@ -40,25 +43,6 @@ const LINE_STARTS: &str = r"(?x)
 
 const CUES: &[&str] =
     &["] Creating an optimized production build", "Docusaurus", "[ERROR] Error: ", "ouldn't be resolved"];
-
-static LINKS: Check = Check {
-    subject: "links between pages, since `onBrokenLinks` is `ignore`",
-    by_default: true,
-    files: settings::FILE_NAMES,
-    switch: |line| severity(line, "onBrokenLinks"),
-};
-
-static ANCHORS: Check = Check {
-    subject: "anchors, which Docusaurus skips after it throws on a link, or if `onBrokenAnchors` is `ignore`",
-    by_default: true,
-    files: settings::FILE_NAMES,
-    switch: |line| severity(line, "onBrokenAnchors"),
-};
-
-fn severity(line: &str, key: &str) -> Option<bool> {
-    let setting = regex!(r#"^\s*(?<key>\w+):\s*["'`](?<level>\w+)["'`]"#).captures(line)?;
-    (group(&setting, "key") == key).then(|| group(&setting, "level") != "ignore")
-}
 
 #[derive(Default)]
 struct Docusaurus {

@@ -1,6 +1,6 @@
 //! How a project runs Docusaurus.
 
-use super::{ANCHORS, LINKS};
+use super::checks::{ANCHORS, LINKS};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::with_node_site;
 use crate::analysis::tool::setup::{Role, Settings, Setup};

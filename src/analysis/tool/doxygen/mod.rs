@@ -9,8 +9,8 @@ mod setup;
 
 use std::collections::HashSet;
 
+use super::description::{LogFormat, Parser, Tool};
 use super::diagnostic::Diagnostic;
-use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::Origin;
 use crate::analysis::text::paths;

@@ -6,6 +6,6 @@ mod heading_ids;
 #[cfg(test)]
 mod tests;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool { addressing: Some(&addresses::ADDRESSING), ..Tool::new("gitbook") };

@@ -6,8 +6,9 @@ use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex};
+use crate::analysis::tool::description::{LogFormat, Parser};
 use crate::analysis::tool::runs::Runs;
-use crate::analysis::tool::{LogFormat, Parser, miss, written};
+use crate::analysis::tool::{miss, written};
 
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[START, "REF_NOT_FOUND: "],

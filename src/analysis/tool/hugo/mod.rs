@@ -5,7 +5,8 @@ mod log;
 mod settings;
 mod setup;
 
-use super::{Tool, routes};
+use super::description::Tool;
+use super::routes;
 
 pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),

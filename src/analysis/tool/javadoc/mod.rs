@@ -8,9 +8,9 @@ mod target;
 use std::collections::{HashMap, HashSet};
 
 use self::progress::Progress;
-use self::target::Quote;
+use self::target::{NOT_FOUND, Quote};
+use super::description::{LogFormat, Parser, Tool};
 use super::diagnostic::Diagnostic;
-use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
@@ -33,9 +33,6 @@ const LINE_STARTS: &str = r"(?x)
     | Loading\ source\ file | Standard\ Doclet\ version | Building\ index\ for | Generating\ \S+\.html
     # Maven's and Gradle's own lines
     | ---\ (?:maven-)?javadoc | Failed\ to\ execute\ goal | >\ Task\ :";
-
-/// DocLint's whole message.
-const NOT_FOUND: &str = "reference not found";
 
 #[derive(Default)]
 struct Javadoc {

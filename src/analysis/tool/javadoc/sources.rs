@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::super::diagnostic::source_of;
-use super::{NOT_FOUND, target};
+use super::target::{self, NOT_FOUND};
 use crate::analysis::language::Language;
 use crate::analysis::model::warning::{Kind, Warning};
 use crate::analysis::repo::snapshot::Files;

@@ -3,6 +3,9 @@
 use crate::analysis::model::warning::{Kind, Reference};
 use crate::analysis::text::regex;
 
+/// DocLint's whole message about a broken reference. It does not name the target.
+pub(super) const NOT_FOUND: &str = "reference not found";
+
 /// What the log quotes below a message.
 #[derive(Default)]
 pub(super) struct Quote {

@@ -6,7 +6,7 @@ mod log;
 mod permalinks;
 mod setup;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),

@@ -6,8 +6,8 @@ mod pass;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use self::pass::Pass;
-use super::{LogFormat, Parser, Tool};
+use self::pass::{Pass, WIDTH};
+use super::description::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
@@ -28,9 +28,6 @@ const LINE_STARTS: &str = r"(?x)
     This\ is\ [\w-]*TeX, | Output\ written\ on | !\ Emergency\ stop | Latexmk:
     # Package natbib Warning: Citation
     | (?:LaTeX|Package\ \w+)\ Warning:";
-
-/// TeX breaks every line here, even inside a word.
-const WIDTH: usize = 79;
 
 #[derive(Default)]
 struct Latex {

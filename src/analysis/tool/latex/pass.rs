@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::WIDTH;
 use crate::analysis::model::lines::Line;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, paths, regex};
+
+/// TeX breaks every line at this column, even inside a word.
+pub(super) const WIDTH: usize = 79;
 
 pub(super) struct Pass {
     pub(super) run: Run,

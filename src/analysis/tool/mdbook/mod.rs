@@ -5,7 +5,7 @@ mod dialect;
 mod log;
 mod setup;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),

@@ -6,6 +6,6 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool { addressing: Some(&addresses::ADDRESSING), ..Tool::new("mintlify") };

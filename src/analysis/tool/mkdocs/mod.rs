@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use self::layout::{Level, Message};
 use self::messages::{ANCHORS, Sign};
-use super::{LogFormat, Parser, Tool, python, reprint};
+use super::description::{LogFormat, Parser, Tool};
+use super::{python, reprint};
 use crate::analysis::language::Members;
 use crate::analysis::model::run::{Ending, Inventory, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};

@@ -3,7 +3,7 @@
 mod log;
 mod setup;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool =
     Tool { log: Some(log::FORMAT), sources: &["md", "ipynb", "bib"], setups: setup::SETUPS, ..Tool::new("mystmd") };

@@ -2,6 +2,6 @@
 
 mod setup;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool { setups: setup::SETUPS, ..Tool::new("pelican") };

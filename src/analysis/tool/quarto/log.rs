@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, paths, regex};
+use crate::analysis::tool::description::{LogFormat, Parser};
 use crate::analysis::tool::runs::Runs;
-use crate::analysis::tool::{LogFormat, Parser};
 
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[".qmd", "Unable to resolve ", "document-css: ", INCLUDE_FAILED],

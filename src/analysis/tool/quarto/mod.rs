@@ -4,7 +4,7 @@ mod addresses;
 mod log;
 mod setup;
 
-use super::Tool;
+use super::description::Tool;
 
 pub(super) static TOOL: Tool = Tool {
     log: Some(log::FORMAT),

@@ -5,8 +5,8 @@ mod setup;
 
 use std::collections::HashSet;
 
+use super::description::{LogFormat, Parser, Tool};
 use super::diagnostic::Diagnostic;
-use super::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run, Units};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;

@@ -1,6 +1,6 @@
 //! Warnings whose meaning is in the lines that follow them.
 
-use super::messages::quoted;
+use super::missing::quoted;
 use crate::analysis::model::run::{Inventory, Run};
 use crate::analysis::model::warning::{Kind, Reference, Warning};
 use crate::analysis::text::paths;

@@ -1,25 +1,13 @@
 //! Which messages are broken references, and what each points at.
 
-use std::borrow::Cow;
-
 use super::details::Details;
+use super::missing::Stage::{self, Intersphinx, Nitpicky, Reading, Resolving};
+use super::missing::{Miss, kind_of_role, quoted, split_tag};
 use super::{checks, translations};
 use crate::analysis::language::faulty_markup::{ANONYMOUS_LINK, LINK_TARGET, ROLE_WITH_SUFFIX};
 use crate::analysis::model::warning::{Kind, Origin, Reference, Warning};
 use crate::analysis::text::{group, percent_decoded, regex};
 use crate::analysis::tool::miss;
-
-/// When a reference is looked up, and where.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
-    Reading,
-    Resolving,
-    /// Resolving, with intersphinx as the last resort.
-    Intersphinx,
-    /// The same, and reported only under `nitpicky`.
-    Nitpicky,
-}
-use Stage::{Intersphinx, Nitpicky, Reading, Resolving};
 
 /// Messages in which the target, quoted or bare, follows a fixed opening.
 const OPENINGS: &[(&str, Kind, Stage)] = &[
@@ -94,8 +82,6 @@ pub(super) fn classify(message: &str, origin: Origin, has_english_banner: bool) 
     warning.on_reading = stage == Reading;
     (warning, None)
 }
-
-pub(super) type Miss<'a> = (Kind, Stage, Cow<'a, str>);
 
 fn with_opening(text: &str) -> Option<Miss<'_>> {
     let initial = text.as_bytes().first();
@@ -176,17 +162,6 @@ fn of_extension<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     Some((kind, if is_read { Reading } else { Resolving }, target))
 }
 
-pub(super) fn kind_of_role(role: &str) -> Kind {
-    match role.trim_matches('\'').trim_start_matches("std:") {
-        "ref" | "label" | "numref" => Kind::Label,
-        "doc" => Kind::Page,
-        "term" => Kind::Term,
-        "any" | "myst" => Kind::Any,
-        role if role.contains(':') => Kind::Object,
-        _ => Kind::Setting,
-    }
-}
-
 fn names_file(kind: Kind, target: &str) -> bool {
     kind == Kind::Any && [".md", ".rst", ".ipynb", "/"].iter().any(|sign| target.contains(sign))
 }
@@ -199,38 +174,6 @@ fn identity(kind: Kind, text: &str, target: &str) -> Option<String> {
         // MyST's versions differ in `#` and in percent-encoding.
         Kind::Any => Some(percent_decoded(target.trim_start_matches('#')).into_owned()),
         _ => None,
-    }
-}
-
-/// Splits off a final `[type.subtype]`.
-pub(super) fn split_tag(message: &str) -> (&str, &str) {
-    let is_tag = |tag: &str| tag.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'.' | b'_' | b'-'));
-    let split = message.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
-    match split.filter(|(text, tag)| text.ends_with(' ') && (tag.contains('.') || *tag == "docutils") && is_tag(tag)) {
-        Some((text, tag)) => (text.trim_end(), tag),
-        None => (message, ""),
-    }
-}
-
-/// The value of the Python string literal that `text` starts with.
-pub(super) fn quoted(text: &str) -> Option<Cow<'_, str>> {
-    let quote = text.chars().next().filter(|quote| ['\'', '"'].contains(quote))?;
-    let body = text.get(1..)?;
-    if !body.contains('\\') {
-        return body.split_once(quote).map(|(value, _)| value.into());
-    }
-    let mut value = String::new();
-    let mut characters = body.chars();
-    loop {
-        match characters.next()? {
-            '\\' => match characters.next()? {
-                'n' => value.push(' '),
-                escaped @ ('\\' | '\'' | '"') => value.push(escaped),
-                other => value.extend(['\\', other]),
-            },
-            end if end == quote => return Some(value.into()),
-            character => value.push(character),
-        }
     }
 }
 

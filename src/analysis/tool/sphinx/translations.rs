@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::messages::Stage::{Intersphinx, Nitpicky, Reading, Resolving};
-use super::messages::{Miss, kind_of_role, quoted, split_tag};
+use super::missing::Stage::{Intersphinx, Nitpicky, Reading, Resolving};
+use super::missing::{Miss, kind_of_role, quoted, split_tag};
 use crate::analysis::model::warning::{Kind, Warning};
 use crate::analysis::text::{group, regex};
 

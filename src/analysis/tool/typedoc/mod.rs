@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{LogFormat, Parser, Tool};
+use super::description::{LogFormat, Parser, Tool};
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
 use crate::analysis::text::{compile, group, regex};
@@ -18,7 +18,7 @@ pub(crate) static TOOL: Tool = Tool {
         line_starts: LINE_STARTS,
         parser: || Box::<TypeDoc>::default(),
     }),
-    sources: &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "md"],
+    sources: place::SOURCE_EXTENSIONS,
     resolve: Some(|_, warnings, files| place::resolve(warnings, files)),
     setups: setup::SETUPS,
     ..Tool::new("typedoc")

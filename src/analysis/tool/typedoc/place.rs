@@ -9,11 +9,12 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::super::written;
-use super::TOOL;
 use crate::analysis::language::{FrontMatter, Language};
 use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
+
+pub(super) const SOURCE_EXTENSIONS: &[&str] = &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "md"];
 
 /// Only so many parts at the end of a name are compared.
 const MOST_PARTS: usize = 8;
@@ -77,7 +78,7 @@ fn all_classes(files: &dyn Files) -> HashSet<&str> {
 }
 
 fn is_source(path: &&&str) -> bool {
-    paths::extension(path).is_some_and(|extension| TOOL.sources.contains(&extension))
+    paths::extension(path).is_some_and(|extension| SOURCE_EXTENSIONS.contains(&extension))
 }
 
 fn unplaced_target(warning: &Warning) -> Option<&str> {

@@ -10,44 +10,9 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use super::CONFIGURATIONS;
-use crate::analysis::model::warning::{Check, Kind, Origin, Warning};
+use super::checks::{ANCHORS, FOOTNOTES, LINKS, NAMED_LINKS};
+use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, paths, percent_decoded, regex};
-
-pub(super) static LINKS: Check = Check {
-    subject: "links to files, since `validation` has `invalid_links` off",
-    by_default: true,
-    files: CONFIGURATIONS,
-    switch: |line| validation(line, &["invalid_links", "not_found", "validation"]),
-};
-
-pub(super) static ANCHORS: Check = Check {
-    subject: "anchors, since `validation` has `invalid_link_anchors` off",
-    by_default: true,
-    files: CONFIGURATIONS,
-    switch: |line| validation(line, &["invalid_link_anchors", "anchors", "validation"]),
-};
-
-static NAMED_LINKS: Check = Check {
-    subject: "links by name, which takes `validation.unresolved_references`",
-    by_default: false,
-    files: CONFIGURATIONS,
-    switch: |line| validation(line, &["unresolved_references"]),
-};
-
-static FOOTNOTES: Check = Check {
-    subject: "footnotes, which takes `validation.unresolved_footnotes`",
-    by_default: false,
-    files: CONFIGURATIONS,
-    switch: |line| validation(line, &["unresolved_footnotes"]),
-};
-
-/// `invalid_links = false`, `anchors: ignore`
-fn validation(line: &str, keys: &[&str]) -> Option<bool> {
-    let found =
-        regex!(r#"^\s*(?:\w+\.)*(?<key>\w+)\s*[:=]\s*["']?(?<value>true|false|ignore|info|warn)\b"#).captures(line)?;
-    keys.contains(&group(&found, "key")).then(|| !matches!(group(&found, "value"), "false" | "ignore"))
-}
 
 #[derive(Default)]
 pub(super) struct Drawing {

@@ -1,11 +1,14 @@
 //! Zensical, which builds MkDocs projects and draws each of its warnings as a box.
 
 mod boxes;
+mod checks;
 mod setup;
 
-use self::boxes::{ANCHORS, Drawing, LINKS};
+use self::boxes::Drawing;
+use self::checks::{ANCHORS, CONFIGURATIONS, LINKS};
+use super::description::{LogFormat, Parser, Tool};
 use super::mkdocs::settings::Settings;
-use super::{LogFormat, Parser, Tool, miss, python};
+use super::{miss, python};
 use crate::analysis::language::Members;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::{Origin, Warning};
@@ -31,9 +34,6 @@ const LINE_STARTS: &str = r"(?x)
     Build\ started | Build\ finished\ in | (?:No|[0-9]+)\ issues?\ found
     # Warning: page does not exist
     | Warning:\ (?:page|anchor|image|unresolved|unused|shadowed)";
-
-/// In the order in which Zensical looks for them.
-const CONFIGURATIONS: &[&str] = &["zensical.toml", "mkdocs.yml", "mkdocs.yaml"];
 
 #[derive(Default)]
 struct Zensical {

@@ -1,7 +1,6 @@
 //! How a project runs Zensical.
 
-use super::CONFIGURATIONS;
-use super::boxes::{ANCHORS, LINKS};
+use super::checks::{ANCHORS, CONFIGURATIONS, LINKS};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_python};
 use crate::analysis::tool::setup::project::{File, Project, quoted};

@@ -1,0 +1,40 @@
+//! What reading a log yields, and the receiver of it.
+
+use std::io;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Event<'a> {
+    /// The text from which the next lines are cut. One search of it can spare a search of each.
+    Ahead(&'a str),
+    /// The next lines were held back from earlier text.
+    Backlog,
+    /// A line that a command printed, without colours, prefix or line ending.
+    Output(&'a str),
+    /// A line of the command that is about to run.
+    Command(&'a str),
+    /// The front of this command's output is missing.
+    FrontDropped,
+    End(Status),
+    Checkout(&'a str),
+    MergedInto(&'a str),
+    TestMerge(&'a str),
+    NotALog(&'static str),
+}
+
+/// How a command ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Status {
+    #[default]
+    Unknown,
+    Failed,
+    /// Killed, cancelled or still running.
+    Interrupted,
+    Skipped,
+}
+
+pub(crate) trait Sink {
+    fn take(&mut self, event: Event<'_>);
+
+    /// Asked after each block. An error ends the reading.
+    fn check(&self) -> io::Result<()>;
+}
