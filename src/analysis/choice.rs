@@ -7,7 +7,8 @@ pub(crate) const MAX_NAME: usize = 200;
 
 /// The only item, if there is just one.
 pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
+    let first = items.next()?;
+    if items.next().is_some() { None } else { Some(first) }
 }
 
 /// The only path or anchor that is closest to what is written, and differs from it just by case or by typos.

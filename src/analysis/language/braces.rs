@@ -12,7 +12,7 @@ use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 
 /// Scopes that are deeper or longer-named are passed over, since every member repeats its scope's name.
-const LONGEST_SCOPE_NAME: usize = 400;
+const MAX_SCOPE_NAME_BYTES: usize = 400;
 
 pub(super) struct Syntax {
     /// Matches comments and literals. Where it has a group `literal`, the rest of the match is only context.
@@ -112,7 +112,7 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
         let token = bytes.get_mut(range).unwrap_or_default();
         let is_quoted = matches!(token, [b'"' | b'\'' | b'`' | b'/', ..]) && !matches!(token, [b'/', b'/' | b'*', ..]);
         token.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-        if let Some(last) = token.last_mut().filter(|_| is_quoted) {
+        if is_quoted && let Some(last) = token.last_mut() {
             *last = b'"';
         }
     }
@@ -136,9 +136,11 @@ pub(super) fn without_type_arguments(text: &str) -> String {
 /// The names after the commas of a statement that declares variables. A call or a list in it leaves that unclear.
 pub(super) fn further_names(statement: &str) -> Vec<&str> {
     let plain = without_type_arguments(statement);
+    if plain.contains(['(', ':']) {
+        return Vec::new();
+    }
     let names = regex!(r",[\s*&]*([A-Za-z_]\w*)\s*(?:\[[^\[\]]*\]|=[^,]*)?").captures_iter(&plain);
-    let is_clear = !plain.contains(['(', ':']);
-    names.filter(|_| is_clear).filter_map(|found| statement.get(found.get(1)?.range())).collect()
+    names.filter_map(|found| statement.get(found.get(1)?.range())).collect()
 }
 
 /// The names after `extends` and `implements` in a type's signature.
@@ -202,7 +204,10 @@ impl Walk<'_> {
                 continue;
             }
             let ends_here = || (self.syntax.ends_at_line_break)(last_visible, self.code.get(at..).unwrap_or_default());
-            if let Some(end) = line_break.take().filter(|_| brackets == 0 && ends_here()) {
+            if let Some(end) = line_break.take()
+                && brackets == 0
+                && ends_here()
+            {
                 self.end_statement(end, false);
             }
             last_visible = byte;
@@ -223,7 +228,7 @@ impl Walk<'_> {
     fn punctuation(&mut self, at: usize, byte: u8) {
         match byte {
             b'{' => {
-                let scope = self.end_statement(at, true).filter(|scope| scope.name.len() <= LONGEST_SCOPE_NAME);
+                let scope = self.end_statement(at, true).filter(|scope| scope.name.len() <= MAX_SCOPE_NAME_BYTES);
                 self.scopes.push(scope.unwrap_or(Scope {
                     name: String::new(),
                     noun: Noun::Function,
@@ -264,7 +269,7 @@ impl Walk<'_> {
         };
         let start = offset_in(self.code, text);
         let docs = passed.first().map_or(start, |&comment| comment.min(start))..start;
-        self.found.extend([own].into_iter().filter(|_| defines).chain(further_names).map(|own| Definition {
+        self.found.extend(defines.then_some(own).into_iter().chain(further_names).map(|own| Definition {
             parameters: parameters.clone(),
             docs: docs.clone(),
             signature: start..end,

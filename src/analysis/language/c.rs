@@ -75,7 +75,7 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
             _ => (Noun::Namespace, Block::Members),
         };
         // Without a block it is a forward declaration.
-        return declared(&found, noun, block).filter(|_| statement.opens_block);
+        return if statement.opens_block { declared(&found, noun, block) } else { None };
     }
     if let Some(found) = regex!(r"\b(?:using|concept)\s+(?<name>\w+)\s*=").captures(&plain) {
         return declared(&found, Noun::Type, Block::Code);

@@ -75,7 +75,10 @@ fn drop_indented_samples(text: &str, links: &mut Vec<Mention>) {
 }
 
 fn rst_in<'a>(block: &Directive<'a>, text: &'a str) -> Option<&'a str> {
-    let (first, last) = block.body.first().zip(block.body.last()).filter(|_| block.name == "eval-rst")?;
+    if block.name != "eval-rst" {
+        return None;
+    }
+    let (first, last) = (block.body.first()?, block.body.last()?);
     text.get(offset_in(text, first)..offset_in(text, last) + last.len())
 }
 
@@ -239,8 +242,8 @@ fn fences(text: &str) -> (Vec<Directive<'_>>, Vec<Range<usize>>) {
             }
         } else if let Some((_, directive)) = open.pop_if(|(opening, _)| closes(opening)) {
             directives.push(directive);
-        } else if let Some((name, argument)) =
-            info.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}')).filter(|_| !fence.is_empty())
+        } else if !fence.is_empty()
+            && let Some((name, argument)) = info.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'))
         {
             open.push((fence, Directive { name, argument: argument.trim(), body: Vec::new(), depth: open.len() }));
         } else if fence.starts_with(['`', '~']) && !info.contains('`') {

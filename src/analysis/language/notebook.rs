@@ -33,7 +33,10 @@ fn unwrapped(text: &str) -> String {
             in_code = line.contains("\"code\"");
         }
         let source = regex!(r#"^\s*"((?:[^"\\]|\\.)*?)(?:\\n)?",?\s*$"#).captures(line).and_then(|found| found.get(1));
-        let kept = source.filter(|_| !in_code).map_or(0..0, |source| source.range());
+        let kept = match source {
+            Some(source) if !in_code => source.range(),
+            _ => 0..0,
+        };
         plain.extend(std::iter::repeat_n(' ', kept.start));
         plain.push_str(line.get(kept.clone()).unwrap_or_default());
         plain.extend(line.bytes().skip(kept.end).map(|byte| if byte == b'\n' { '\n' } else { ' ' }));

@@ -62,7 +62,7 @@ fn definitions(text: &str) -> Vec<Definition> {
     for statement in statements(text) {
         let start = offset_in(text, statement.text);
         let end = start + statement.text.len();
-        if let Some((docstring, owner)) = statement.string.zip(definitions.last_mut()).filter(|_| follows_definition) {
+        if follows_definition && let Some((docstring, owner)) = statement.string.zip(definitions.last_mut()) {
             owner.docs = offset_in(text, docstring.trim_start())..end;
         }
         while scopes.pop_if(|(indent, ..)| *indent >= statement.indent).is_some() {}
@@ -92,7 +92,7 @@ fn definitions(text: &str) -> Vec<Definition> {
             scopes.push((statement.indent, name.clone(), keyword == "class" && !is_local));
         }
         if !is_local {
-            let before_value = statement.text.find('=').filter(|_| keyword.is_empty());
+            let before_value = if keyword.is_empty() { statement.text.find('=') } else { None };
             definitions.push(Definition {
                 docs: statement.comment.unwrap_or(start)..start,
                 signature: start..before_value.map_or(end, |length| start + length),

@@ -88,7 +88,10 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
         r"(?x) ^(?:(?:public|protected|private|static|readonly|abstract|override|declare|async|accessor|get|set)\s+)*
         \*? \s* \#? (?<name>[\w$]+) [?!]? \s* (?: (?<call>[(<]) | [:=,] | $ )"
     );
-    let found = member.captures(text).filter(|_| !matches!(statement.within, Noun::File | Noun::Namespace))?;
+    if matches!(statement.within, Noun::File | Noun::Namespace) {
+        return None;
+    }
+    let found = member.captures(text)?;
     let (noun, block) = match found.name("call") {
         Some(_) => (Noun::Method, Block::Code),
         None if statement.within == Noun::Enum => (Noun::Member, Block::Code),

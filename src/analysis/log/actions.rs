@@ -4,7 +4,7 @@ use super::event::{Event, Sink, Status};
 use crate::analysis::text::{group, regex};
 
 /// In bytes. A group that is longer than this is no echo of a step's script.
-const LONGEST_SCRIPT: usize = 256 << 10;
+const MAX_SCRIPT_BYTES: usize = 256 << 10;
 
 /// Every line of a job's log has this stamp, so it is worth telling without a regular expression.
 pub(super) fn after_time(line: &str) -> Option<&str> {
@@ -54,7 +54,7 @@ impl Envelope {
                 lines.extend([line, "\n"]);
                 if is_setting {
                     self.start_step(sink);
-                } else if lines.len() > LONGEST_SCRIPT {
+                } else if lines.len() > MAX_SCRIPT_BYTES {
                     self.close_group(sink);
                 }
             }

@@ -11,8 +11,8 @@ use super::event::{Event, Sink};
 use crate::analysis::text::regex;
 
 /// Programs that run side by side each have a prefix of their own.
-const MOST_PREFIXES: usize = 16;
-const LONGEST_PREFIX: usize = 200;
+const MAX_PREFIXES: usize = 16;
+const MAX_PREFIX_BYTES: usize = 200;
 
 /// Passes events on, with the prefixes taken off the output.
 pub(super) struct Unprefixed<'a, S> {
@@ -77,7 +77,7 @@ impl<'a, S> Unprefixed<'a, S> {
         // What fitted this line was wrong about it: Docusaurus' own `[INFO] [en] Creating …` shows that Maven has ended.
         self.prefixes.retain(|prefix| prefix.after_sample(line).is_none());
         self.learn(front);
-        self.bare_opening = line.as_bytes().first_chunk().copied().filter(|_| front.is_empty());
+        self.bare_opening = if front.is_empty() { line.as_bytes().first_chunk().copied() } else { None };
         rest
     }
 
@@ -88,7 +88,7 @@ impl<'a, S> Unprefixed<'a, S> {
             let sample = layers.trim_end();
             self.prefixes.push(Prefix { sample: sample.to_owned(), padding: layers.len() - sample.len() });
         }
-        self.prefixes.drain(..self.prefixes.len().saturating_sub(MOST_PREFIXES));
+        self.prefixes.drain(..self.prefixes.len().saturating_sub(MAX_PREFIXES));
     }
 }
 
@@ -131,7 +131,7 @@ fn first_piece(text: &str) -> Option<(char, &str)> {
 fn is_prefix(front: &str) -> bool {
     // `[INFO] `, `site:docs: `, `docs-1  | `, `manual> `, `12.345 `, `2:07:01 PM `, and MSBuild's `2>`
     let ending = regex!(r"(?:[\]:|│┃>»›]|[0-9][:.,][0-9]+(?:[Zs]| [AP]M)?)[ \t]+$|\S\t$|^ *[0-9]+>$");
-    front.len() <= LONGEST_PREFIX && ending.is_match(front) && !front.contains("...")
+    front.len() <= MAX_PREFIX_BYTES && ending.is_match(front) && !front.contains("...")
 }
 
 /// Drops the time that a runner puts before each line, its own lines included: Actions, GitLab, Jenkins. In the output

@@ -58,9 +58,9 @@ pub(crate) fn is_word(character: char) -> bool {
 
 /// Marks text from a log, a source file or a service as a quotation inside a note.
 pub(crate) fn quote(text: &str) -> String {
-    const LONGEST: usize = 200;
+    const MAX_CHARACTERS: usize = 200;
     let mut characters = text.trim().chars();
-    let kept: String = characters.by_ref().take(LONGEST).collect();
+    let kept: String = characters.by_ref().take(MAX_CHARACTERS).collect();
     let kept = kept.replace('`', "'").replace(char::is_control, " ");
     format!("`{kept}{}`", if characters.next().is_some() || kept.is_empty() { "…" } else { "" })
 }

@@ -83,8 +83,11 @@ impl Name {
 
     /// How many parts at the end the two have in common. An object and a path have none.
     pub(crate) fn shared_tail(&self, other: &Self) -> usize {
+        if self.is_object != other.is_object {
+            return 0;
+        }
         let lowercase = |text: &'_ String| text.to_lowercase();
-        let pairs = self.parts.iter().rev().zip(other.parts.iter().rev()).filter(|_| self.is_object == other.is_object);
+        let pairs = self.parts.iter().rev().zip(other.parts.iter().rev());
         pairs.take_while(|(a, b)| a == b || !self.is_object && lowercase(a) == lowercase(b)).count()
     }
 
@@ -95,8 +98,8 @@ impl Name {
     /// The name without its last part, then without two, and so on.
     pub(crate) fn parents(&self) -> impl Iterator<Item = Self> {
         /// No real name is deeper, and it bounds the work on one that is.
-        const DEEPEST: usize = 12;
-        let lengths = (1..self.parts.len()).rev().take(DEEPEST);
+        const MAX_PARENTS: usize = 12;
+        let lengths = (1..self.parts.len()).rev().take(MAX_PARENTS);
         lengths.map(|length| Self { parts: self.parts.iter().take(length).cloned().collect(), ..*self })
     }
 

@@ -217,9 +217,9 @@ pub(super) fn page_address(name: &str, as_folder: bool) -> String {
 
 /// Tests paths against patterns in the style of `.gitignore`. A pattern that is not valid matches nothing.
 pub(crate) fn matcher(patterns: &[&str]) -> impl Fn(&str) -> bool + use<> {
-    const MOST_PATTERNS: usize = 2000;
+    const MAX_PATTERNS: usize = 2000;
     let mut builder = ignore::gitignore::GitignoreBuilder::new(".");
-    for pattern in patterns.iter().take(MOST_PATTERNS) {
+    for pattern in patterns.iter().take(MAX_PATTERNS) {
         builder.add_line(None, pattern.trim()).ok();
     }
     let patterns = builder.build().ok();

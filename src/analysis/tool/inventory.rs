@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{TOOLS, Tool};
+use super::TOOLS;
+use super::description::Tool;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::SourceFile;

@@ -10,7 +10,7 @@ use crate::analysis::text::{group, regex};
 use crate::analysis::tool::written;
 
 /// More files than one real page includes.
-const MOST_INCLUDES: usize = 200;
+const MAX_INCLUDES: usize = 200;
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     // Two references with underscores in one paragraph are read as emphasis, and reported as `<em>id`.
@@ -95,10 +95,10 @@ impl<'a> Catalog<'a> {
     /// The log's path is absolute, or starts from the top of a repository that Antora cloned.
     fn in_repository(&self, file: &str) -> Option<&'a str> {
         /// Deeper than any real checkout.
-        const DEEPEST: usize = 64;
+        const MAX_PATH_DEPTH: usize = 64;
         let file = paths::normalise(file);
         let listed = self.files.paths();
-        paths::tails(&file).take(DEEPEST).find_map(|tail| listed.get(listed.binary_search(&tail).ok()?).copied())
+        paths::tails(&file).take(MAX_PATH_DEPTH).find_map(|tail| listed.get(listed.binary_search(&tail).ok()?).copied())
     }
 
     /// The next place at which the page, with all that it includes, writes the target.
@@ -115,7 +115,7 @@ impl<'a> Catalog<'a> {
                 return Some(place.clone());
             }
             earlier -= places.len();
-            let room = MOST_INCLUDES.saturating_sub(read.len());
+            let room = MAX_INCLUDES.saturating_sub(read.len());
             waiting.extend(document.includes.iter().take(room).filter(|included| read.insert(**included)));
         }
         None

@@ -131,7 +131,7 @@ impl<'a> Finder<'a> {
     /// Frees the identity of the base URL and, for an anchor, of its page's route. Returns that page.
     fn identify(&self, reference: &mut Reference) -> Option<&'a str> {
         let route = without_fragment(reference.identity());
-        let anchor = reference.identity().split_once('#').filter(|_| reference.kind == Kind::Anchor);
+        let anchor = if reference.kind == Kind::Anchor { reference.identity().split_once('#') } else { None };
         let Some((_, anchor)) = anchor else {
             reference.identity = Some(self.site.local(route).to_owned());
             return None;
@@ -151,7 +151,10 @@ fn first_written<'s>(links: &Links, mut spellings: impl Iterator<Item = &'s str>
 fn identify_file(reference: &mut Reference, origin: &Origin) {
     let target = percent_decoded(without_fragment(&reference.target));
     let is_relative_file = !target.starts_with(['/', '@']) && (is_markdown(&target) || reference.kind == Kind::File);
-    if let Some(file) = origin.file.as_deref().filter(|_| is_relative_file && reference.kind != Kind::Anchor) {
+    if is_relative_file
+        && reference.kind != Kind::Anchor
+        && let Some(file) = origin.file.as_deref()
+    {
         reference.identity = Some(paths::join(paths::folder(&file.replace('\\', "/")), &target));
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Site<'a> {
     /// it is the shortest beginning of them all that leaves the most routes of known pages.
     pub(super) fn for_run(mut self, locale: Option<&str>, routes: &[&str]) -> Self {
         /// More folders than a real base URL has.
-        const LONGEST: usize = 4;
+        const MAX_BASE_URL_FOLDERS: usize = 4;
         self.locale = locale.map(String::from);
         let begins_all =
             |base: &&str| routes.iter().all(|route| without_front(base, route.trim_matches('/')).is_some());
@@ -70,7 +70,7 @@ impl<'a> Site<'a> {
             return self;
         }
         let first = routes.first().map_or("", |route| route.trim_matches('/'));
-        let beginnings = first.match_indices('/').filter_map(|(end, _)| first.get(..end)).take(LONGEST);
+        let beginnings = first.match_indices('/').filter_map(|(end, _)| first.get(..end)).take(MAX_BASE_URL_FOLDERS);
         let known_below = |base: &&str| {
             let local = routes.iter().filter_map(|route| below(base, route.trim_matches('/')));
             local.filter(|route| self.candidates_for_local(route).iter().any(|page| page.is_exact)).count()
@@ -95,14 +95,14 @@ impl<'a> Site<'a> {
 
     fn candidates_for_local(&self, route: &str) -> Vec<Candidate<'a>> {
         /// More than a real site has versions and languages of one page.
-        const MOST: usize = 500;
+        const MAX_CANDIDATES: usize = 500;
         /// Deeper than any real route.
-        const DEEPEST: usize = 40;
+        const MAX_ROUTE_DEPTH: usize = 40;
         let route = route.strip_suffix(".html").unwrap_or(route);
         let mut candidates = Vec::new();
-        for tail in paths::tails(route).take(DEEPEST).chain([""]) {
+        for tail in paths::tails(route).take(MAX_ROUTE_DEPTH).chain([""]) {
             let front = route.strip_suffix(tail).unwrap_or_default().trim_end_matches('/');
-            let pages = self.pages.get(tail).into_iter().flatten().take(MOST);
+            let pages = self.pages.get(tail).into_iter().flatten().take(MAX_CANDIDATES);
             let (translations, mut originals): (Vec<_>, Vec<_>) = pages
                 .filter_map(|page| Some((page, self.without_locale(front, page)?)))
                 .partition(|(page, _)| page.locale.is_some());

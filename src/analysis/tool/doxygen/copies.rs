@@ -8,7 +8,7 @@ use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex, words};
 
 /// Copied text counts its lines on from the command, and few comments are longer.
-const LONGEST_COMMENT: usize = 30;
+const MAX_COMMENT_LINES: usize = 30;
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     drop_copied_references(warnings, files);
@@ -24,7 +24,7 @@ fn drop_copied_references(warnings: &mut Vec<Warning>, files: &dyn Files) {
             source_of(file, files).filter(|text| text.contains("copy")).unwrap_or_default().lines().collect()
         });
         let line = warning.origin.line?.get() as usize;
-        let mut above = lines.iter().take(line).rev().take(LONGEST_COMMENT);
+        let mut above = lines.iter().take(line).rev().take(MAX_COMMENT_LINES);
         let nearest =
             above.find(|line| line.contains(word) || regex!(r"[\\@]copy(?:doc|brief|details)\b").is_match(line));
         Some(!nearest?.contains(word) && !lines.get(line).is_some_and(|next| next.contains(word)))

@@ -38,7 +38,7 @@ const FIRST_STEP: &str = "Searching for include files...";
 const LAST_STEP: &str = "finished...";
 const ABORTING: &str = " (warning treated as error, aborting now)";
 /// How many components of a path are tried, from its end, to tell it from the progress that it interrupts.
-const DEEPEST_PATH: usize = 64;
+const MAX_PATH_DEPTH: usize = 64;
 
 #[derive(Default)]
 struct Doxygen {
@@ -189,7 +189,7 @@ fn file_in<'a>(front: &'a str, folders: &HashSet<String>) -> &'a str {
     if let Some(drive) = regex!(r"[A-Za-z]:[/\\]").find_iter(front).last() {
         return front.get(drive.start()..).unwrap_or(front);
     }
-    let tails = front.rmatch_indices('/').take(DEEPEST_PATH).filter_map(|(slash, _)| front.get(slash..));
+    let tails = front.rmatch_indices('/').take(MAX_PATH_DEPTH).filter_map(|(slash, _)| front.get(slash..));
     let in_known_folder = tails.filter(|tail| folders.contains(paths::folder(tail))).last();
     let after_words =
         || front.find('/').and_then(|slash| front.split_at_checked(slash)).filter(|(words, _)| words.contains(' '));

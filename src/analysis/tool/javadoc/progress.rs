@@ -125,7 +125,7 @@ impl Progress {
     pub(super) fn count(&mut self, count: &str, of_errors: bool) {
         let Invocation { has_started, reads_comments, .. } = self.current;
         if has_started || reads_comments || self.is_in_step || self.step_failed.is_some() {
-            if let Some(error) = self.current.first_error.clone().filter(|_| !reads_comments) {
+            if !reads_comments && let Some(error) = self.current.first_error.clone() {
                 self.failure = Some(Ending::Died(error));
             } else if count == DEFAULT_LIMIT {
                 self.failure.get_or_insert(Ending::Capped(RAISE_THE_LIMIT));

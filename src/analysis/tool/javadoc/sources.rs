@@ -67,8 +67,9 @@ fn defined_names(files: &dyn Files) -> HashSet<String> {
 /// Adds the parameters that stand in the next line.
 fn completed(reference: &str, next_line: &str) -> String {
     let rest = next_line.trim_start().trim_start_matches(['*', '/']).trim_start().split_once(')');
-    match rest.filter(|_| reference.contains('(') && !reference.contains(')')) {
-        Some((parameters, _)) => format!("{reference} {parameters})"),
-        None => reference.to_owned(),
+    let is_unclosed = reference.contains('(') && !reference.contains(')');
+    match rest {
+        Some((parameters, _)) if is_unclosed => format!("{reference} {parameters})"),
+        _ => reference.to_owned(),
     }
 }

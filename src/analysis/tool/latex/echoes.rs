@@ -23,9 +23,9 @@ fn drop_labels(own: &mut Vec<Warning>, others: &[&Warning]) {
     let mut pages_by_label: HashMap<String, Vec<String>> = HashMap::new();
     for (warning, reference) in others.iter().filter_map(|warning| Some((warning, warning.reference.as_ref()?))) {
         let file = warning.origin.file.as_deref().unwrap_or_default();
-        let page = match reference.identity().split_once('#').filter(|_| reference.kind == Kind::Anchor) {
-            Some((page, _)) => page.to_owned(),
-            None => paths::without_extension(&paths::normalise(file)).to_owned(),
+        let page = match reference.identity().split_once('#') {
+            Some((page, _)) if reference.kind == Kind::Anchor => page.to_owned(),
+            _ => paths::without_extension(&paths::normalise(file)).to_owned(),
         };
         pages_by_label.entry(comparable(&reference.target)).or_default().push(comparable(&page));
     }

@@ -133,7 +133,10 @@ fn link(page: &str, problem: &str, text: &str) -> Option<Warning> {
         r"(?x) ^an?\ (?:unrecognized\ )?(?:relative\ )?link\ '(?<target>.*?)',
         \ (?: (?<missing>but\ the\ target) | (?<unrecognized>it\ was\ left) | but\ the\ doc | but\ there\ is\ no\ such )"
     );
-    let found = written.captures(problem).filter(|_| !problem.ends_with("a footnote that is never referenced."))?;
+    if problem.ends_with("a footnote that is never referenced.") {
+        return None;
+    }
+    let found = written.captures(problem)?;
     let target = group(&found, "target");
     let is_absolute = target.starts_with(['/', '\\']);
     let file = match file_of(target) {

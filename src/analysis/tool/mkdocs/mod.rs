@@ -224,7 +224,9 @@ impl MkDocs {
         } else if let Some(page) = line.strip_prefix("_File_: `") {
             // The macros plugin prints a page's error as Markdown, publishes that, and goes on.
             self.failed_page = page.trim_end().trim_end_matches('`').replace('\\', "/");
-        } else if let Some(message) = line.strip_prefix("Warning: ").filter(|_| self.run.ending == Ending::CutShort) {
+        } else if self.run.ending == Ending::CutShort
+            && let Some(message) = line.strip_prefix("Warning: ")
+        {
             // Some Markdown extensions print rather than log.
             self.run.warnings.push(plugins::classify(message, ""));
         } else if line.starts_with(python::TRACEBACK) {

@@ -22,7 +22,10 @@ struct Project<'a> {
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     warnings.retain(|warning| !names_uninstalled_module(warning, files));
     // A patch alone may show the configuration on one side only, or without its docs folder.
-    let Some(project) = Project::best_for(warnings, files).filter(|_| files.is_whole()) else { return };
+    if !files.is_whole() {
+        return;
+    }
+    let Some(project) = Project::best_for(warnings, files) else { return };
     warnings.retain(|warning| !project.is_working_address(warning, files));
     let nav = project.nav_entries(files);
     let redirects = redirects::place(&project.settings, files);
@@ -49,7 +52,10 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
 
 /// A module that Python could not import, though the repository has it, is a fault of the build's environment.
 fn names_uninstalled_module(warning: &Warning, files: &dyn Files) -> bool {
-    let Some(module) = lacking_module(&warning.message).filter(|_| warning.reference.is_some()) else { return false };
+    if warning.reference.is_none() {
+        return false;
+    }
+    let Some(module) = lacking_module(&warning.message) else { return false };
     let path = module.replace('.', "/");
     [format!("{path}.py"), format!("{path}/__init__.py")].iter().any(|tail| !files.ending_with(tail).is_empty())
 }
@@ -73,8 +79,10 @@ impl<'a> Project<'a> {
 
     /// MkDocs remarks on a link such as `../winter/` and leaves it to the browser, which may well find a page there.
     fn is_working_address(&self, warning: &Warning, files: &dyn Files) -> bool {
-        let link = warning.reference.as_ref().filter(|_| warning.check == Some(&UNRECOGNIZED));
-        let Some((link, page)) = link.zip(warning.origin.file.as_deref()) else { return false };
+        if warning.check != Some(&UNRECOGNIZED) {
+            return false;
+        }
+        let (Some(link), Some(page)) = (&warning.reference, warning.origin.file.as_deref()) else { return false };
         let is_index = regex!(r"(?:^|/)(?:index|README)\.md$").is_match(page);
         let folder = if self.settings.pages_are_folders() && !is_index {
             paths::without_extension(page)

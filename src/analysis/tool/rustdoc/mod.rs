@@ -151,7 +151,9 @@ impl Rustdoc {
             self.is_recognised |= found.name("generated").is_some();
             self.has_finished |= self.is_recognised;
             self.is_running = false;
-        } else if let Some(logged) = self.logged.last().filter(|_| found.name("lint").is_some()) {
+        } else if found.name("lint").is_some()
+            && let Some(logged) = self.logged.last()
+        {
             self.denied_lints.insert(first_words(&logged.warning.message));
         }
     }

@@ -33,7 +33,7 @@ const fn suppressible(subject: &'static str, switch: fn(&str) -> Option<bool>) -
 /// A whole tag is unmistakable on any line of the list. Its first half alone is a common word.
 fn unless_named(line: &str, tag: &str) -> Option<bool> {
     let code = line.split('#').next()?;
-    let family = tag.split('.').next().filter(|_| code.contains("suppress_warnings"));
+    let family = if code.contains("suppress_warnings") { tag.split('.').next() } else { None };
     let mut names = code.split(['"', '\'']).skip(1).step_by(2);
     names.any(|name| name == tag || Some(name.trim_end_matches(".*")) == family).then_some(false)
 }

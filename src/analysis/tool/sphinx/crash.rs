@@ -21,7 +21,7 @@ pub(super) enum Cause<'a> {
 }
 
 /// In bytes: room for a long traceback.
-const LONGEST_DETAILS: usize = 64 << 10;
+const MAX_DETAILS_BYTES: usize = 64 << 10;
 
 impl Crash {
     /// From Sphinx 8.2 on, most reports have no heading of their own.
@@ -49,7 +49,7 @@ impl Crash {
             self.reason = format!("SphinxWarning: {line}");
         } else if self.reason.contains("SphinxWarning: ") {
             self.details.extend([line, "\n"]);
-            self.is_over = self.details.len() > LONGEST_DETAILS;
+            self.is_over = self.details.len() > MAX_DETAILS_BYTES;
         } else if python::is_exception(line) {
             line.clone_into(&mut self.reason);
         } else if self.reason.ends_with("error:") || self.reason.ends_with("):") {

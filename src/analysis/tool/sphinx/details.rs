@@ -44,7 +44,9 @@ impl Details {
             Self::Include(file @ None) => {
                 *file =
                     line.split_once("No such file or directory: ").and_then(|(_, file)| quoted(file)).map(String::from);
-                if let Some(warning) = run.warnings.last_mut().filter(|_| file.is_some()) {
+                if file.is_some()
+                    && let Some(warning) = run.warnings.last_mut()
+                {
                     warning.message.extend([" ", line.trim()]);
                 }
             }

@@ -32,7 +32,7 @@ impl Locations {
         let (source, line) = table.or(source.strip_suffix(":<translated>")).map_or((source, line), split_line);
         let last = self.last.take().filter(|(last, _)| last == source);
         let (_, place) = self.last.insert(last.unwrap_or_else(|| (source.to_owned(), of_source(source))));
-        let line = Line::parse(line).filter(|_| !place.on_every_page);
+        let line = if place.on_every_page { None } else { Line::parse(line) };
         Location { origin: Origin { line, ..place.origin.clone() }, in_table: table.is_some(), ..*place }
     }
 }

@@ -166,7 +166,7 @@ impl Sphinx {
     fn other_line(&mut self, line: &str) {
         let is_open =
             self.progress.is_running(&self.run) || self.run.ending == Ending::Unknown && self.progress.confirmed;
-        self.crash = Crash::opened_by(line).filter(|_| is_open || line.contains("treated as error"));
+        self.crash = if is_open || line.contains("treated as error") { Crash::opened_by(line) } else { None };
         if let (Some(details), None) = (&mut self.details, &self.crash) {
             details.read(line, &mut self.run);
         }

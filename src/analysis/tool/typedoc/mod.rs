@@ -117,7 +117,8 @@ impl Parser for TypeDoc {
         if !self.is_recognised {
             return Vec::new();
         }
-        let ending = match self.error.or(self.compile_error.filter(|_| !self.is_closed)) {
+        let error = if self.is_closed { self.error } else { self.error.or(self.compile_error) };
+        let ending = match error {
             Some(error) => Ending::Died(error),
             None if self.is_closed => Ending::with_count(self.counted, self.read),
             // Only the newer versions always count their warnings at the end.
@@ -149,7 +150,7 @@ impl TypeDoc {
         (self.is_recognised, self.is_closed, self.is_old) = (true, true, Some(false));
         let compile_error = self.compile_error.take();
         // Another program's `[error]` lines do not count.
-        self.error = compile_error.or(self.error.take()).filter(|_| has_errors);
+        self.error = if has_errors { compile_error.or(self.error.take()) } else { None };
     }
 
     fn problem(&mut self, front: &str, message: &str, is_error: bool) {

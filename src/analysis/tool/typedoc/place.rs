@@ -17,10 +17,10 @@ use crate::analysis::text::{group, paths, regex};
 pub(super) const SOURCE_EXTENSIONS: &[&str] = &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "md"];
 
 /// Only so many parts at the end of a name are compared.
-const MOST_PARTS: usize = 8;
+const MAX_PARTS: usize = 8;
 
 /// Of the members with one name and one link, only so many are looked at for each warning.
-const MOST_NAMESAKES: usize = 100;
+const MAX_NAMESAKES: usize = 100;
 
 const ANY_CLASS: &str = "*";
 
@@ -49,7 +49,7 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
         let is_inherited =
             class_of(&warning, &key).is_some_and(|class| classes.get_or_init(|| all_classes(files)).contains(&*class));
         let is_taken_by_other = |place| taken.get(place).is_some_and(|owner| *owner != warning.origin.owner);
-        if is_inherited && places.iter().take(MOST_NAMESAKES).any(is_taken_by_other) {
+        if is_inherited && places.iter().take(MAX_NAMESAKES).any(is_taken_by_other) {
             continue;
         }
         // Once each such link has its warning, any further one is about a copy of its comment.
@@ -82,7 +82,10 @@ fn is_source(path: &&&str) -> bool {
 }
 
 fn unplaced_target(warning: &Warning) -> Option<&str> {
-    warning.reference.as_ref().filter(|_| warning.origin.line.is_none()).map(|reference| reference.target.as_str())
+    if warning.origin.line.is_some() {
+        return None;
+    }
+    warning.reference.as_ref().map(|reference| reference.target.as_str())
 }
 
 fn key(warning: &Warning, links: &HashMap<Key, VecDeque<Origin>>) -> Option<Key> {
@@ -110,7 +113,10 @@ fn links_to(targets: &HashSet<&str>, files: &dyn Files) -> HashMap<Key, VecDeque
         let text = files.text(path).filter(|text| text.contains("{@") || text.contains("](")).unwrap_or_default();
         let mut references = written::references(path, text);
         references.retain(|(target, _)| targets.contains(target));
-        let Some(language) = Language::of(path).filter(|_| !references.is_empty()) else { continue };
+        if references.is_empty() {
+            continue;
+        }
+        let Some(language) = Language::of(path) else { continue };
         // A document goes by the title in its front matter, if it has one.
         let title = FrontMatter::of(text).text("title");
         let file_name = title.as_deref().unwrap_or(paths::without_extension(path));
@@ -135,7 +141,7 @@ fn links_to(targets: &HashSet<&str>, files: &dyn Files) -> HashMap<Key, VecDeque
 }
 
 fn parts(name: &str) -> Vec<String> {
-    let from_the_end = name.rsplit(['.', '/']).filter(|part| !part.is_empty()).take(MOST_PARTS);
+    let from_the_end = name.rsplit(['.', '/']).filter(|part| !part.is_empty()).take(MAX_PARTS);
     let mut parts: Vec<_> = from_the_end.map(str::to_owned).collect();
     parts.reverse();
     parts

@@ -92,7 +92,7 @@ impl Zensical {
                     "{line}, with no count of issues. Is standard error saved, and validation on?"
                 )),
             };
-        } else if let Some(message) = line.strip_prefix("WARNING -  ").filter(|_| has_started) {
+        } else if has_started && let Some(message) = line.strip_prefix("WARNING -  ") {
             // WARNING -  Redirect target 'a.md' does not exist!
             self.run.warnings.push(miss::classify(message, Origin::default()));
         } else if line.contains("/zensical/") && line.trim_start().starts_with("File \"") {
