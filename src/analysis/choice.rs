@@ -2,7 +2,7 @@
 
 use crate::analysis::text::paths;
 
-/// The bytes of the longest name in which a typo is looked for.
+/// Typos are not looked for in a name with more bytes than this.
 pub(crate) const MAX_NAME: usize = 200;
 
 /// The only item, if there is just one.

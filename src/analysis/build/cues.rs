@@ -1,4 +1,5 @@
-//! Finds the lines that wake a parser, with one pass for all the tools that are still asleep.
+//! Finds the cues that start a tool's parser. A parser is asleep until a line holds one of its cues, and one search
+//! covers all sleeping parsers.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -17,9 +18,10 @@ type NamedFormat = (&'static str, &'static LogFormat);
 pub(super) struct Cues {
     asleep: Vec<NamedFormat>,
     search: Rc<[Regex]>,
-    /// By the names of the sleeping tools. Each of a job's many commands wakes much the same ones.
+    /// The searches compiled so far, keyed by the names of the sleeping tools. A job has many commands, and most wake
+    /// the same tools.
     compiled: HashMap<Vec<&'static str>, Rc<[Regex]>>,
-    /// `false` while the text ahead is known to hold none.
+    /// `false` while the current block is known to hold no cue.
     may_follow: bool,
 }
 

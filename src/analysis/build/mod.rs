@@ -11,9 +11,10 @@ use crate::analysis::model::run::Run;
 pub(crate) struct Build {
     /// The job or project, by which the two sides' builds are paired.
     pub(crate) name: Option<String>,
-    /// The job or one of its commands failed. The edge sets this where the service says so and the log does not.
+    /// The job or one of its commands failed. The caller also sets this if the CI service reports a failure that the
+    /// log does not show.
     pub(crate) failed: bool,
-    /// The log or the edge would have told of a failure. Of a plain file, nobody knows how its command ended.
+    /// The log or the CI service would have reported a failure. A plain log file does not show how its command ended.
     pub(crate) has_exit_status: bool,
     /// The build stopped on purpose, by Read the Docs' exit status 183.
     pub(crate) skipped: bool,
@@ -24,7 +25,7 @@ pub(crate) struct Build {
     pub(crate) runs: Vec<Run>,
     /// The folder that the repository was checked out in.
     pub(crate) checkout: Option<String>,
-    /// What the file is instead, if it is plainly no log.
+    /// What kind of file it is, if it is clearly not a log.
     pub(crate) not_a_log: Option<&'static str>,
 }
 

@@ -15,7 +15,7 @@ use crate::analysis::text::compile;
 use crate::analysis::tool::{Parser, log_formats, pattern};
 
 impl Build {
-    /// Fails only on I/O and on size: any text at all is a build, if perhaps one without runs.
+    /// Fails only on an I/O error or a size limit. Any text is a valid build, although it may have no runs.
     pub(crate) fn read(log: impl Read, patterns: &[Pattern]) -> io::Result<Self> {
         static LINE_STARTS: LazyLock<Regex> = LazyLock::new(|| {
             let starts = log_formats().map(|(_, format)| format!("(?:{})", format.line_starts));

@@ -71,7 +71,7 @@ pub(crate) fn definitions_with_ids(text: &str, prefix: &str, separator: &str) ->
             if !has_own_id && !names_id {
                 definitions.push(Definition::new(Kind::Label, Noun::Heading, ids.next(title), at));
             }
-            // A reference may also give the title, if that has a space or a capital.
+            // A reference may also name a section by its title, if the title has a space or a capital letter.
             if title.contains(|character: char| character == ' ' || character.is_uppercase()) {
                 definitions.push(Definition::new(Kind::Label, Noun::SectionTitle, title, at));
             }

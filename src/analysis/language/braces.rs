@@ -11,7 +11,7 @@ use super::offsets::offset_in;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::{group, regex};
 
-/// Scopes that are deeper or longer-named are passed over, since every member repeats its scope's name.
+/// A scope with a longer qualified name is skipped, because the name is copied into each of its members.
 const MAX_SCOPE_NAME_BYTES: usize = 400;
 
 pub(super) struct Syntax {
@@ -28,11 +28,11 @@ pub(super) struct Syntax {
 pub(super) struct Statement<'a> {
     pub(super) text: &'a str,
     pub(super) opens_block: bool,
-    /// What the declaration around it is; [`Noun::File`] at the top.
+    /// The sort of the enclosing declaration, or [`Noun::File`] at the top level.
     pub(super) within: Noun,
-    /// The unqualified name of the declaration around it.
+    /// The unqualified name of the enclosing declaration.
     pub(super) parent: &'a str,
-    /// It is an item of a [`Block::List`].
+    /// The statement is an item of a [`Block::List`].
     pub(super) is_listed: bool,
 }
 
@@ -92,7 +92,8 @@ impl Syntax {
         walk.found
     }
 
-    /// The code alone, at its own offsets, and where each documentation comment starts.
+    /// Returns the text with comments, literals and decoration blanked out, and the offset of each documentation
+    /// comment.
     fn blank_out(&self, text: &str) -> (String, Vec<usize>) {
         let tokens = (self.opaque)().captures_iter(text).filter_map(|found| found.name("literal").or(found.get(0)));
         let tokens: Vec<_> = tokens.collect();
@@ -104,8 +105,8 @@ impl Syntax {
     }
 }
 
-/// Each range becomes spaces, but for its line breaks. A quoted literal leaves one `"` at its end, so
-/// that a statement which ends in one does not look unfinished.
+/// Replaces each range by spaces and keeps its line breaks. A quoted literal leaves one `"` at its end, so that a
+/// statement which ends in a literal does not look unfinished.
 fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     let mut bytes = text.as_bytes().to_vec();
     for range in ranges {
@@ -119,7 +120,7 @@ fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     String::from_utf8(bytes).unwrap_or_default()
 }
 
-/// The text with all between angle brackets blanked out, for the languages that put types there.
+/// Blanks out everything between angle brackets, such as the `<T>` of `List<T>`.
 pub(super) fn without_type_arguments(text: &str) -> String {
     let mut depth = 0_usize;
     let mut previous = b' ';
@@ -133,7 +134,8 @@ pub(super) fn without_type_arguments(text: &str) -> String {
     String::from_utf8(bytes.collect()).unwrap_or_default()
 }
 
-/// The names after the commas of a statement that declares variables. A call or a list in it leaves that unclear.
+/// The variables after the first that a statement declares: `b` in `int a, b`. A statement with `(` or `:` yields none,
+/// because its commas may separate something else.
 pub(super) fn further_names(statement: &str) -> Vec<&str> {
     let plain = without_type_arguments(statement);
     if plain.contains(['(', ':']) {
@@ -177,7 +179,7 @@ pub(super) fn parameter_types(text: &str) -> String {
 }
 
 struct Scope {
-    /// Qualified.
+    /// The qualified name of the declaration that opened the scope.
     name: String,
     noun: Noun,
     block: Block,

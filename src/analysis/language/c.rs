@@ -74,7 +74,7 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
             "enum" => (Noun::Enum, Block::List),
             _ => (Noun::Namespace, Block::Members),
         };
-        // Without a block it is a forward declaration.
+        // A type without a block, such as `class Kiln;`, is only a forward declaration.
         return if statement.opens_block { declared(&found, noun, block) } else { None };
     }
     if let Some(found) = regex!(r"\b(?:using|concept)\s+(?<name>\w+)\s*=").captures(&plain) {

@@ -24,7 +24,7 @@ fn values(text: &str) -> Vec<Mention> {
     captured(values, text, Kind::Page).collect()
 }
 
-/// Only the text after `msgstr` is built. That after `msgid` is a copy of the page's.
+/// Only the text after `msgstr` is built. The text after `msgid` is a copy of the original page.
 fn translations(text: &str) -> Vec<Mention> {
     let mut is_translation = false;
     in_lines(text, |line| {

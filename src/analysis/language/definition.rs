@@ -9,13 +9,14 @@ use crate::analysis::model::warning::Kind;
 pub(crate) struct Definition {
     pub(crate) kind: Kind,
     pub(crate) noun: Noun,
-    /// What a reference has to say. For an object: qualified within the file, without parameters, parts joined by `.`.
+    /// The name that a reference must write. An object's name is qualified within the file, has no parameters, and has
+    /// its parts joined by `.`.
     pub(crate) name: String,
     /// The types that tell overloads apart, as a reference writes them between its parentheses.
     pub(crate) parameters: Option<String>,
-    /// The offset of an object's own name. For anything else, it is that of any byte on the line that gives the name.
+    /// For an object, the offset of its name. For any other definition, an offset on the line that gives the name.
     pub(crate) at: usize,
-    /// The bytes of an object's documentation, from where a tool counts its lines. Empty for anything else.
+    /// The span of an object's documentation. A tool counts lines from its start. Empty for any other definition.
     pub(crate) docs: Range<usize>,
     /// The bytes that declare an object, without its body or value. Empty for anything else.
     pub(crate) signature: Range<usize>,
@@ -26,7 +27,7 @@ pub(crate) struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Members {
     None,
-    /// The public ones that have documentation.
+    /// The public members that have documentation.
     Described,
     Public,
 }

@@ -6,8 +6,8 @@ use super::noun::Noun;
 
 pub(crate) struct Language {
     pub(crate) extensions: &'static [&'static str],
-    /// Everything in a file that is written like a reference. Where none fits a warning, its target is searched as
-    /// plain text, so a language need only list what would otherwise be confused with prose or code.
+    /// Finds everything in a file that is written like a reference. If no mention fits a warning, the warning's target
+    /// is searched as plain text. So a language need only list what could be confused with prose or code.
     pub(crate) mentions: fn(text: &str) -> Vec<Mention>,
     /// Everything in a file that a reference can point at.
     pub(crate) definitions: fn(text: &str) -> Vec<Definition>,
@@ -19,17 +19,18 @@ pub(crate) struct Language {
     pub(crate) is_internal: fn(Noun, front: &str) -> bool,
     /// Words in an object's documentation that keep it out of the docs.
     pub(crate) hiding_tags: &'static [&'static str],
-    /// Whether a file can use the short name of what another defines, without importing it.
+    /// Whether the file `path` can use the short name of something that `other` defines, without importing it.
     pub(crate) sees: fn(path: &str, other: &str) -> bool,
     /// Whether any file can reach the type with this signature by the name that its definition has.
     pub(crate) is_global: Option<fn(signature: &str) -> bool>,
     /// The types whose members a reference can reach through the type with this signature.
     pub(crate) supertypes: Option<fn(signature: &str) -> Vec<String>>,
-    /// A file is a page of its own, so a path in a link starts from its folder.
+    /// Each file in this language is a page, so a relative link starts from the file's folder.
     pub(crate) is_page: bool,
-    /// A file is a program. There can be far more of that than of pages, so it is parsed only where a search leads.
+    /// Files in this language are program code. A repository can have far more code than pages, so a file is parsed
+    /// only when a search finds something in it.
     pub(crate) is_code: bool,
-    /// A file is read on behalf of a page, and a tool reports its references under that page's name.
+    /// Files in this language hold data for a page, and a tool reports their references under that page's name.
     pub(crate) is_data: bool,
     /// Turns the line that a tool prints into a line of the file, where the two differ.
     pub(crate) file_line: fn(text: &str, printed: u32) -> u32,

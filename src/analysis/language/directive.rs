@@ -43,7 +43,7 @@ pub(super) struct Directive<'a> {
     pub(super) name: &'a str,
     pub(super) argument: &'a str,
     pub(super) body: Vec<&'a str>,
-    /// Greater than that of any directive around it.
+    /// How deeply the directive is nested. The number is greater than that of any enclosing directive.
     pub(super) depth: usize,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Directive<'a> {
         options.map(|(option, value)| (option, value.trim())).filter(|(_, value)| !value.is_empty())
     }
 
-    /// A bare `:members:` asks for all of them. One that lists names makes an entry of each instead.
+    /// A bare `:members:` asks for all members. `:members: a, b` makes an entry for each listed name instead.
     fn members(&self) -> Members {
         let has_flag = |flag: &str| self.body.iter().any(|line| line.trim() == flag);
         match (has_flag(":members:"), has_flag(":undoc-members:")) {
@@ -134,7 +134,7 @@ pub(super) fn directive_definitions<'a>(
             let members = if written == directive.object() { directive.members() } else { Members::None };
             definitions.push(Definition { members, ..Definition::new(kind, noun, name, offset_in(text, written)) });
         };
-        // A name that starts with the current module's package is already whole.
+        // A name that starts with the current module's package is already fully qualified.
         let within = |name: &str| if name.split('.').next() == module.split('.').next() { "" } else { module };
         match directive.name.rsplit(':').next().unwrap_or_default() {
             "glossary" => {

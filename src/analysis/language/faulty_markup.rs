@@ -1,4 +1,5 @@
-//! Link markup in reST that docutils complains of without naming a target. Each fault is known by a sign.
+//! Faulty link markup in reST that docutils reports without naming a target. Each kind of fault is identified by a
+//! sign: the characters that are typical of it.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ pub(crate) const ANONYMOUS_LINK: &str = "__";
 /// `.. _care`, without its colon.
 pub(crate) const LINK_TARGET: &str = ".. _";
 
-/// The markup in a text that a complaint about this sign may mean.
+/// The spans of the markup in `text` that a warning with this sign may be about.
 pub(crate) fn candidates(sign: &str, text: &str) -> Vec<Range<usize>> {
     let pattern = match sign {
         ROLE_WITH_SUFFIX => regex!(r"(:[\w:+.-]+:`[^`]+`(?:__?|:[\w:+.-]+:)|`[^`]+`:[\w:+.-]+:__?)"),

@@ -46,7 +46,7 @@ impl<'a> FrontMatter<'a> {
         }
     }
 
-    /// The words of a setting that is a list, or its one word.
+    /// The strings of a setting that is a list. A single value counts as a list of one.
     pub(crate) fn texts(&self, key: &str) -> Vec<String> {
         match self.get(key) {
             Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).map(String::from).collect(),
@@ -72,7 +72,8 @@ impl<'a> Block<'a> {
     fn of(text: &'a str) -> Option<Self> {
         let (first, rest) = text.trim_start_matches('\u{feff}').split_once('\n')?;
         let mark = Some(first.trim_end()).filter(|mark| ["---", "+++"].contains(mark))?;
-        // A rule may start a page too, and then a heading or a paragraph follows the blank line below it.
+        // A page may also start with a horizontal rule. Then a blank line follows, and after that a heading or a
+        // paragraph.
         let first_word = rest.split_whitespace().next()?;
         if rest.lines().next()?.trim().is_empty() && !first_word.ends_with(':') && mark == "---" {
             return None;
@@ -87,7 +88,8 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The Markdown parser's own option would also take what stands between two rules further down for front matter.
+/// The page without its front matter. The Markdown parser's own option is not used, because it also takes the text
+/// between two later horizontal rules for front matter.
 pub(crate) fn after_front_matter(text: &str) -> &str {
     Block::of(text).and_then(|block| block.body).unwrap_or(text.trim_start_matches('\u{feff}'))
 }

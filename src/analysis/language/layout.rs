@@ -16,7 +16,8 @@ pub(crate) struct Table {
     pub(crate) layout: Layout,
 }
 
-/// In the order of the text. Where the text is only some parts of a page, `may_lack_borders` lets rows alone count.
+/// The tables in `text`, in order. Set `may_lack_borders` if `text` is only part of a page: rows then count as a table
+/// even without a border.
 pub(crate) fn tables(text: &str, may_lack_borders: bool) -> Vec<Table> {
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let mut tables = Vec::new();
@@ -54,7 +55,8 @@ fn grid_table(lines: &[&str], may_lack_borders: bool) -> Option<(usize, Layout)>
     Some((rows.len(), Layout::GridTable { edges }))
 }
 
-/// The same for a simple table, which ends at the first border that a blank line follows.
+/// The number of lines and the layout of the simple table that starts on the first line. A simple table ends at the
+/// first border that a blank line follows.
 fn simple_table(lines: &[&str]) -> Option<(usize, Layout)> {
     // ====== =====
     let is_border = |line: &str| regex!(r"^[\s*/#:!>-]*=+( +=+)+\s*$").is_match(line);

@@ -56,8 +56,8 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     mentions
 }
 
-/// Drops each link in an indented sample whose target the page's prose has too. If a log reports a target that stands
-/// only there, the tool has shown that it takes the indented text for prose.
+/// Drops a link in an indented code sample if the page's prose has a link to the same target. Other indented links
+/// stay: if a log reports such a target, the tool must have read the indented text as prose.
 fn drop_indented_samples(text: &str, links: &mut Vec<Mention>) {
     let is_indented = |line: &str| line.starts_with('\t') || line.contains("    ");
     let indented = lines_with_offsets(text).filter(|(_, line)| is_indented(line));
@@ -82,7 +82,7 @@ fn rst_in<'a>(block: &Directive<'a>, text: &'a str) -> Option<&'a str> {
     text.get(offset_in(text, first)..offset_in(text, last) + last.len())
 }
 
-/// What docstrings in Markdown hold too.
+/// The links and API references in Markdown text, which may be a page or a docstring.
 pub(super) fn links(text: &str) -> Vec<Mention> {
     let mut mentions = Vec::new();
     let destinations = [
@@ -157,7 +157,7 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
         let names = pattern.captures_iter(text).filter_map(|found| found.get(1));
         definitions.extend(names.map(|name| Definition::new(kind, noun, name.as_str(), name.start())));
     }
-    // mkdocstrings shows an object's members unasked.
+    // mkdocstrings shows an object's members by default.
     definitions.iter_mut().filter(|it| it.noun == Noun::Entry).for_each(|entry| entry.members = Members::Described);
     definitions.extend(doxygen::definitions(text));
     let (directives, samples) = fences(text);
@@ -169,7 +169,7 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
     headings(text).into_iter().chain(own_addresses(text)).chain(definitions).collect()
 }
 
-/// The front matter by which a page goes by another name than its file's.
+/// The `slug` and `id` in the front matter, which give a page another name than that of its file.
 fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
     let settings = FrontMatter::of(text);
     [("slug", Noun::Slug), ("id", Noun::DocumentId)].into_iter().filter_map(move |(key, noun)| {
@@ -185,13 +185,14 @@ pub(crate) fn route_of(path: &str) -> Option<String> {
     Some(format!("{}.{extension}", if is_index { paths::folder(&page) } else { &page }))
 }
 
-/// A number that starts a date or a version, such as `1.2-notes`, stays.
+/// Removes the numbers that only sort files, such as `01-`. A number that starts a date or a version, as in
+/// `1.2-notes`, stays.
 pub(crate) fn without_sort_numbers(path: &str) -> Cow<'_, str> {
     regex!(r"(^|/)[0-9]+\s*[-_.]+\s*([^-_.\s0-9/])").replace_all(path, "$1$2")
 }
 
-/// Each heading without an id of its own, under every id that the usual renderers may give it. A log's broken link is
-/// matched with these, and a fix takes its id from the project's own settings.
+/// Defines each heading that has no explicit id, once for every id that the usual renderers may give it. These ids
+/// serve only to match a log's broken link. A fix takes its id from the project's own settings.
 fn headings(text: &str) -> Vec<Definition> {
     let mut definitions = Vec::new();
     let (mut in_github, mut in_python) = (Numbering::default(), Numbering::default());

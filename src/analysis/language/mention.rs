@@ -13,13 +13,13 @@ pub(crate) struct Mention {
 }
 
 impl Mention {
-    /// `target` is a slice of `text`.
+    /// The mention of `target`, which must be a slice of `text`.
     pub(super) fn of(text: &str, target: &str, kind: Kind) -> Self {
         let start = offset_in(text, target);
         Self { span: start..start + target.len(), kind }
     }
 
-    /// From a part of a text to the whole.
+    /// Converts a span within a slice to a span within the whole text. The slice starts at `offset`.
     pub(super) fn moved_by(self, offset: usize) -> Self {
         Self { span: self.span.start + offset..self.span.end + offset, ..self }
     }

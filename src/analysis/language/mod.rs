@@ -65,7 +65,7 @@ impl Kind {
         if self.is_object() { Name::object(text) } else { Name::path(text) }
     }
 
-    /// A link of any kind is read both ways, since `tally.inc` may be a file or a method.
+    /// A name of the kind `Any` is read both as a path and as an object, since `tally.inc` may be a file or a method.
     pub(crate) fn names(self, text: &str) -> impl Iterator<Item = Name> + use<> {
         [self.name(text)].into_iter().chain((self == Self::Any).then(|| Name::object(text)))
     }

@@ -12,7 +12,7 @@ pub(super) static LANGUAGE: Language = Language {
     ..Language::new(&["ipynb"], |text| markdown::mentions(&unwrapped(text)), definitions)
 };
 
-/// MyST-NB reports a cell's number times this, plus a line in the cell.
+/// MyST-NB reports a line as the cell's number times this factor, plus the line within the cell.
 const CELL: u32 = 10_000;
 
 fn definitions(text: &str) -> Vec<Definition> {
@@ -47,7 +47,7 @@ fn unwrapped(text: &str) -> String {
 fn file_line(text: &str, printed: u32) -> u32 {
     let Some(cell) = (printed / CELL).checked_sub(1) else { return printed };
     let mut sources = text.lines().zip(1..).filter(|(line, _)| line.trim_start().starts_with("\"source\":"));
-    // The line in the cell is one too high, which the line of `"source": [` makes up for.
+    // MyST-NB's line within the cell is one too high. Cell lines start one line below `"source": [`.
     sources
         .nth(cell as usize)
         .map_or(printed, |(_, number): (_, u32)| number.saturating_add((printed % CELL).saturating_sub(1)))

@@ -29,9 +29,9 @@ pub(crate) enum Noun {
     Option,
     /// A directive that puts an object into the docs: `.. autofunction:: kiln.fire`.
     Entry,
-    /// One that puts a module there. Short names after it start from that module.
+    /// A directive that puts a module into the docs. Short names after the directive start from that module.
     ModuleEntry,
-    /// It only says where short names start from: `.. currentmodule:: kiln`.
+    /// A directive that only says where short names start from: `.. currentmodule:: kiln`.
     CurrentModule,
     Module,
     Namespace,
@@ -63,7 +63,7 @@ impl Noun {
         matches!(self, Self::Method | Self::Field | Self::Property | Self::Attribute | Self::Member | Self::Variant)
     }
 
-    /// Whether a reference can point at it.
+    /// Whether a reference can point at a definition of this sort.
     pub(crate) fn is_target(self) -> bool {
         self != Self::CurrentModule
     }

@@ -11,7 +11,7 @@ pub(super) fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &st
     })
 }
 
-/// `ranges` are in order and do not overlap.
+/// Whether one of the `ranges` contains `offset`. The ranges must be in order and must not overlap.
 pub(super) fn is_within(ranges: &[Range<usize>], offset: usize) -> bool {
     ranges.get(ranges.partition_point(|range| range.end <= offset)).is_some_and(|range| range.contains(&offset))
 }

@@ -111,9 +111,9 @@ fn definitions(text: &str) -> Vec<Definition> {
 struct Statement<'a> {
     text: &'a str,
     indent: usize,
-    /// The contents, if it is only a string.
+    /// The contents of the string, if the line is nothing but a string literal.
     string: Option<&'a str>,
-    /// Where the `#:` comment above it starts.
+    /// Where the `#:` comment above the line starts.
     comment: Option<usize>,
 }
 

@@ -85,8 +85,8 @@ pub(crate) fn raw_html(text: &str) -> Outline {
     outline
 }
 
-/// The text that is shown as it is, or not at all: what is indented below `Like this::`, `.. code-block:: rst` or a
-/// comment.
+/// The spans of code samples and comments, in which markup has no effect: the text that is indented below `Like
+/// this::`, `.. code-block:: rst` or `.. a comment`.
 fn samples(text: &str) -> Vec<Range<usize>> {
     let mut samples = Vec::new();
     // Where the sample starts, and the indentation of the line that opened it.

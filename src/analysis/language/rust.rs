@@ -11,7 +11,7 @@ use crate::analysis::text::{group, regex};
 pub(super) static LANGUAGE: Language = Language {
     is_code: true,
     module,
-    // The items of a trait and the variants of an enum are public without a word.
+    // The items of a trait and the variants of an enum are public without `pub`.
     is_internal: |noun, front| {
         let may_inherit = matches!(noun, Noun::Method | Noun::Variant | Noun::Constant | Noun::Type | Noun::Macro);
         front.starts_with("pub(") || !may_inherit && !front.contains("pub ")
@@ -46,7 +46,7 @@ fn links(comment: &str) -> Vec<Mention> {
     for opening in openings {
         let rest = comment.get(opening.end()..).unwrap_or_default();
         let Some(found) = link.captures(rest) else { continue };
-        // Brackets that a destination, a label or a definition follows hold only a title.
+        // If a destination, a label or a definition follows the brackets, they hold only the link's text.
         if opening.as_str() != "[" || matches!(group(&found, "close"), "]" | "][]") {
             mentions.push(Mention::of(comment, group(&found, "path"), Kind::Object));
         }

@@ -3,10 +3,10 @@
 use super::event::{Event, Sink, Status};
 use crate::analysis::text::{group, regex};
 
-/// In bytes. A group that is longer than this is no echo of a step's script.
+/// A group with more bytes than this cannot be the echo of a step's script.
 const MAX_SCRIPT_BYTES: usize = 256 << 10;
 
-/// Every line of a job's log has this stamp, so it is worth telling without a regular expression.
+/// The line without its time stamp. Every line of a job's log has one, so this avoids the cost of a regular expression.
 pub(super) fn after_time(line: &str) -> Option<&str> {
     let (stamp, rest) = line.split_at_checked("2026-01-02T03:04:05.0000000Z ".len())?;
     let is_time = matches!(stamp.as_bytes(), [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', .., b'Z', b' ']);

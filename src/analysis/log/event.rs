@@ -1,12 +1,12 @@
-//! What reading a log yields, and the receiver of it.
+//! The events that are read from a log, and the trait that receives them.
 
 use std::io;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Event<'a> {
-    /// The text from which the next lines are cut. One search of it can spare a search of each.
+    /// The block of text that holds the next lines. Searching the block once is faster than searching each line.
     Ahead(&'a str),
-    /// The next lines were held back from earlier text.
+    /// The next lines were held back from an earlier block, so they are not part of the last `Ahead`.
     Backlog,
     /// A line that a command printed, without colours, prefix or line ending.
     Output(&'a str),
@@ -35,6 +35,6 @@ pub(crate) enum Status {
 pub(crate) trait Sink {
     fn take(&mut self, event: Event<'_>);
 
-    /// Asked after each block. An error ends the reading.
+    /// Called after each block. An error ends the reading.
     fn check(&self) -> io::Result<()>;
 }

@@ -1,5 +1,7 @@
-//! Turns a log, in whatever envelope it arrives, into commands and their output. No other module knows envelopes
-//! or line prefixes.
+//! Turns a log into commands and their output.
+//!
+//! An envelope is what a service such as GitHub Actions, Docker or Read the Docs prints around a command's output. No
+//! other module knows about envelopes or line prefixes.
 
 mod actions;
 mod docker;
@@ -46,7 +48,7 @@ pub(crate) fn read(log: impl Read, line_starts: &Regex, sink: &mut impl Sink) ->
     Ok(())
 }
 
-/// What a file that opens so is, if it is plainly no log.
+/// What kind of file starts with `opening`, if it is clearly not a log.
 fn other_format(opening: &str) -> Option<&'static str> {
     // The header of an archive is full of control characters that no terminal uses. A log may hold a stray one.
     let is_binary = |byte: &u8| matches!(byte, 0..=6 | 0x10..=0x1a | 0x1c..=0x1f);
@@ -81,7 +83,8 @@ impl Envelope {
         }
     }
 
-    /// A short cut for nearly every line: no stamp and no envelope's line starts with a small letter, a slash or a space.
+    /// A fast path for nearly every line. No time stamp and no envelope's line starts with a small letter, a slash or a
+    /// space.
     fn is_plain_output(&self, line: &str) -> bool {
         matches!(line.as_bytes().first(), Some(b'a'..=b'z' | b'/' | b' '))
             && self.actions.expects_output()
@@ -90,14 +93,14 @@ impl Envelope {
     }
 }
 
-/// A browser's copy has a space for each line break.
+/// Restores the line breaks of a log that was copied from a browser, where each line break became a space.
 fn restore_line_breaks(text: &str, line_starts: &Regex) -> String {
     let stamped = regex!(r" ([0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:]{8}\.[0-9]{7}Z)");
     if stamped.is_match(text) {
         return stamped.replace_all(text, "\n$1").into_owned();
     }
     let text = readthedocs::restore_line_breaks(text);
-    // A level in brackets starts a line too, but does not show whose.
+    // A level in brackets also starts a line, although it does not show which tool printed the line.
     let line_starts = compile(&format!(r"{line_starts}|\[(?i:info|warning|error)\] "));
     let mut restored = String::with_capacity(text.len());
     let mut copied = 0;

@@ -18,14 +18,15 @@ const MAX_PREFIX_BYTES: usize = 200;
 pub(super) struct Unprefixed<'a, S> {
     sink: &'a mut S,
     line_starts: &'a Regex,
-    /// Those of the current command, the latest last.
+    /// The prefixes that were learned from the current command, oldest first.
     prefixes: Vec<Prefix>,
-    /// How the last tool's line without a prefix began. Most lines of a long log begin as the one before.
+    /// The first bytes of the last docs tool's line that had no prefix. Most lines of a long log begin like the line
+    /// before, and need no search.
     bare_opening: Option<[u8; 16]>,
 }
 
 struct Prefix {
-    /// As it was first seen, without the white space after it.
+    /// The prefix as it was first seen, without the white space after it.
     sample: String,
     /// The least white space that has followed it. Any more is the tool's own indentation.
     padding: usize,
@@ -74,14 +75,16 @@ impl<'a, S> Unprefixed<'a, S> {
             return known.unwrap_or(line);
         };
         let rest = line.get(front.len()..).unwrap_or(line);
-        // What fitted this line was wrong about it: Docusaurus' own `[INFO] [en] Creating …` shows that Maven has ended.
+        // Forget the prefixes that matched this line wrongly. For example, Docusaurus' own `[INFO] [en] Creating …`
+        // shows that Maven's prefix `[INFO] ` has ended.
         self.prefixes.retain(|prefix| prefix.after_sample(line).is_none());
         self.learn(front);
         self.bare_opening = if front.is_empty() { line.as_bytes().first_chunk().copied() } else { None };
         rest
     }
 
-    /// Of `docs-1  | [INFO] ` the outer part is learned too, since the inner program may leave some lines alone.
+    /// Learns a prefix and each of its outer layers: from `docs-1  | [INFO] ` also `docs-1  | `. The inner program may
+    /// leave some lines without its own prefix.
     fn learn(&mut self, front: &str) {
         let ends = regex!(r"\S+[ \t]*").find_iter(front).map(|word| word.end());
         for layers in ends.filter_map(|end| front.get(..end)).filter(|layers| is_prefix(layers)) {
@@ -127,7 +130,8 @@ fn first_piece(text: &str) -> Option<(char, &str)> {
     })
 }
 
-/// A prefix ends in a separator or a time. Progress that a warning has interrupted (`checking... `) is none.
+/// A prefix ends in a separator or a time. A line of progress that a warning interrupted (`checking... `) is not a
+/// prefix.
 fn is_prefix(front: &str) -> bool {
     // `[INFO] `, `site:docs: `, `docs-1  | `, `manual> `, `12.345 `, `2:07:01 PM `, and MSBuild's `2>`
     let ending = regex!(r"(?:[\]:|│┃>»›]|[0-9][:.,][0-9]+(?:[Zs]| [AP]M)?)[ \t]+$|\S\t$|^ *[0-9]+>$");

@@ -1,4 +1,4 @@
-//! Bytes to clean lines, a block at a time.
+//! Turns the bytes of a log into clean lines, one block at a time.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Take};
@@ -46,7 +46,7 @@ impl<'a> Blocks<'a> {
         Ok(decode(&self.buffer).into_owned())
     }
 
-    /// Whole lines, and whether they are the last.
+    /// The next block of whole lines, and whether it is the last block.
     pub(super) fn next(&mut self) -> io::Result<Option<(Cow<'_, str>, bool)>> {
         self.buffer.drain(..self.taken);
         self.taken = loop {

@@ -15,12 +15,12 @@ pub(crate) enum Fit {
     /// Letter for letter, before either is reduced.
     Verbatim,
     Whole,
-    /// One is the end of the other.
+    /// One name is the end of the other.
     Tail,
     LastPart,
 }
 
-/// Tools add and drop these at will.
+/// Tools add and drop these extensions freely, so they are not compared.
 const PAGE_EXTENSIONS: &[&str] = &["md", "mdx", "markdown", "qmd", "rst", "adoc", "html", "ipynb"];
 
 impl Name {
@@ -62,7 +62,7 @@ impl Name {
         self.parts.last().map_or("", String::as_str)
     }
 
-    /// What an index files the name under: every name that fits it has the same key.
+    /// The key under which an index holds the name. Every name that fits this name has the same key.
     pub(crate) fn key(&self) -> String {
         self.last().to_lowercase()
     }
@@ -97,7 +97,7 @@ impl Name {
 
     /// The name without its last part, then without two, and so on.
     pub(crate) fn parents(&self) -> impl Iterator<Item = Self> {
-        /// No real name is deeper, and it bounds the work on one that is.
+        /// This limit bounds the work. No real name has so many parts.
         const MAX_PARENTS: usize = 12;
         let lengths = (1..self.parts.len()).rev().take(MAX_PARENTS);
         lengths.map(|length| Self { parts: self.parts.iter().take(length).cloned().collect(), ..*self })

@@ -18,13 +18,14 @@ pub(crate) struct Addressing {
     pub(crate) read: ReadProject,
 }
 
-/// `runs` are the tool's own. `None` where the file is no such configuration after all.
+/// Reads a project from its configuration and the tool's own runs. Returns `None` if the file is not this tool's
+/// configuration.
 type ReadProject = fn(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject>;
 
 /// One site's sources. The configuration is often a program, so all of this is what its literal values show.
 pub(crate) struct DocsProject {
     pub(crate) configuration: String,
-    /// Those that hold its pages.
+    /// The folders that hold the site's pages.
     pub(crate) folders: Vec<String>,
     pub(crate) url: Option<SiteUrl>,
     /// The file and line of each setting that decides the addresses of pages, such as the folder that holds them.
@@ -74,7 +75,7 @@ pub(crate) struct Output {
 /// A redirect that a project or its host has.
 #[derive(Clone, Debug)]
 pub(crate) struct Forward {
-    /// An address. One that ends in `*` stands for all that begin so.
+    /// The old address. If it ends in `*`, it stands for every address with that beginning.
     pub(crate) from: String,
     /// `None` where it leads to another site, or cannot be told.
     pub(crate) to: Option<String>,
@@ -169,7 +170,8 @@ pub(crate) trait Conventions {
     }
 }
 
-/// How a generator names pages, where that is not by their paths. Each function declines what is not that generator's.
+/// How a generator names pages, if not by their paths. Each function returns `None` or `false` for input that is not
+/// this generator's.
 #[derive(Debug)]
 pub(crate) struct PageNames {
     /// The path that a source would have if the folders of the repository were those of the site.
@@ -182,7 +184,7 @@ pub(crate) struct PageNames {
     pub(crate) unresolved_name: fn(href: &str) -> Option<&str>,
 }
 
-/// The doubt that a setting which cannot be read casts on a page that seems to be missing.
+/// The sentence that explains why a page that seems to be missing may exist: a setting cannot be read.
 pub(super) fn unreadable_setting(setting: &str, configuration: &str) -> String {
     format!(
         "Only the build can tell the value of `{setting}` in {}, which decides the addresses of pages.",

@@ -8,15 +8,14 @@ use crate::analysis::repo::snapshot::Files;
 
 #[derive(Debug)]
 pub(crate) struct Tool {
-    /// As it appears in reports.
+    /// The tool's name, as reports show it.
     pub(crate) name: &'static str,
     /// How its messages are read. `None` for a generator whose log says nothing of links.
     pub(crate) log: Option<LogFormat>,
     /// The extensions of the files that are searched for a reference whose file the log does not give.
     pub(crate) sources: &'static [&'static str],
-    /// Rewrites a run's warnings where it takes the sources and knowledge of the tool to understand them: a route or a
-    /// path from a configured folder becomes a path from the top of the repository. It is given that side's files,
-    /// which may be none.
+    /// Completes a run's warnings with the help of the sources. For example, a route or a path from the docs folder
+    /// becomes a path from the top of the repository. The files are those of the run's side, and may be empty.
     pub(crate) resolve: Option<Resolve>,
     /// Removes the warnings that only repeat what another tool said in the same build.
     pub(crate) drop_echoes: Option<DropEchoes>,
@@ -24,23 +23,25 @@ pub(crate) struct Tool {
     pub(crate) advised: &'static [&'static Check],
     /// Words in the names of the settings that decide which other projects' targets resolve.
     pub(crate) inventory_settings: &'static [&'static str],
-    /// Set where the docs hold only the objects that an entry on a page brings in. It says which members an entry shows
-    /// without being asked.
+    /// Set if the docs show only the API objects that an entry on a page names. Returns the members that an entry shows
+    /// by default.
     pub(crate) entry_members: Option<fn(&dyn Files) -> Members>,
-    /// Set where a link without an extension names a page by its route. It turns a page's path into that route,
-    /// followed by the file's extension.
+    /// Set if a link without an extension names a page by its route. Turns a page's path into that route, followed by
+    /// the file's extension.
     pub(crate) route: Option<fn(path: &str) -> Option<String>>,
     /// A Markdown link may name the source file of a page, and the tool turns that into the page's address.
     pub(crate) takes_links_to_sources: bool,
-    /// Rewrites a link to a file that moved, where a path will not do. Both paths start from the top of the repository.
+    /// Rewrites a link to a file that moved, for tools whose links are not plain paths. `old` and `new` start from the
+    /// top of the repository.
     pub(crate) respell_link: Option<RespellLink>,
     /// How its sources become a site, for the links that it does not check.
     pub(crate) addressing: Option<&'static addresses::Addressing>,
-    /// What it adds to the markup of its pages, for the references that it turns into text without a word.
+    /// What the tool adds to the markup of its pages. This is needed to find the broken references that the tool shows
+    /// as plain text without a warning.
     pub(crate) dialects: Option<dialect::ReadDialects>,
-    /// Set where it reports missing API objects only on request. It says whether a run's log shows that request.
+    /// Set if the tool reports missing API objects only on request. Returns whether a run's log shows that request.
     pub(crate) reports_objects: Option<fn(&Run) -> bool>,
-    /// Set where its pages are not named by their paths.
+    /// Set if the tool's pages are not named by their paths.
     pub(crate) page_names: Option<&'static addresses::PageNames>,
     /// How its projects refer to each other by name.
     pub(crate) name_sharing: Option<&'static inventory::NameSharing>,
@@ -50,12 +51,14 @@ pub(crate) struct Tool {
 
 #[derive(Debug)]
 pub(crate) struct LogFormat {
-    /// Literal texts, any of which wakes the parser. It sees that line and the rest of the command's output.
-    /// Keep them few and rare: a parser that is awake costs time on every line. Waking is not yet recognising.
+    /// Texts that start the parser. The parser gets the first line that contains a cue, and the rest of the command's
+    /// output. Keep cues few and rare, because a started parser costs time on every line. A cue does not prove that the
+    /// output is this tool's: the parser decides that.
     pub(crate) cues: &'static [&'static str],
     pub(crate) parser: fn() -> Box<dyn Parser>,
-    /// A regular expression for the beginnings of its lines that no other program has, its first line among them.
-    /// What stands before a match is a prefix, and in a log that has lost its line breaks a line starts there.
+    /// A regular expression for the line beginnings that only this tool prints, including that of its first line. Text
+    /// before a match is a prefix that another program added. In a log that has lost its line breaks, a line starts at
+    /// each match.
     pub(crate) line_starts: &'static str,
 }
 
@@ -67,10 +70,10 @@ type DropEchoes = fn(own: &mut Vec<Warning>, others: &[&Warning]);
 pub(crate) trait Parser {
     fn line(&mut self, line: &str);
 
-    /// Roughly how many warnings it is keeping, so that a log with too many is refused before memory runs out.
+    /// Roughly how many warnings the parser holds, so that a log with too many is refused before memory runs out.
     fn held(&self) -> usize;
 
-    /// No run at all means that the output was not this tool's.
+    /// Returns the runs that were read. An empty list means that the output was not this tool's.
     fn finish(self: Box<Self>) -> Vec<Run>;
 }
 

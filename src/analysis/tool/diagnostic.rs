@@ -5,7 +5,8 @@ use crate::analysis::text::paths;
 use crate::analysis::text::regex;
 
 pub(super) struct Diagnostic<'a> {
-    /// All that comes before the level: a place, progress that the message interrupts, both or neither.
+    /// The text before the level. It may hold a place, a line of progress that the message interrupted, both or
+    /// neither.
     pub(super) front: &'a str,
     pub(super) is_error: bool,
     pub(super) message: &'a str,
@@ -24,7 +25,7 @@ impl<'a> Diagnostic<'a> {
     }
 }
 
-/// The text of the file that a diagnostic names. `None` where only a patch's hunks of it could be had.
+/// The text of the file that a message names. `None` if only a patch's hunks of the file are available.
 pub(super) fn source_of<'a>(printed: &str, files: &'a dyn Files) -> Option<&'a str> {
     let path = paths::tails(&paths::normalise(printed)).find_map(|tail| files.ending_with(tail).first().copied())?;
     files.is_whole().then(|| files.text(path)).flatten()

@@ -1,4 +1,4 @@
-//! What a tool adds to the markup of its pages. It decides whether text that is no link elsewhere is one there.
+//! What a tool adds to the markup of its pages. Some text is a link under one tool and plain text under another.
 
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ pub(crate) struct Section {
 
 /// How a project's API objects get into its docs.
 pub(crate) struct ObjectLinks {
-    /// The log reports each reference to a missing object, and so has the last word.
+    /// The log reports each reference to a missing object, so the sources need not be searched for them.
     pub(crate) are_reported: bool,
     /// The members that an entry shows without being asked.
     pub(crate) default_members: Members,
@@ -54,6 +54,6 @@ pub(crate) struct ObjectLinks {
     pub(crate) shows_inherited_members: bool,
     /// Text between backquotes refers to an object even without a role.
     pub(crate) is_default_role: bool,
-    /// The names that the project has declared to be no fault when they stay unlinked.
+    /// The names that the project allows to stay unlinked.
     pub(crate) excused: regex::RegexSet,
 }

@@ -1,7 +1,7 @@
-//! The usual ways in which extensions and plugins say that something which the docs point at is missing.
+//! The usual wordings in which extensions and plugins say that the target of a reference is missing.
 //!
-//! A message counts only if it names both a kind of thing that docs refer to and the thing itself. A missing program,
-//! font or setting is none. What these shapes do not catch stays an ordinary warning, until the change explains it.
+//! A message counts only if it names both the target and a kind of thing that docs refer to. A missing program, font or
+//! setting is not a broken reference. Any other message stays an ordinary warning, unless the change explains it.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -22,7 +22,8 @@ const NOUNS: &[(&[&str], Kind)] = &[
     (&["link", "wikilink", "reference", "cross-reference", "xref", "target", "redirect"], Kind::Any),
 ];
 
-/// Each with its kind where it has no `NOUN`. `TARGET` is quoted, or is a word that looks like a name.
+/// The wordings, each with the kind to use if it has no `NOUN`. `TARGET` is quoted, or is a word that looks like a
+/// name.
 const SHAPES: &[(&str, Kind)] = &[
     // File not found: 'a.ipynb'
     (r"NOUN LACKS:? (?<target>QUOTED)", Kind::Any),

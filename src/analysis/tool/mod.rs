@@ -81,7 +81,7 @@ pub(crate) fn log_formats() -> impl Iterator<Item = (&'static str, &'static LogF
     TOOLS.iter().filter_map(|tool| Some((tool.name, tool.log.as_ref()?)))
 }
 
-/// The ways of those tools that do not name a page by its path.
+/// The naming rules of the tools that do not name a page by its path.
 pub(crate) fn page_names() -> impl Iterator<Item = &'static addresses::PageNames> {
     TOOLS.iter().filter_map(|tool| tool.page_names)
 }

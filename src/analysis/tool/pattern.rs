@@ -9,7 +9,7 @@ use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::name::Name;
 use crate::analysis::text::{group, paths, words};
 
-/// Of the warnings about one target, only so many are compared with each match.
+/// Each match is compared with at most this many warnings about the same target.
 const MAX_NAMESAKES: usize = 2000;
 
 /// Stands for every pattern once its warnings are read. It has no log format, since each line is matched directly.
@@ -41,7 +41,8 @@ impl<'a> Matcher<'a> {
         self.warnings.len()
     }
 
-    /// `known` are the warnings that the tools' own parsers read in the same output. A match of one of those is dropped.
+    /// `known` are the warnings that the tools' own parsers read in the same output. A match that repeats a known
+    /// warning is dropped.
     pub(crate) fn finish<'w>(mut self, known: impl Iterator<Item = &'w Warning>) -> Option<Run> {
         if self.warnings.is_empty() {
             return None;

@@ -1,4 +1,4 @@
-//! How a tool that is written in Python dies.
+//! Reads the traceback with which a tool written in Python crashes.
 
 use super::miss;
 use crate::analysis::model::run::{Ending, Run};
@@ -12,7 +12,8 @@ pub(super) fn is_exception(line: &str) -> bool {
     regex!(r"^(?:[\w.]*(?:Error|Exception|Interrupt)(?:: |$)|[a-z_][\w.]*\.[A-Z]\w+: )").is_match(line)
 }
 
-/// For an exception that a page has raised. A missing file is then one that the page names, not a program or a setting.
+/// Classifies an exception that was raised while a page was read. A missing file is then a file that the page names,
+/// not a program or a setting.
 pub(super) fn classify_in_page(exception: &str, page: Origin) -> Warning {
     // FileNotFoundError: [Errno 2] No such file or directory: '/w/docs/../api.yml'
     match regex!(r"No such file or directory: '(?<file>[^']+\.\w+)'").captures(exception) {

@@ -24,7 +24,8 @@ impl Runs {
         self.latest.get_or_insert_default()
     }
 
-    /// Whether a run has started and not ended. Only then is a line that any program might print the tool's own.
+    /// Whether a run has started and not ended. A line that any program might print counts as the tool's only during a
+    /// run.
     pub(super) fn is_running(&self) -> bool {
         self.latest.as_ref().is_some_and(|run| run.ending == Ending::CutShort)
     }

@@ -50,7 +50,7 @@ pub(super) fn literals(path: &str, text: &str, value: &str) -> Vec<Origin> {
     placed(path, text, spans.collect()).into_iter().map(|(_, origin)| origin).collect()
 }
 
-/// Moves each broken reference to a place that `find` lists for it. Of identical warnings, each takes the next place.
+/// Moves each broken reference to a place that `find` lists for it. Identical warnings get successive places.
 pub(super) fn assign(warnings: &mut [Warning], mut find: impl FnMut(&Warning, &Reference) -> Vec<Origin>) {
     /// Each search may read every page. The references beyond this number are left to the usual search.
     const MAX_SEARCHES: usize = 500;

@@ -40,7 +40,7 @@ impl Heading {
         self.text_with(str::to_owned)
     }
 
-    /// The same, after a renderer's extension has rewritten the text outside code.
+    /// The text that a reader sees, after `rewrite` has changed the parts outside code as a renderer's extension does.
     pub(crate) fn text_with(&self, mut rewrite: impl FnMut(&str) -> String) -> String {
         let mut title = String::new();
         for piece in &self.pieces {

@@ -30,9 +30,9 @@ pub(crate) enum IdForm {
     Html,
     /// The `name` of another element, or an `id` in what may be a tag or a sample.
     DoubtfulHtml,
-    /// `{#id}`, outside a heading's end. It takes an extension of Markdown.
+    /// `{#id}` anywhere but at the end of a heading. It needs a Markdown extension.
     Attribute,
-    /// `(id)=`, which takes MyST.
+    /// `(id)=`, which needs MyST.
     Label,
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct PageId {
     pub(crate) is_raw_html: bool,
 }
 
-/// The surest comes first.
+/// How sure it is that an id exists. The variants are ordered from most to least sure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
     /// Only such an id is offered as a fix.
@@ -90,7 +90,7 @@ impl PageIds {
         self.is_incomplete |= other.is_incomplete;
     }
 
-    /// For a page whose renderer is not known for certain.
+    /// Lowers the certainty of every id to at most `certainty`, for a page whose renderer is not known for certain.
     pub(crate) fn at_best(mut self, certainty: Certainty) -> Self {
         for id in self.ids.iter_mut().filter(|id| !id.is_raw_html) {
             id.certainty = id.certainty.max(certainty);

@@ -13,7 +13,7 @@ const LONG_UNDERLINE: usize = 4;
 #[derive(Debug)]
 pub(crate) struct Title<'a> {
     pub(crate) at: usize,
-    /// With its inline markup.
+    /// The title as written, with its inline markup.
     pub(crate) written: &'a str,
     /// The title stands inside a directive, and only some directives allow sections.
     pub(crate) is_nested: bool,

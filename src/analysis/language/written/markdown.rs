@@ -10,7 +10,7 @@ use super::{MASK, Scanner, Syntax, bytes_regex, holds_code, is_list_of_definitio
 use crate::analysis::language::front_matter::after_front_matter;
 use crate::analysis::text::regex;
 
-/// Of directives inside directives.
+/// How deeply directives inside directives are read.
 const MAX_DEPTH: usize = 6;
 
 impl<'a> Scanner<'a> {
@@ -143,7 +143,8 @@ impl<'a> Scanner<'a> {
     fn inline_link(&mut self, whole: Range<usize>, url: &str) {
         let Some((text, rest)) = self.slice(whole.clone()).rsplit_once("](") else { return };
         if url.is_empty() {
-            // A badge that leads nowhere, an anchor such as `[](){#id}` and code such as `handlers[0]()` are meant so.
+            // An empty address is intended in a badge, in an anchor such as `[](){#id}`, and in code such as
+            // `handlers[0]()`.
             let is_meant = text.len() <= 1
                 || text.contains("![")
                 || text.contains("<img")
@@ -172,7 +173,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Keeps every offset.
+/// Rewrites an admonition's opening as a list item of the same length, so that offsets stay valid.
 fn as_list_item(found: &regex::Captures<'_>) -> String {
     let (whole, [indent]) = found.extract();
     format!("{indent}-   {}", "x".repeat(whole.len() - indent.len() - 4))

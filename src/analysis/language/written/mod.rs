@@ -1,7 +1,8 @@
-//! The links that a file holds.
+//! Finds the links that a file certainly holds.
 //!
-//! `language` lists all that might be a reference, since there a log has said that one is. Here nothing else vouches
-//! for a link, so whatever might be a sample, a comment or a template is left out.
+//! A language's `mentions` lists everything that might be a reference, because a log has already said that one is
+//! broken. No log confirms the links found here, so anything that might be a sample, a comment or a template is left
+//! out.
 
 mod directives;
 mod html;
@@ -16,7 +17,7 @@ use regex::bytes::Regex;
 
 use crate::analysis::text::{paths, regex};
 
-/// A longer one holds data, not an address.
+/// A longer URL holds data, not an address.
 const MAX_URL_LENGTH: usize = 2000;
 
 /// Stands in [`running_text`] for something that is shown, but not as it is written.
@@ -74,7 +75,7 @@ impl Markup {
     }
 }
 
-/// In the order of the text. `shows_comments` is for a form whose reader sees its source.
+/// The file's links, in order. Set `shows_comments` for a file whose readers see its source, including the comments.
 pub(crate) fn links(path: &str, text: &str, markup: Option<Markup>, shows_comments: bool) -> Vec<Link> {
     scanned(path, text, markup, shows_comments).finish()
 }
@@ -154,7 +155,7 @@ struct Scanner<'a> {
     /// The text, with spaces in place of what holds no link.
     prose: Vec<u8>,
     links: Vec<Link>,
-    /// The links found so far, with their text, in which a URL is no second link.
+    /// The spans of the links found so far, including their text. A URL inside such a span is not a second link.
     taken: Vec<Range<usize>>,
     /// What [`running_text`] overwrites, and with which byte.
     masked: Vec<(Range<usize>, u8)>,

@@ -32,7 +32,8 @@ impl Scanner<'_> {
         }
     }
 
-    /// What ends in an underscore names another target, which docutils checks. Line breaks in a URL do not count.
+    /// An address that ends in an underscore names another target, which docutils checks. Line breaks in a URL are
+    /// ignored.
     fn rst_link(&mut self, span: Range<usize>, syntax: Syntax) {
         let url: String = self.slice(span.clone()).split_whitespace().collect();
         let is_mail = url.contains('@') && !url.contains('/');

@@ -82,7 +82,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     })
 }
 
-/// The references to an anchor of another page. The log reports all that can be wrong with any other.
+/// The references to an anchor of another page. The log reports every problem with the other references.
 fn references(path: &str, text: &str) -> Vec<OwnLink> {
     let mentions = Language::of(path).map(|language| (language.mentions)(text)).unwrap_or_default();
     let names_anchor = |id: &str| id.contains(".adoc#") && !id.contains('{');

@@ -4,9 +4,9 @@ use crate::analysis::model::warning::Origin;
 
 #[derive(Default, PartialEq, Eq, Hash)]
 pub(super) struct Message {
-    /// In lower case.
+    /// The level, in lower case.
     pub(super) level: String,
     pub(super) text: String,
-    /// The file that it arose in, then those that included that one.
+    /// The place where the message arose, followed by the places that included that file.
     pub(super) places: Vec<Origin>,
 }

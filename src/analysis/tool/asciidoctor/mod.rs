@@ -45,7 +45,7 @@ const CUES: &[&str] =
 #[derive(Default)]
 struct Asciidoctor {
     run: Option<Run>,
-    /// They become warnings at the end, since only then is it known whether some were printed twice.
+    /// The messages become warnings at the end, since only then is it known whether some were printed twice.
     messages: Vec<Message>,
     /// Gradle took a task from its cache.
     skipped_a_task: bool,
@@ -98,7 +98,8 @@ impl Asciidoctor {
         }
     }
 
-    /// Asciidoctor itself prints no progress, but what runs it may. That makes a clean log tell of a run.
+    /// Reads the progress lines of Antora, Maven and Gradle. Asciidoctor prints none, so only these lines show a run
+    /// that had no warnings.
     fn progress(&mut self, line: &str) {
         let signs = regex!(
             r"(?x) (?<done> Site\ generation\ complete! ) | (?<failure> Failed\ to\ execute\ goal\ org\.asciidoctor:.* )

@@ -29,7 +29,8 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     });
 }
 
-/// The id of a resource in another module of its component. The id stays as it is where no id of its form would do.
+/// Rewrites an id whose resource moved to another module. Returns `None` if the module is the same, and the unchanged
+/// id if the resource left its component or family.
 pub(super) fn in_other_module(id: &str, old: &str, new: &str) -> Option<String> {
     let resource = regex!(r"^(?<root>(?:.*/)?)modules/(?<module>[^/]+)/(?<family>[a-z]+)s/(?<path>.+)");
     let old = resource.captures(old)?;

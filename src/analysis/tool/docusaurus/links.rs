@@ -13,7 +13,7 @@ use crate::analysis::tool::written;
 pub(super) const MISSING_DESTINATION: &str = "These paths are redirected to but do not exist";
 
 pub(super) fn resolve(run: &Run, warnings: &mut Vec<Warning>, files: &dyn Files) {
-    /// Enough to tell the sites of one repository apart.
+    /// This many warnings are enough to tell the sites of one repository apart.
     const SAMPLE: usize = 100;
     let knows = |site: &Site<'_>, origin: &Origin| match (&origin.owner, &origin.file) {
         (Some(route), _) => site.candidates(route).iter().any(|page| page.is_exact),
@@ -57,7 +57,8 @@ struct Finder<'a> {
     shared: Links,
 }
 
-/// The first place of each link, by [`spelling`]. One to a Markdown file also stands under `/` and that file's path.
+/// The first place of each link, keyed by [`spelling`]. A link to a Markdown file is also keyed by `/` and that file's
+/// path.
 type Links = HashMap<String, Origin>;
 
 impl<'a> Finder<'a> {
@@ -92,7 +93,7 @@ impl<'a> Finder<'a> {
             let may_be_in_page = !self.files.is_whole() || !is_known && candidates.iter().any(|page| page.fit > 0);
             return if may_be_in_page { Place::AsPrinted } else { Place::Elsewhere };
         };
-        // As written, it is the same in every locale and under any base URL.
+        // The link as written is the same in every locale and under any base URL, so it serves as the identity.
         if reference.kind == Kind::Page && reference.target.starts_with('/') {
             reference.identity = Some(without_fragment(&written).to_owned());
         }
@@ -128,7 +129,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Frees the identity of the base URL and, for an anchor, of its page's route. Returns that page.
+    /// Removes the base URL from the reference's identity. For an anchor, also replaces the route by the page's source
+    /// file, and returns that file.
     fn identify(&self, reference: &mut Reference) -> Option<&'a str> {
         let route = without_fragment(reference.identity());
         let anchor = if reference.kind == Kind::Anchor { reference.identity().split_once('#') } else { None };
@@ -147,7 +149,7 @@ fn first_written<'s>(links: &Links, mut spellings: impl Iterator<Item = &'s str>
     spellings.find_map(|spelling| Some((spelling.to_owned(), links.get(spelling)?.clone())))
 }
 
-/// Gives a link to a file that file's path, whether the log reported it by file or by route.
+/// Makes the linked file's path the reference's identity, whether the log reported the link by file or by route.
 fn identify_file(reference: &mut Reference, origin: &Origin) {
     let target = percent_decoded(without_fragment(&reference.target));
     let is_relative_file = !target.starts_with(['/', '@']) && (is_markdown(&target) || reference.kind == Kind::File);

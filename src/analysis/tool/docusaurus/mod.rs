@@ -107,7 +107,8 @@ impl Docusaurus {
         } else if found.name("built").is_some() {
             self.run.ending = Ending::Complete;
         } else if found.name("thrown").is_some() {
-            // Like a strict build, it got through the check that made it fail. Anchors come after links.
+            // Docusaurus finished the check that made it fail, so the run is complete. It checks anchors after links,
+            // so a throw on links skips the anchors.
             self.run.ending = Ending::Complete;
             if group(&found, "what") == "links" {
                 self.run.checks.push((&ANCHORS, false));
@@ -165,7 +166,8 @@ impl Docusaurus {
         true
     }
 
-    /// What is found while the files are compiled, before there are routes.
+    /// Reads a message about a missing file. Docusaurus prints these while it compiles the pages, before there are
+    /// routes.
     fn file_reference(&mut self, line: &str) -> bool {
         let wordings = [
             // Markdown link with URL `./b.md` in source file "docs/a.md" (3:1) couldn't be resolved.
@@ -202,7 +204,8 @@ impl Docusaurus {
         let column = regex!(r#"" \([0-9]+:[0-9]+\)"#).find(message.as_str()).map_or("", |place| place.as_str());
         let printed = self.printed.entry((origin.clone(), format!("{target}{column}"))).or_default();
         *printed += 1;
-        // The client's compiler and the server's both print it. Only a position tells two uses apart for certain.
+        // The client's compiler and the server's both print the message. Only a position tells two uses of a link apart
+        // for certain.
         let is_another_use = origin.line.is_none() && !is_fatal && *printed % 2 == 1;
         if *printed == 1 || is_another_use {
             let file = crate::analysis::text::paths::without_fragment(target);
@@ -249,8 +252,8 @@ fn routed(route: &str, kind: Kind, link: &str, resolved: Option<&str>) -> Warnin
     Warning { check: Some(check), ..warning }
 }
 
-/// A link that failed as a file fails again as a route. One in the navbar or footer is listed under every page, and
-/// only such links are on the page for unknown addresses.
+/// Drops two kinds of repeats. A link that failed as a file fails again as a route. A link in the navbar or footer is
+/// listed under every page, and is kept only under `404.html`, which has no other links.
 fn drop_repeats(warnings: &mut Vec<Warning>) {
     let target = |warning: &Warning| Some(percent_decoded(&warning.reference.as_ref()?.target).into_owned());
     let is_404 = |warning: &Warning| warning.origin.owner.as_deref().is_some_and(|route| route.ends_with("/404.html"));

@@ -9,7 +9,7 @@ use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::text::regex;
 
-/// More than a real repository has. Each is tried against every file.
+/// This limit bounds the work, since each site is tried against every file. No real repository has so many sites.
 const MAX_SITES: usize = 50;
 
 pub(super) struct Site<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Site<'a> {
     base_url: Option<String>,
     /// The locale that the run at hand built.
     locale: Option<String>,
-    /// By their route below their plugin's.
+    /// The pages, keyed by their route below their plugin's route.
     pages: HashMap<String, Vec<Page<'a>>>,
     pub(super) settings: Settings,
 }
@@ -58,8 +58,8 @@ impl<'a> Site<'a> {
         Self { configuration, folder: paths::folder(configuration), base_url, locale: None, pages, settings }
     }
 
-    /// The site as one run built it. A base URL that the configuration does not show is taken from the run's routes:
-    /// it is the shortest beginning of them all that leaves the most routes of known pages.
+    /// The site as one run built it. If the configuration does not show the base URL, it is guessed from the run's
+    /// routes: the common prefix whose removal matches the most known pages wins, and the shortest wins a tie.
     pub(super) fn for_run(mut self, locale: Option<&str>, routes: &[&str]) -> Self {
         /// More folders than a real base URL has.
         const MAX_BASE_URL_FOLDERS: usize = 4;
@@ -174,7 +174,7 @@ pub(super) fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
-/// Like [`below`], but a route may also be its front and no more.
+/// Like [`below`], but `route` may also equal `front`.
 fn without_front<'a>(front: &str, route: &'a str) -> Option<&'a str> {
     if route == front { Some("") } else { below(front, route) }
 }

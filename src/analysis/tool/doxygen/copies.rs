@@ -1,4 +1,4 @@
-//! `\copydoc` and its like, whose warnings only the sources can sort out.
+//! Corrects the warnings about `\copydoc` and similar commands, which can only be done with the sources.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +7,8 @@ use crate::analysis::model::warning::Warning;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex, words};
 
-/// Copied text counts its lines on from the command, and few comments are longer.
+/// How far above a warning a copy command is searched for. Doxygen numbers copied lines from the command on, and few
+/// comments are longer.
 const MAX_COMMENT_LINES: usize = 30;
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
@@ -36,7 +37,8 @@ fn drop_copied_references(warnings: &mut Vec<Warning>, files: &dyn Files) {
     warnings.retain(|warning| copies.next() != Some(true) || !originals.contains(&warning.message));
 }
 
-/// `\copybrief` and `\copydetails` side by side are two places, which the log shows just as it does one `\copydoc`.
+/// Restores a warning about `\copydetails` that was dropped as a repeat. `\copybrief` and `\copydetails` side by side
+/// are two broken places, but their log is the same as that of a single `\copydoc`.
 fn restore_copied_details(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let about = |command: &'static str| {
         let reported = warnings.iter().filter(move |warning| warning.message.starts_with(command));

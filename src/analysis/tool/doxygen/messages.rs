@@ -49,7 +49,7 @@ pub(super) fn is_reference(message: &str) -> bool {
     REFERENCES.iter().any(|(pattern, _)| pattern.is_match(message))
 }
 
-/// Whether no other tool words a warning so.
+/// Whether only Doxygen words a warning like this.
 pub(super) fn is_distinctive(message: &str) -> bool {
     let other = regex!(
         r"(?x) (?:is|are)\ not\ (?:\(all\)\ )?documented | of\ command\ @param | @param\ documentation | ^documented\ (?:symbol|empty)

@@ -56,7 +56,7 @@ struct Doxygen {
     is_in_message: bool,
     /// What is left to print of [`LAST_STEP`], if a warning interrupted it.
     rest_of_last_step: Option<&'static str>,
-    /// The folders that it says it read sources from.
+    /// The folders from which Doxygen says that it read sources.
     folders: HashSet<String>,
 }
 
@@ -133,8 +133,7 @@ impl Doxygen {
     }
 
     fn error(&mut self, message: &str) {
-        // Under `QUIET` nothing else shows that it gave up.
-        // tag OUTPUT_DIRECTORY: Output directory 'a' does not exist and cannot be created
+        // Under `QUIET`, only these errors show that Doxygen gave up.
         let fatal = regex!(
             r"^(?:tag (?:HTML_|LATEX_|MATHJAX_|OUTPUT_)\w+|Doxyfile not found|configuration file .* not found!|@INCLUDE = )"
         );
@@ -183,7 +182,8 @@ impl Doxygen {
     }
 }
 
-/// The path at the end of `front`. What precedes it can be the start of another path, so known folders decide.
+/// The path at the end of `front`. The text before the path can be the start of another path, so the known folders
+/// decide where to cut.
 fn file_in<'a>(front: &'a str, folders: &HashSet<String>) -> &'a str {
     let front = front.trim().trim_start_matches(['"', '\'']);
     if let Some(drive) = regex!(r"[A-Za-z]:[/\\]").find_iter(front).last() {

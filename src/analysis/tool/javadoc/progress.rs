@@ -32,7 +32,7 @@ pub(super) struct Progress {
 #[derive(Default)]
 struct Invocation {
     has_started: bool,
-    /// It got past compiling, to the comments.
+    /// Javadoc has finished compiling and has started to read the comments.
     reads_comments: bool,
     has_messages: bool,
     first_error: Option<String>,
@@ -121,7 +121,8 @@ impl Progress {
         &mut self.current
     }
 
-    /// The compiler prints such counts too, so one matters only after a sign of Javadoc.
+    /// Reads a count such as `3 errors`. The compiler prints such counts too, so a count matters only after a sign of
+    /// Javadoc.
     pub(super) fn count(&mut self, count: &str, of_errors: bool) {
         let Invocation { has_started, reads_comments, .. } = self.current;
         if has_started || reads_comments || self.is_in_step || self.step_failed.is_some() {

@@ -1,4 +1,4 @@
-//! Reads from the sources what the log leaves open: a glued label, a lost caret, the rest of a parameter list.
+//! Completes a target from the sources if the log glued a label to it, lost the caret, or cut off its parameter list.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};

@@ -22,8 +22,9 @@ pub(super) struct Target {
 }
 
 impl Quote {
-    /// `printed` is the target in the message, if there is one. Without it and without a caret, the `turn` of this
-    /// message among those of its line picks a reference, which `sources::resolve` corrects.
+    /// Finds the broken reference in the quoted line. `printed` is the target that the message names, if any. With
+    /// neither `printed` nor a caret, the line's reference number `turn` is taken, and `sources::resolve` corrects that
+    /// guess.
     pub(super) fn target(&self, printed: Option<&str>, turn: usize) -> Option<Target> {
         let caret = self.caret.and_then(|caret| self.source.char_indices().nth(caret)).map(|(offset, _)| offset);
         let written = match caret {
@@ -83,13 +84,14 @@ pub(super) fn pick<'a>(
     .copied()
 }
 
-/// Javadoc spaces parameters its own way.
+/// Whether `printed` starts with `written`. Spaces are ignored, because Javadoc changes those between parameters.
 fn starts(printed: &str, written: &str) -> bool {
     let mut printed = printed.chars().filter(|character| *character != ' ');
     written.chars().filter(|character| *character != ' ').all(|character| printed.next() == Some(character))
 }
 
-/// As far as that can be told without the source: `Type#method(int)label` loses it, `Typelabel` cannot.
+/// Removes a label that Javadoc glued to the target. Without the source, this works for `Type#method(int)label` but not
+/// for `Typelabel`.
 fn without_label(printed: &str) -> &str {
     regex!(r"^[\w.#$/-]+(?:\([^()]*\)?)?").find(printed).map_or(printed, |target| target.as_str())
 }

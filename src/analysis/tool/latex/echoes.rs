@@ -1,4 +1,4 @@
-//! What LaTeX only repeats of the tool that wrote its document.
+//! Drops LaTeX's warnings that only repeat a warning of the tool that generated the document.
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,8 +33,8 @@ fn drop_labels(own: &mut Vec<Warning>, others: &[&Warning]) {
         let label = warning.reference.as_ref().and_then(|reference| reference.target.split_once(':'));
         let Some((page, target)) = label else { return true };
         let Some(pages) = pages_by_label.get(&comparable(target)) else { return true };
-        // A warning in an included file names that file, and the label the page that includes it. So a link to a file
-        // (`a.md`), which no label of the project's own can be, need not match by page.
+        // A warning in an included file names that file, while the label names the including page. So the pages need
+        // not match if the target is a file name such as `a.md`, which cannot be one of the project's own labels.
         let page = comparable(page);
         !(pages.iter().any(|known| known.ends_with(&page)) || target.contains('.'))
     });

@@ -32,7 +32,7 @@ const LINE_STARTS: &str = r"(?x)
 #[derive(Default)]
 struct Latex {
     finished: Vec<Run>,
-    /// The last pass over each document: in earlier ones, references that will resolve are undefined too.
+    /// The last pass over each document. Earlier passes also report references that a later pass resolves.
     documents: BTreeMap<Option<Arc<str>>, Pass>,
     pass: Option<Pass>,
     /// The start of a line that TeX broke.
@@ -135,7 +135,7 @@ impl Latex {
                 pass.warning(group(&found, "miss"));
                 return true;
             }
-            // The pass is over, but whether it was the last only a summary shows.
+            // The pass is over. Only latexmk's summary shows whether it was the last pass.
             _ if found.name("log").is_some() => {
                 pass.log_file = Some(paths::join(&self.folder, group(&found, "log")).into());
                 Ending::Unknown

@@ -12,14 +12,15 @@ pub(super) const WIDTH: usize = 79;
 
 pub(super) struct Pass {
     pub(super) run: Run,
-    /// The first source file that it opened. In batch mode TeX prints none.
+    /// The first source file that the pass opened. In batch mode TeX prints no file names.
     pub(super) document: Option<Arc<str>>,
-    /// What latexmk reads after it, which names the document where TeX has not.
+    /// The `.log` file that latexmk reads after the pass. Its name identifies the document if TeX printed no file
+    /// names.
     pub(super) log_file: Option<Arc<str>>,
     /// The first of the project's `.tex` files that the document reads.
     first_input: Option<Arc<str>>,
     found_no_aux: bool,
-    /// Where latexmk runs it, from where latexmk was started.
+    /// The folder in which latexmk runs the pass, relative to the folder in which latexmk was started.
     folder: String,
     /// One entry for each open parenthesis: the project's file that is being read there.
     open: Vec<Option<Arc<str>>>,
@@ -28,7 +29,7 @@ pub(super) struct Pass {
 }
 
 enum Error {
-    /// The last warning is that file's.
+    /// A file is missing, and the last warning is about that file.
     MissingFile,
     Other(String),
 }

@@ -11,14 +11,14 @@ use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::dialect::{Dialect, Include, Section};
 
-/// More than a real repository has.
+/// This limit bounds the work. No real repository has so many projects.
 const MAX_PROJECTS: usize = 50;
 
 pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
     let configurations = files.paths().iter().copied().filter(|path| (ADDRESSING.is_configuration)(path));
     let configurations: Vec<_> =
         configurations.take(MAX_PROJECTS).map(|path| (path, Settings::read(path, files))).collect();
-    // A site that another one pulls in gets that one's plugins.
+    // A site that is part of another site gets the outer site's plugins.
     let resolves_labels = configurations.iter().any(|(_, settings)| may_have_autorefs(settings));
     let mut dialects = Vec::new();
     for (configuration, settings) in configurations {

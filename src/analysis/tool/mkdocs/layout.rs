@@ -3,7 +3,7 @@
 use crate::analysis::text::regex;
 use crate::analysis::tool::python;
 
-/// The least by which a wrapped message's further lines are indented.
+/// The further lines of a wrapped message are indented by at least this many spaces.
 const WRAP_INDENT: usize = 11;
 
 pub(super) struct Message {

@@ -91,7 +91,7 @@ pub(super) fn lacking_checks(text: &str, has_old_layout: bool) -> Vec<(&'static 
     }
 }
 
-/// The warning, and the page that the message files it under.
+/// Reads a message about a broken reference. Returns the warning and the page that the message names.
 pub(super) fn broken_reference(text: &str) -> Option<(Warning, &str)> {
     // Doc file 'a.md' contains a link 'b.md', but the target is not found among documentation files.
     let in_page = regex!(r"^Doc(?:umentation)? file '(?<page>.+?)' contains (?<problem>.+)");
@@ -189,7 +189,7 @@ pub(super) fn lacking_module(text: &str) -> Option<&str> {
 
 /// MkDocs' and griffe's own complaints that are not broken references, some of which are logged at the level INFO.
 pub(super) fn others(text: &str) -> Option<Vec<Warning>> {
-    // A list of pages gives a warning for each, so that one more page does not make all of them new.
+    // A list of pages gives one warning for each page, so that adding a page to the list does not make the others new.
     if let Some((heading, pages)) = text.split_once('\n') {
         return Some(pages.lines().map(|page| Warning::other(Origin::at(page, ""), heading)).collect());
     }

@@ -61,7 +61,7 @@ struct MkDocs {
     run: Run,
     /// The latest message, which the next line may continue.
     pending: Option<Message>,
-    /// The run has said that it cleans or reuses its folder, which a plugin's first lines may precede.
+    /// The run has said that it cleans or reuses its output folder. A plugin may print lines before that.
     has_started: bool,
     /// The warnings and errors since the last closing line, which a strict build counts.
     complaints: usize,
@@ -72,7 +72,7 @@ struct MkDocs {
     failed_page: String,
     /// Why mkdocstrings is about to give up on an object.
     collection_error: Option<String>,
-    /// The first page that showed each docstring's warning; others that render the docstring repeat it.
+    /// The first page that showed each docstring's warning. Other pages that render the docstring repeat the warning.
     first_pages: HashMap<(Origin, String), Arc<str>>,
 }
 
@@ -230,7 +230,7 @@ impl MkDocs {
             // Some Markdown extensions print rather than log.
             self.run.warnings.push(plugins::classify(message, ""));
         } else if line.starts_with(python::TRACEBACK) {
-            // Outside a build, it is another program's.
+            // A traceback outside a build belongs to another program.
             self.is_in_traceback = !matches!(self.run.ending, Ending::Complete | Ending::Unknown);
             if self.run.ending == Ending::CutShort {
                 self.run.ending = Ending::Died(self.error.take().unwrap_or_else(|| python::TRACEBACK.to_owned()));
@@ -243,7 +243,7 @@ impl MkDocs {
 
     fn exception(&mut self, line: &str) {
         let exception = plugins::classify(line, &self.failed_page);
-        // The error above a traceback has said the same.
+        // The error message above the traceback may have reported the same problem.
         let is_reported = self.run.warnings.last().is_some_and(|last| last.origin.file == exception.origin.file);
         if !(self.run.ending == Ending::Stopped && is_reported) {
             python::end_at(exception, &mut self.run);

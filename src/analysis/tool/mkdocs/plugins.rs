@@ -1,4 +1,4 @@
-//! What plugins say, each in its own words.
+//! Reads the messages of plugins, which have no common wording.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::text::regex;
 use crate::analysis::tool::{miss, python};
 
-/// `page` is the one that was being built, if the log has named it.
+/// `page` is the page that was being built, or empty if the log has not named it.
 pub(super) fn classify(message: &str, page: &str) -> Warning {
     let classify = if page.is_empty() { miss::classify } else { python::classify_in_page };
     classify(message, origin(message, page))
@@ -38,7 +38,7 @@ pub(super) fn is_about_redirect(message: &str) -> bool {
     message.starts_with("Redirect target")
 }
 
-/// A plugin that checks the built pages reports again what MkDocs has.
+/// Drops the warnings of a plugin that checks the built pages, where MkDocs has reported the same link.
 pub(super) fn drop_echoes(warnings: &mut Vec<Warning>) {
     // A plugin sees `../b/#c` where the page has `b.md#c`.
     let key = |warning: &Warning| {

@@ -63,7 +63,7 @@ fn names_uninstalled_module(warning: &Warning, files: &dyn Files) -> bool {
 impl<'a> Project<'a> {
     /// Of several sites in one repository, the one that has most of the pages and nav entries that the log names.
     fn best_for(warnings: &[Warning], files: &'a dyn Files) -> Option<Self> {
-        /// Enough to tell sites apart.
+        /// This many warnings are enough to tell the sites of one repository apart.
         const SAMPLE: usize = 100;
         let projects = files.paths().iter().filter(|path| is_configuration(path) && !path.ends_with(".toml"));
         projects.map(|path| Self::at(path, files)).max_by_key(|project| {

@@ -209,7 +209,7 @@ fn classify(message: &str, origin: Origin) -> Warning {
     );
     match broken.captures(message).and_then(|found| found.get(1).or(found.get(2))) {
         Some(target) => {
-            // Where a path starts from is no part of any item's name.
+            // A prefix such as `crate::` is not part of the item's name.
             let identity = regex!("^(?:(?:crate|self|super|Self)?::)+").replace(target.as_str(), "");
             Warning::broken(Kind::Object, target.as_str(), origin, message).identified_as(identity)
         }
@@ -217,7 +217,8 @@ fn classify(message: &str, origin: Origin) -> Warning {
     }
 }
 
-/// The name of one of the repository's crates is a starting point like `crate::`, and only the manifests show it.
+/// Removes the name of one of the repository's own crates from the start of each identity, as with `crate::`. Only the
+/// manifests show these names.
 fn without_crate_names(warnings: &mut [Warning], files: &dyn Files) {
     if warnings.is_empty() || !files.is_whole() {
         return;

@@ -30,7 +30,8 @@ const fn suppressible(subject: &'static str, switch: fn(&str) -> Option<bool>) -
     Check { subject, by_default: true, files: &["conf.py"], switch }
 }
 
-/// A whole tag is unmistakable on any line of the list. Its first half alone is a common word.
+/// `Some(false)` if the line suppresses the tag. A whole tag, such as `ref.doc`, counts on any line. Its first half,
+/// `ref`, is a common word, and counts only on the line that names `suppress_warnings`.
 fn unless_named(line: &str, tag: &str) -> Option<bool> {
     let code = line.split('#').next()?;
     let family = if code.contains("suppress_warnings") { tag.split('.').next() } else { None };

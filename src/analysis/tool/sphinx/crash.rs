@@ -1,10 +1,12 @@
-//! The report with which Sphinx dies. It repeats the last lines of progress, so nothing in it counts as such.
+//! The report that Sphinx prints when it crashes. The report repeats the last lines of progress, so no line in it
+//! counts as progress.
 
 use crate::analysis::text::{group, regex};
 use crate::analysis::tool::python;
 
 pub(super) struct Crash {
-    /// The last exception so far. Until there is one, the heading, with the next line if the heading leads up to that.
+    /// The last exception so far. Before any exception, this is the report's heading, plus the next line if the heading
+    /// ends in a colon.
     reason: String,
     /// The lines after a warning that was treated as an error, which may complete it.
     pub(super) details: String,

@@ -95,7 +95,7 @@ fn is_within(object: &str, module: &str) -> bool {
 }
 
 fn note_outage(line: &str, inventories: &mut Vec<Inventory>) -> bool {
-    /// More than any project loads, and it keeps the search short however long the log.
+    /// Only this many of the latest inventories are searched, so that a long log stays fast. No project loads more.
     const RECENT: usize = 1000;
     // intersphinx inventory 'https://docs.python.org/3/objects.inv' not fetchable due to …
     let Some(found) = regex!(r"inventory '(?<url>[^']+)' not (?:fetchable|readable)").captures(line) else {

@@ -11,7 +11,7 @@ use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex, words};
 use crate::analysis::tool::dialect::{Dialect, ObjectLinks};
 
-/// More than a real repository has.
+/// This limit bounds the work. No real repository has so many projects.
 const MAX_PROJECTS: usize = 50;
 
 pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
@@ -31,7 +31,7 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
     dialects
 }
 
-/// Whether the log has the last word on references to API objects.
+/// Whether the log reports every reference to a missing API object.
 fn reports_objects(code: &str, runs: &[&Run]) -> bool {
     runs.iter().any(|run| !run.only_reads && (switches_nitpicky_on(code) || is_nitpicky(run)))
 }
@@ -62,8 +62,8 @@ fn object_links(settings: &Settings, code: &str, pages: &[String], files: &dyn F
     }
 }
 
-/// AutoAPI and apidoc document whole packages. The setting is often computed, so each top package counts that `conf.py`
-/// names, itself or by its folder.
+/// The packages that AutoAPI or apidoc documents as a whole. The setting is often computed, so a top-level package
+/// counts if `conf.py` mentions its name or its folder.
 fn generated_packages(code: &str, files: &dyn Files) -> Vec<String> {
     let scripts = ["Makefile", "tox.ini", "noxfile.py", ".readthedocs.yaml", ".readthedocs.yml"].into_iter();
     let scripts = scripts.flat_map(|name| files.ending_with(name)).filter_map(|path| files.text(path));
@@ -78,7 +78,8 @@ fn generated_packages(code: &str, files: &dyn Files) -> Vec<String> {
     tops.filter(is_named).map(|package| paths::file_name(package).to_owned()).collect()
 }
 
-/// The targets in `nitpick_ignore` and `nitpick_ignore_regex`. One that is no valid pattern stands for itself.
+/// The targets in `nitpick_ignore` and `nitpick_ignore_regex`. A target that is not a valid pattern is matched
+/// literally.
 fn excused(code: &str) -> RegexSet {
     let pair = regex!(r#"\(\s*r?["'][^"'\n]+["']\s*,\s*r?["'](?<target>[^"'\n]+)["']\s*,?\s*\)"#);
     let lists = code.split_once("nitpick_ignore").map_or("", |(_, rest)| rest);

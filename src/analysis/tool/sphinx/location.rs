@@ -9,17 +9,17 @@ use crate::analysis::text::regex;
 
 #[derive(Default)]
 pub(super) struct Locations {
-    /// Warnings come file by file, so most can share the reading of the one before.
+    /// The last source that was parsed, with the result. Warnings come file by file, so most can reuse it.
     last: Option<(String, Location)>,
 }
 
 #[derive(Clone)]
 pub(super) struct Location {
     pub(super) origin: Origin,
-    /// It has a shape that only Sphinx and docutils print.
+    /// The location has a shape that only Sphinx and docutils print.
     pub(super) names_source: bool,
     pub(super) in_table: bool,
-    /// It is text that the configuration adds to every page.
+    /// The location is in `rst_prolog` or `rst_epilog`, which the configuration adds to every page.
     pub(super) on_every_page: bool,
 }
 
@@ -41,7 +41,7 @@ fn of_source(source: &str) -> Location {
     let on_every_page = source.ends_with("<rst_epilog>") || source.ends_with("<rst_prolog>");
     let source = if on_every_page { "conf.py" } else { source };
     let docstring = source.rsplit_once(' ').and_then(|(front, name)| Some((front.strip_suffix("docstring of")?, name)));
-    // For an attribute, what stands before is nothing or the working folder.
+    // For an attribute, the text before `docstring of` is empty or is the working folder.
     let file = docstring.map_or(source, |(front, _)| front.strip_suffix(':').unwrap_or_default());
     let owner = docstring.map(|(_, name)| Arc::from(name));
     // Sphinx 8.2 adds `.rst` to the names of some MyST pages.

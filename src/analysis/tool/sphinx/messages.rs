@@ -48,7 +48,8 @@ const OPENINGS: &[(&str, Kind, Stage)] = &[
     ("Directive \"include\": error reading file: ", Kind::File, Reading),
 ];
 
-/// Docutils' messages about a link that it could not make. They name no target, so each gets the sign at fault.
+/// Docutils' messages about a link that it could not make. They name no target, so the faulty markup serves as the
+/// target.
 const FAULTY_MARKUP: &[(&str, &str)] = &[
     ("Mismatch: both interpreted text role ", ROLE_WITH_SUFFIX),
     ("Multiple roles in interpreted text ", ROLE_WITH_SUFFIX),
@@ -56,7 +57,8 @@ const FAULTY_MARKUP: &[(&str, &str)] = &[
     ("malformed hyperlink target", LINK_TARGET),
 ];
 
-/// Every catalogue that translates a message translates the banner too, so an English banner rules translations out.
+/// Reads a message as a warning. Every language that translates a message also translates Sphinx's banner, so
+/// translations are not tried after an English banner.
 pub(super) fn classify(message: &str, origin: Origin, has_english_banner: bool) -> (Warning, Option<Details>) {
     let mut warning = Warning::other(origin, message);
     let (text, tag) = split_tag(message);
@@ -149,7 +151,7 @@ fn rare<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     Some((kind, Reading, parts.join(".").into()))
 }
 
-/// By the shape of the message, or else by a tag that says what happened: `[glaze.recipe_not_found]`.
+/// Reads an extension's message by its wording, or else by a tag that says what happened: `[glaze.recipe_not_found]`.
 fn of_extension<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     let by_tag = || {
         let is_miss = ["not_found", "notfound", "xref_missing", "unresolved", "broken_link", "dead_link"];
@@ -157,7 +159,7 @@ fn of_extension<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
         Some((Kind::Any, quoted(text.get(start..)?)?))
     };
     let (kind, target) = miss::target(text).or_else(by_tag)?;
-    // These are named by directives, which run as a page is read.
+    // Targets of these kinds are named by directives, which run while a page is read.
     let is_read = tag == "docutils" || matches!(kind, Kind::File | Kind::Anchor | Kind::Documented);
     Some((kind, if is_read { Reading } else { Resolving }, target))
 }

@@ -9,9 +9,9 @@ use crate::analysis::model::warning::Kind;
 pub(super) enum Stage {
     Reading,
     Resolving,
-    /// Resolving, with intersphinx as the last resort.
+    /// While references are resolved, with intersphinx as the last resort.
     Intersphinx,
-    /// The same, and reported only under `nitpicky`.
+    /// Like `Intersphinx`, but reported only under `nitpicky`.
     Nitpicky,
 }
 

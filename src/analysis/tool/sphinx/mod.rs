@@ -73,16 +73,17 @@ struct Sphinx {
     /// Set while the lines that follow the last warning may still belong to it.
     details: Option<Details>,
     crash: Option<Crash>,
-    /// Positions in `run.warnings` of those that an autosummary table raised.
+    /// The indices in `run.warnings` of the warnings that an autosummary table raised.
     from_tables: Vec<usize>,
     /// The messages about text that every page has.
     from_every_page: HashSet<String>,
-    /// How many of `run.warnings` there were when the run had ended, with all that it counted.
+    /// The length of `run.warnings` when the run ended completely. Later warnings may be reprints of earlier ones.
     reprints_from: Option<usize>,
     totals: Totals,
 }
 
-/// Of all the runs in the command. The two streams are only loosely in order, so a warning may stand in the wrong run.
+/// The numbers of warnings in all runs of the command. Standard output and standard error are only loosely in order, so
+/// a warning may appear in the wrong run.
 #[derive(Default)]
 struct Totals {
     counted: usize,
@@ -228,7 +229,7 @@ fn is_distinctive(warning: &Warning) -> bool {
     is_known_miss || message.contains("failed to import") || message.contains("inventories")
 }
 
-/// By `once=True`, in Sphinx, MyST and sphinx-design.
+/// Whether Sphinx, MyST or sphinx-design logs this message with `once=True`.
 fn is_printed_once(message: &str) -> bool {
     regex!(r"^(?:Domain '.*resolve_any_xref|multiple files found for the doc|The config value|cannot cache unpick)|\[design\.")
         .is_match(message)

@@ -8,7 +8,7 @@ use crate::analysis::text::{group, regex};
 pub(super) enum Sign {
     None,
     Progress,
-    /// The line opens the next run; nothing of it was taken.
+    /// The line opens the next run. The caller must close this run and pass the line again.
     AnotherRun,
 }
 
@@ -19,11 +19,12 @@ pub(super) struct Progress {
     /// How many warnings the log holds, and how many the closing lines count.
     pub(super) warnings: usize,
     pub(super) counted: usize,
-    /// The banners and closing lines so far. Under `make -j` the lines of several processes are mixed, and nothing tells
-    /// whose a warning is, so processes that overlap count as one run.
+    /// `processes` and `closed` count the banners and the closing lines so far. Under `make -j` the lines of several
+    /// processes are mixed, and a warning does not show its process. So processes that overlap count as one run.
     pub(super) processes: usize,
     closed: usize,
-    /// In a translated log, the count in the line before, if that line may have been the closing one.
+    /// In a translated log, the number of warnings that the previous line gave, if that line looked like a closing
+    /// line.
     last_tally: Option<usize>,
     is_translated: bool,
     has_catalogues_line: bool,
@@ -59,7 +60,8 @@ impl Progress {
         self.reading_verb.is_some() && !self.has_written
     }
 
-    /// Most of a long log says which page is being written, which matters only where a cache spares some.
+    /// Whether the line can be skipped. Most lines of a long log say which page is being written, and that matters only
+    /// in an incremental build.
     pub(super) fn is_needless(&self, line: &str, run: &Run) -> bool {
         let is_known = self.has_written || !self.has_environment_line;
         is_known
@@ -98,7 +100,7 @@ impl Progress {
         if is_running { self.inside_run(line, run) } else { Sign::None }
     }
 
-    /// Whether the run was Sphinx's at all.
+    /// Completes the run, and returns whether it was really Sphinx's.
     pub(super) fn finish(self, run: &mut Run) -> bool {
         run.scope = match (self.is_incremental, self.read_in_batches) {
             _ if self.processes > 1 && self.reused_environment => Scope::Unknown,
@@ -127,7 +129,7 @@ impl Progress {
     }
 
     fn close(&mut self, counted: usize, run: &mut Run) {
-        // A closing line with nothing left to close is one that is printed again.
+        // A closing line after the end of the run is a reprint, and is ignored.
         if matches!(run.ending, Ending::CutShort | Ending::Unknown) {
             self.closed += 1;
             self.counted = self.counted.saturating_add(counted);
@@ -154,7 +156,7 @@ impl Progress {
             if !is_first {
                 return Sign::Progress;
             }
-            // These differ only in where they put the pages.
+            // These builders differ from `html` only in where they put the pages.
             let is_html = matches!(builder, "dirhtml" | "readthedocs" | "readthedocsdirhtml");
             run.builder = Some(if is_html { "html" } else { builder }.to_owned());
             run.writes_folders = builder.ends_with("dirhtml");
@@ -214,7 +216,8 @@ impl Progress {
         Some(counts.map(|count| count.parse().unwrap_or(0)))
     }
 
-    /// The number of warnings, at a sentence that gives the right one or at the next, which says where the output is.
+    /// The number of warnings, if the line closes a translated run. A line does so if it gives the number of warnings
+    /// that were read, or if it says where the output is.
     fn translated_closing(&mut self, line: &str) -> Option<usize> {
         if !self.is_translated || line.is_empty() {
             return None;

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::analysis::model::warning::{Kind, Warning};
 
-/// A docstring's first line is reported again by each autosummary table that shows it. `from_tables` are positions.
+/// A docstring's first line is reported again by each autosummary table that shows it. `from_tables` are the indices of
+/// the warnings that tables raised.
 pub(super) fn drop_from_tables(warnings: &mut Vec<Warning>, from_tables: &[usize]) {
     if from_tables.is_empty() {
         return;

@@ -18,8 +18,8 @@ const NOT_IN_PROJECT: &str = r"(?ix) (?:in?|non?\ |ne)exist | tidak\ ada | ekzis
 const NOT_READABLE: &str = r"(?ix) lisible | le[gx][ií]b | legív | llegir | dibaca | lexueshme | loetav | okunab | čítať
     | αναγνώσιμο | чита | [讀读]取 | 読み込めません | 읽을 | خوانا | पठनीय | წაკითხვადი";
 
-/// The process locale translates the words. The tag, the role and the quotes stay; before there were tags, the few
-/// messages that catalogues translate are told by their shape or by a stem.
+/// Reads a translated message. The tag, the role and the quotes are never translated. Older versions print no tag, so
+/// their few translated messages are recognised by their shape or by the stem of a word.
 pub(super) fn read<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     if !matches!(tag.split('.').next(), Some("" | "ref" | "toc" | "image" | "download")) || is_english(text) {
         return None;

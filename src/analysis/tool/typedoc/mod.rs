@@ -71,17 +71,17 @@ static REFERENCES: LazyLock<Vec<(Regex, Kind, Option<&Check>)>> = LazyLock::new(
 struct TypeDoc {
     is_recognised: bool,
     warnings: Vec<Warning>,
-    /// Whether it words things as 0.25 does, once the log shows that.
+    /// Whether the log has the wording of TypeDoc 0.25. `None` until a line shows the wording.
     is_old: Option<bool>,
     /// How many warnings the log holds, and the highest count in a summary.
     read: usize,
     counted: usize,
     wrote_pages: bool,
-    /// It has printed a closing line since its last warning.
+    /// TypeDoc has printed a closing line since its last warning.
     is_closed: bool,
     /// The first error, other than a broken reference, since it last wrote its output.
     error: Option<String>,
-    /// The first error of TypeScript's, which is TypeDoc's only if no output follows.
+    /// The first TypeScript error. It counts against the run only if TypeDoc writes no output afterwards.
     compile_error: Option<String>,
 }
 

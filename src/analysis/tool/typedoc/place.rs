@@ -1,8 +1,8 @@
-//! From the owner that TypeDoc names to the link's place in the sources.
+//! Finds a link's place in the sources from the owner that TypeDoc names.
 //!
 //! An owner is not always a declaration: it can be a parameter, a document's title, or a member that a subclass
-//! inherits along with its comment. So each link is filed under the name of what it documents, and under each
-//! ending of that name, and a warning goes to the longest of these that is part of its owner.
+//! inherits with its comment. So each link is indexed by the name of the object that it documents, and by each suffix
+//! of that name. A warning gets the link with the longest key that is part of the warning's owner.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -19,7 +19,7 @@ pub(super) const SOURCE_EXTENSIONS: &[&str] = &["ts", "tsx", "mts", "cts", "js",
 /// Only so many parts at the end of a name are compared.
 const MAX_PARTS: usize = 8;
 
-/// Of the members with one name and one link, only so many are looked at for each warning.
+/// For each warning, at most this many members with the same name and the same link are examined.
 const MAX_NAMESAKES: usize = 100;
 
 const ANY_CLASS: &str = "*";
@@ -29,7 +29,7 @@ type Key = (String, Vec<String>);
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let targets: HashSet<_> = warnings.iter().filter_map(unplaced_target).collect();
-    // With only a patch at hand, a link that it does not show would pass for a repeat of one that it does.
+    // With only a patch at hand, a link outside the patch would be mistaken for a repeat of a link inside it.
     if targets.is_empty() || !files.is_whole() {
         return;
     }
@@ -44,8 +44,8 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
             warnings.push(warning);
             continue;
         };
-        // `BreadBin.open` has no comment of its own, and the link in `Box.open` has its warning. The link in some
-        // function `open` is not the one.
+        // Drop the warning of an inherited comment. If `BreadBin.open` inherits from `Box.open`, whose link already has
+        // its warning, the repeat must not be placed on an unrelated function `open`.
         let is_inherited =
             class_of(&warning, &key).is_some_and(|class| classes.get_or_init(|| all_classes(files)).contains(&*class));
         let is_taken_by_other = |place| taken.get(place).is_some_and(|owner| *owner != warning.origin.owner);
@@ -62,7 +62,7 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     }
 }
 
-/// The part of the warning's owner that stands before those that the key matched.
+/// The class in the warning's owner: the part just before the parts that the key matched.
 fn class_of(warning: &Warning, (_, matched): &Key) -> Option<String> {
     let owner = parts(warning.origin.owner.as_deref()?);
     let member = matched.rsplit(|part| part == ANY_CLASS).next()?.first()?;

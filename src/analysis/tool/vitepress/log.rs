@@ -114,7 +114,7 @@ pub(super) fn resolve(warnings: &mut [Warning], files: &dyn Files) {
     });
 }
 
-/// What is left of a link once everything is gone that VitePress adds or drops.
+/// The link without the parts that VitePress adds or drops.
 fn bare(link: &str) -> String {
     let path = percent_decoded(paths::without_fragment(link));
     regex!(r"^\./|(?:\bindex)?(?:\.md|\.html)?$").replace_all(&path, "").into_owned()

@@ -18,7 +18,7 @@ use crate::analysis::text::{group, paths, percent_decoded, regex};
 pub(super) struct Drawing {
     message: String,
     origin: Option<Origin>,
-    /// The quoted line. Once the underline is read, only the text before that.
+    /// The quoted source line. After the underline is read, this is only the text before the underlined part.
     before: String,
     /// The underlined text.
     marked: String,
@@ -99,7 +99,8 @@ impl Drawing {
     }
 }
 
-/// From the docs folder, so that a link keeps its identity when its page moves and the link is adjusted.
+/// The link's destination as a path from the docs folder. A link thus keeps its identity when its page moves and the
+/// link is adjusted.
 fn destination(page: &str, link: &str, kind: Kind) -> String {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
     let folder = if file.starts_with('/') { "" } else { paths::folder(page) };

@@ -118,9 +118,10 @@ impl Zensical {
     }
 }
 
-/// Paths in the log start from the docs folder: that of the configuration which has most of the pages.
+/// Completes the log's paths, which start from the docs folder. If there are several configurations, the one whose docs
+/// folder has the most of the logged pages is used.
 fn resolve(warnings: &mut [Warning], files: &dyn Files) {
-    /// Enough to tell sites apart.
+    /// This many warnings are enough to tell the sites of one repository apart.
     const SAMPLE: usize = 100;
     if warnings.is_empty() || !files.is_whole() {
         return;
