@@ -78,9 +78,8 @@ impl Syntax {
         }
         let mut mentions = Vec::new();
         for comment in comments {
-            let shifted = |span: Range<usize>| span.start + comment.start..span.end + comment.start;
             let found = find(text.get(comment.clone()).unwrap_or_default());
-            mentions.extend(found.into_iter().map(|mention| Mention { span: shifted(mention.span), ..mention }));
+            mentions.extend(found.into_iter().map(|mention| mention.moved_by(comment.start)));
         }
         mentions
     }

@@ -1,9 +1,9 @@
 //! C and C++, and Doxygen's `.dox` pages, which are C comments.
 
 use super::braces::{Block, Declaration, Statement, Syntax, further_names, parameter_types, without_type_arguments};
+use super::comment_commands;
 use super::definition::Definition;
 use super::description::Language;
-use super::doxygen;
 use super::mention::Mention;
 use super::noun::Noun;
 use crate::analysis::model::warning::Kind;
@@ -37,8 +37,8 @@ static SYNTAX: Syntax = Syntax {
 
 fn mentions(text: &str) -> Vec<Mention> {
     SYNTAX.in_comments(text, |comment| {
-        let mut mentions = doxygen::mentions(comment);
-        mentions.extend(doxygen::explicit_links(comment));
+        let mut mentions = comment_commands::mentions(comment);
+        mentions.extend(comment_commands::explicit_links(comment));
         mentions.sort_by_key(|mention| mention.span.start);
         mentions.dedup_by_key(|mention| mention.span.start);
         mentions
@@ -49,7 +49,7 @@ fn definitions(text: &str) -> Vec<Definition> {
     let mut definitions = SYNTAX.definitions(text);
     let macros = regex!(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)").captures_iter(text).filter_map(|found| found.get(1));
     definitions.extend(macros.map(|name| Definition::new(Kind::Object, Noun::Macro, name.as_str(), name.start())));
-    definitions.extend(doxygen::definitions(text));
+    definitions.extend(comment_commands::definitions(text));
     definitions
 }
 

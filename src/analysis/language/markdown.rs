@@ -1,6 +1,5 @@
 //! Markdown, with what MyST, MkDocs and Docusaurus add to it.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -14,9 +13,9 @@ use super::mention::{Mention, captured};
 use super::noun::Noun;
 use super::offsets::{is_within, lines_with_offsets, offset_in};
 use super::written::{self, Markup};
-use super::{doxygen, rst, templating, typescript};
+use super::{comment_commands, rst, templating, typescript};
 use crate::analysis::model::warning::Kind;
-use crate::analysis::text::{group, paths, regex};
+use crate::analysis::text::{group, regex};
 
 pub(super) static LANGUAGE: Language =
     Language { is_page: true, ..Language::new(&["md", "mdx", "markdown", "myst", "qmd"], mentions, definitions) };
@@ -38,7 +37,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     mentions.extend(captured(regex!(r"\{\{ *(\w+)"), text, Kind::Substitution));
     // A wiki link: `[[wiring#fuses|the fuses]]`.
     mentions.extend(captured(regex!(r"\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]"), text, Kind::Any));
-    mentions.extend(doxygen::mentions(text));
+    mentions.extend(comment_commands::mentions(text));
     mentions.extend(typescript::tags(text));
     let (blocks, samples) = fences(text);
     mentions.retain(|mention| !is_within(&samples, mention.span.start));
@@ -159,7 +158,7 @@ pub(super) fn definitions(text: &str) -> Vec<Definition> {
     }
     // mkdocstrings shows an object's members by default.
     definitions.iter_mut().filter(|it| it.noun == Noun::Entry).for_each(|entry| entry.members = Members::Described);
-    definitions.extend(doxygen::definitions(text));
+    definitions.extend(comment_commands::definitions(text));
     let (directives, samples) = fences(text);
     definitions.extend(directive_definitions(text, directives.into_iter()));
     if text.contains("{eval-rst}") {
@@ -175,20 +174,6 @@ fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
     [("slug", Noun::Slug), ("id", Noun::DocumentId)].into_iter().filter_map(move |(key, noun)| {
         Some(Definition::new(Kind::Page, noun, settings.text(key)?.trim_matches('/'), settings.offset_of(key)?))
     })
-}
-
-/// A page's path as a route shows it: without the numbers that only sort files, and with an index as its folder.
-pub(crate) fn route_of(path: &str) -> Option<String> {
-    let extension = paths::extension(path).filter(|extension| LANGUAGE.extensions.contains(extension))?;
-    let page = without_sort_numbers(paths::without_extension(path));
-    let is_index = ["index", "_index", "readme"].iter().any(|name| paths::file_name(&page).eq_ignore_ascii_case(name));
-    Some(format!("{}.{extension}", if is_index { paths::folder(&page) } else { &page }))
-}
-
-/// Removes the numbers that only sort files, such as `01-`. A number that starts a date or a version, as in
-/// `1.2-notes`, stays.
-pub(crate) fn without_sort_numbers(path: &str) -> Cow<'_, str> {
-    regex!(r"(^|/)[0-9]+\s*[-_.]+\s*([^-_.\s0-9/])").replace_all(path, "$1$2")
 }
 
 /// Defines each heading that has no explicit id, once for every id that the usual renderers may give it. These ids

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Scanner, bytes_regex, holds_code};
+use crate::analysis::language::offsets::indentation;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::text::{group, regex};
 
@@ -44,7 +45,6 @@ impl Scanner<'_> {
 
     /// Blanks comments and samples, and reads raw HTML.
     pub(super) fn rst_blocks(&mut self, range: Range<usize>) {
-        let indentation = |line: &str| line.len() - line.trim_start().len();
         let mut lines = self.slice(range.clone()).split_inclusive('\n').peekable();
         let mut end = range.start;
         while let Some(line) = lines.next() {

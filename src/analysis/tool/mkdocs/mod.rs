@@ -1,6 +1,7 @@
 //! MkDocs 1.3 to 1.6, with mkdocstrings, autorefs and snippets.
 
 pub(super) mod addresses;
+mod checks;
 mod dialect;
 mod heading_ids;
 mod layout;
@@ -14,8 +15,9 @@ mod setup;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use self::checks::ANCHORS;
 use self::layout::{Level, Message};
-use self::messages::{ANCHORS, Sign};
+use self::messages::Sign;
 use super::description::{LogFormat, Parser, Tool};
 use super::{python, reprint};
 use crate::analysis::language::Members;

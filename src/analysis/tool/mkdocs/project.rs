@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::messages::{CONFIGURATION, UNRECOGNIZED, lacking_module};
+use super::checks::UNRECOGNIZED;
+use super::messages::{CONFIGURATION, lacking_module};
 use super::plugins::is_about_redirect;
 use super::redirects;
 use super::settings::{Settings, is_configuration};

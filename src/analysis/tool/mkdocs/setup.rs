@@ -1,6 +1,6 @@
 //! How a project runs MkDocs.
 
-use super::messages::{ANCHORS, NOT_FOUND, UNRECOGNIZED};
+use super::checks::{ANCHORS, NOT_FOUND, UNRECOGNIZED};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_python};
 use crate::analysis::tool::setup::project::quoted;

@@ -1,4 +1,4 @@
-//! Doxygen's commands, which are the same in the comments of every language and in Markdown.
+//! Commands such as Doxygen's `\ref` and `@page`, which are the same in the comments of every language and in Markdown.
 
 use super::definition::Definition;
 use super::mention::{Mention, captured};
