@@ -22,21 +22,21 @@ impl Build {
             compile(&starts.collect::<Vec<_>>().join("|"))
         });
         let mut reader =
-            Reader { build: Self::default(), command: Command::new(patterns), cues: Cues::new(), patterns };
+            BuildReader { build: Self::default(), command: OpenCommand::new(patterns), cues: Cues::new(), patterns };
         log::read(log, &LINE_STARTS, &mut reader)?;
         reader.command.finish(Status::Unknown, &mut reader.build);
         Ok(reader.build)
     }
 }
 
-struct Reader<'a> {
+struct BuildReader<'a> {
     build: Build,
-    command: Command<'a>,
+    command: OpenCommand<'a>,
     cues: Cues,
     patterns: &'a [Pattern],
 }
 
-impl log::Sink for Reader<'_> {
+impl log::Sink for BuildReader<'_> {
     // Each caller sends one kind of event, and most lines of a log cost little more than this call.
     #[inline(always)]
     fn take(&mut self, event: Event<'_>) {
@@ -54,7 +54,7 @@ impl log::Sink for Reader<'_> {
             Event::FrontDropped => command.front_dropped = true,
             Event::End(status) => {
                 cues.put_all_to_sleep();
-                std::mem::replace(command, Command::new(patterns)).finish(status, build);
+                std::mem::replace(command, OpenCommand::new(patterns)).finish(status, build);
             }
             Event::Checkout(folder) => drop(build.checkout.get_or_insert_with(|| folder.to_owned())),
             Event::MergedInto(commit) => drop(build.merged_into.get_or_insert_with(|| commit.to_owned())),
@@ -64,29 +64,30 @@ impl log::Sink for Reader<'_> {
     }
 
     fn check(&self) -> io::Result<()> {
-        let Command { awake, custom, .. } = &self.command;
-        let held = awake.iter().map(|(_, parser)| parser.held()).chain(custom.iter().map(pattern::Matcher::held));
+        let OpenCommand { awake, custom, .. } = &self.command;
+        let held =
+            awake.iter().map(|(_, parser)| parser.held()).chain(custom.iter().map(pattern::PatternMatcher::held));
         limits::check_warnings(held.sum::<usize>() + Run::size_of(&self.build.runs))
     }
 }
 
 /// The command whose output is being read.
-struct Command<'a> {
+struct OpenCommand<'a> {
     text: Option<String>,
     front_dropped: bool,
     says_it_failed: bool,
     awake: Vec<(&'static str, Box<dyn Parser>)>,
-    custom: Vec<pattern::Matcher<'a>>,
+    custom: Vec<pattern::PatternMatcher<'a>>,
 }
 
-impl<'a> Command<'a> {
+impl<'a> OpenCommand<'a> {
     fn new(patterns: &'a [Pattern]) -> Self {
         Self {
             text: None,
             front_dropped: false,
             says_it_failed: false,
             awake: Vec::new(),
-            custom: patterns.iter().map(pattern::Matcher::new).collect(),
+            custom: patterns.iter().map(pattern::PatternMatcher::new).collect(),
         }
     }
 

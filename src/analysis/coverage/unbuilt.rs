@@ -4,7 +4,7 @@ use super::prose;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::text::{paths, quote, regex};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{Role, Setup, docs_projects};
 use crate::analysis::tool::{TOOLS, Tool};
 
@@ -22,12 +22,12 @@ pub(crate) struct UnbuiltDocs {
 impl UnbuiltDocs {
     /// `files` is the head's tree. Tools for API pages are left out, since their sources are code.
     pub(crate) fn find(sources: &Snapshot, files: &dyn Files) -> Vec<Self> {
-        let configurations = docs_projects::configurations(&Project::new(sources)).into_iter();
+        let configurations = docs_projects::configurations(&ProjectFiles::new(sources)).into_iter();
         let manuals = configurations.filter(|(setup, _)| setup.role != Role::Api);
         manuals.map(|(setup, configuration)| Self::read(setup, configuration, files)).collect()
     }
 
-    fn read(setup: &'static Setup, configuration: File<'_>, files: &dyn Files) -> Self {
+    fn read(setup: &'static Setup, configuration: ProjectFile<'_>, files: &dyn Files) -> Self {
         let tool: Option<&Tool> = TOOLS.iter().copied().find(|tool| tool.setups.contains(setup));
         let project = tool.and_then(|tool| (tool.addressing?.read)(configuration.path, files, &[]));
         Self {

@@ -5,7 +5,7 @@ use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::{SourceFile, Tree};
-use crate::analysis::text::name::{Fit, Name};
+use crate::analysis::text::name::{Name, NameFit};
 use crate::analysis::text::{paths, regex};
 
 /// A definition, a file or a module.
@@ -200,8 +200,8 @@ impl<'a> Target<'a> {
         let fit = name.fit(&self.name)?;
         Some(match fit {
             _ if query.links_to(self.path) => Likeness::Sure,
-            Fit::Whole => Likeness::Likely,
-            Fit::Tail if name.parts().len() > 1 || query.leads_to.is_none() => Likeness::Likely,
+            NameFit::Whole => Likeness::Likely,
+            NameFit::Tail if name.parts().len() > 1 || query.leads_to.is_none() => Likeness::Likely,
             _ => Likeness::Namesake,
         })
     }

@@ -14,25 +14,25 @@ use crate::analysis::text::{group, regex};
 /// A scope with a longer qualified name is skipped, because the name is copied into each of its members.
 const MAX_SCOPE_NAME_BYTES: usize = 400;
 
-pub(super) struct Syntax {
+pub(super) struct BraceSyntax {
     /// Matches comments and literals. Where it has a group `literal`, the rest of the match is only context.
     pub(super) opaque: fn() -> &'static Regex,
     /// Matches what may surround a declaration without being part of it, such as attributes.
     pub(super) decoration: fn() -> &'static Regex,
     /// Whether a line break between this character and the rest of the code ends a statement.
     pub(super) ends_at_line_break: fn(before: u8, after: &str) -> bool,
-    pub(super) declare: for<'a> fn(&Statement<'a>) -> Option<Declaration<'a>>,
+    pub(super) declare: for<'a> fn(&BraceStatement<'a>) -> Option<Declaration<'a>>,
 }
 
 /// Code up to a brace or a separator, with comments, literals and decoration blanked out.
-pub(super) struct Statement<'a> {
+pub(super) struct BraceStatement<'a> {
     pub(super) text: &'a str,
     pub(super) opens_block: bool,
     /// The sort of the enclosing declaration, or [`Noun::File`] at the top level.
     pub(super) within: Noun,
     /// The unqualified name of the enclosing declaration.
     pub(super) parent: &'a str,
-    /// The statement is an item of a [`Block::List`].
+    /// The statement is an item of a [`BlockKind::List`].
     pub(super) is_listed: bool,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Declaration<'a> {
     /// A slice of the statement. Empty for a block that adds nothing to its members' names.
     pub(super) name: &'a str,
     pub(super) noun: Noun,
-    pub(super) block: Block,
+    pub(super) block: BlockKind,
     /// `false` for a block that adds members to something defined elsewhere.
     pub(super) defines: bool,
     pub(super) parameters: Option<String>,
@@ -50,7 +50,7 @@ pub(super) struct Declaration<'a> {
 
 /// What the braces after a declaration hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Block {
+pub(super) enum BlockKind {
     Members,
     /// Members separated by commas, up to the first semicolon.
     List,
@@ -59,12 +59,12 @@ pub(super) enum Block {
 }
 
 impl<'a> Declaration<'a> {
-    pub(super) fn new(name: &'a str, noun: Noun, block: Block) -> Self {
+    pub(super) fn new(name: &'a str, noun: Noun, block: BlockKind) -> Self {
         Self { name, noun, block, defines: !name.is_empty(), parameters: None, further_names: Vec::new() }
     }
 }
 
-impl Syntax {
+impl BraceSyntax {
     /// The mentions that `find` sees in each comment. Adjacent line comments count as one.
     pub(super) fn in_comments(&self, text: &str, find: fn(&str) -> Vec<Mention>) -> Vec<Mention> {
         let mut comments: Vec<Range<usize>> = Vec::new();
@@ -177,21 +177,21 @@ pub(super) fn parameter_types(text: &str) -> String {
     types.join(", ")
 }
 
-struct Scope {
+struct OpenScope {
     /// The qualified name of the declaration that opened the scope.
     name: String,
     noun: Noun,
-    block: Block,
+    block: BlockKind,
 }
 
 struct Walk<'a> {
-    syntax: &'a Syntax,
+    syntax: &'a BraceSyntax,
     code: &'a str,
     /// The starts of the documentation comments that no statement has passed yet.
     docs: &'a [usize],
     /// Where the current statement starts.
     start: usize,
-    scopes: Vec<Scope>,
+    scopes: Vec<OpenScope>,
     found: Vec<Definition>,
 }
 
@@ -213,7 +213,7 @@ impl Walk<'_> {
             }
             last_visible = byte;
             match byte {
-                b'(' | b'[' if self.block() != Block::Code => brackets += 1,
+                b'(' | b'[' if self.block() != BlockKind::Code => brackets += 1,
                 b')' | b']' => brackets = brackets.saturating_sub(1),
                 _ if brackets > 0 => {}
                 _ => self.punctuation(at, byte),
@@ -222,18 +222,18 @@ impl Walk<'_> {
         self.end_statement(self.code.len(), false);
     }
 
-    fn block(&self) -> Block {
-        self.scopes.last().map_or(Block::Members, |scope| scope.block)
+    fn block(&self) -> BlockKind {
+        self.scopes.last().map_or(BlockKind::Members, |scope| scope.block)
     }
 
     fn punctuation(&mut self, at: usize, byte: u8) {
         match byte {
             b'{' => {
                 let scope = self.end_statement(at, true).filter(|scope| scope.name.len() <= MAX_SCOPE_NAME_BYTES);
-                self.scopes.push(scope.unwrap_or(Scope {
+                self.scopes.push(scope.unwrap_or(OpenScope {
                     name: String::new(),
                     noun: Noun::Function,
-                    block: Block::Code,
+                    block: BlockKind::Code,
                 }));
             }
             b'}' => {
@@ -242,26 +242,27 @@ impl Walk<'_> {
             }
             b';' => {
                 self.end_statement(at, false);
-                if let Some(scope) = self.scopes.last_mut().filter(|scope| scope.block == Block::List) {
-                    scope.block = Block::Members;
+                if let Some(scope) = self.scopes.last_mut().filter(|scope| scope.block == BlockKind::List) {
+                    scope.block = BlockKind::Members;
                 }
             }
-            b',' if self.block() == Block::List => drop(self.end_statement(at, false)),
+            b',' if self.block() == BlockKind::List => drop(self.end_statement(at, false)),
             _ => {}
         }
     }
 
     /// Records what the statement defines, and returns the scope that it would open.
-    fn end_statement(&mut self, end: usize, opens_block: bool) -> Option<Scope> {
+    fn end_statement(&mut self, end: usize, opens_block: bool) -> Option<OpenScope> {
         let text = self.code.get(std::mem::replace(&mut self.start, end + 1)..end)?.trim();
         let (passed, ahead) = self.docs.split_at(self.docs.partition_point(|&start| start < end));
         self.docs = ahead;
-        if text.is_empty() || self.block() == Block::Code {
+        if text.is_empty() || self.block() == BlockKind::Code {
             return None;
         }
         let (outer, within) = self.scopes.last().map_or(("", Noun::File), |scope| (scope.name.as_str(), scope.noun));
         let parent = outer.rsplit('.').next().unwrap_or_default();
-        let statement = Statement { text, opens_block, within, parent, is_listed: self.block() == Block::List };
+        let statement =
+            BraceStatement { text, opens_block, within, parent, is_listed: self.block() == BlockKind::List };
         let Declaration { name: own, noun, block, defines, parameters, further_names } =
             (self.syntax.declare)(&statement)?;
         let qualified = |own: &str| {
@@ -276,6 +277,6 @@ impl Walk<'_> {
             signature: start..end,
             ..Definition::new(Kind::Object, noun, qualified(own), offset_in(self.code, own))
         }));
-        Some(Scope { name: qualified(own), noun, block })
+        Some(OpenScope { name: qualified(own), noun, block })
     }
 }

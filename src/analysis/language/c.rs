@@ -1,6 +1,8 @@
 //! C and C++, and Doxygen's `.dox` pages, which are C comments.
 
-use super::braces::{Block, Declaration, Statement, Syntax, further_names, parameter_types, without_type_arguments};
+use super::braces::{
+    BlockKind, BraceStatement, BraceSyntax, Declaration, further_names, parameter_types, without_type_arguments,
+};
 use super::comment_commands;
 use super::definition::Definition;
 use super::description::Language;
@@ -21,7 +23,7 @@ pub(super) static LANGUAGE: Language = Language {
     )
 };
 
-static SYNTAX: Syntax = Syntax {
+static SYNTAX: BraceSyntax = BraceSyntax {
     opaque: || {
         regex!(r#"(?s)//[^\n]*|/\*.*?(?:\*/|\z)|\bR"\w*\(.*?(?:\)\w*"|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.\w*|[^'\\\n])'"#)
     },
@@ -53,14 +55,14 @@ fn definitions(text: &str) -> Vec<Definition> {
     definitions
 }
 
-fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
+fn declare<'a>(statement: &BraceStatement<'a>) -> Option<Declaration<'a>> {
     let plain = without_type_arguments(statement.text);
     let declared = |found: &regex::Captures<'_>, noun, block| {
         let name = found.name("name").map_or(Some(""), |name| statement.text.get(name.range()))?;
         Some(Declaration::new(name, noun, block))
     };
     if statement.is_listed {
-        return declared(&regex!(r"^(?<name>\w+)").captures(&plain)?, Noun::Enumerator, Block::Code);
+        return declared(&regex!(r"^(?<name>\w+)").captures(&plain)?, Noun::Enumerator, BlockKind::Code);
     }
     let container = regex!(
         r#"(?x) ^[\w\s]*? \b(?: (?<keyword>namespace|class|struct|union|enum) (?:\s+(?:class|struct)\b)?
@@ -68,17 +70,17 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     );
     if let Some(found) = container.captures(&plain) {
         let (noun, block) = match group(&found, "keyword") {
-            "class" => (Noun::Class, Block::Members),
-            "struct" => (Noun::Struct, Block::Members),
-            "union" => (Noun::Union, Block::Members),
-            "enum" => (Noun::Enum, Block::List),
-            _ => (Noun::Namespace, Block::Members),
+            "class" => (Noun::Class, BlockKind::Members),
+            "struct" => (Noun::Struct, BlockKind::Members),
+            "union" => (Noun::Union, BlockKind::Members),
+            "enum" => (Noun::Enum, BlockKind::List),
+            _ => (Noun::Namespace, BlockKind::Members),
         };
         // A type without a block, such as `class Kiln;`, is only a forward declaration.
         return if statement.opens_block { declared(&found, noun, block) } else { None };
     }
     if let Some(found) = regex!(r"\b(?:using|concept)\s+(?<name>\w+)\s*=").captures(&plain) {
-        return declared(&found, Noun::Type, Block::Code);
+        return declared(&found, Noun::Type, BlockKind::Code);
     }
     if regex!(r"^[,:]|\b(?:using|friend|operator|static_assert|return|namespace)\b").is_match(&plain) {
         return None;
@@ -105,7 +107,7 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     Some(Declaration {
         parameters,
         further_names: further_names(statement.text),
-        ..declared(&found, noun, Block::Code)?
+        ..declared(&found, noun, BlockKind::Code)?
     })
 }
 

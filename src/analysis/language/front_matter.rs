@@ -12,7 +12,7 @@ pub(crate) struct FrontMatter<'a> {
     values: Option<Value>,
 }
 
-struct Block<'a> {
+struct FrontMatterBlock<'a> {
     is_toml: bool,
     lines: &'a str,
     /// What follows the closing mark, if there is one.
@@ -22,7 +22,9 @@ struct Block<'a> {
 impl<'a> FrontMatter<'a> {
     /// A page without front matter has no settings.
     pub(crate) fn of(text: &'a str) -> Self {
-        let Some(block) = Block::of(text) else { return Self { text, block: "", values: Some(Value::Null) } };
+        let Some(block) = FrontMatterBlock::of(text) else {
+            return Self { text, block: "", values: Some(Value::Null) };
+        };
         let values =
             if block.is_toml { toml::from_str(block.lines).ok() } else { serde_yaml::from_str(block.lines).ok() };
         Self { text, block: block.lines, values }
@@ -68,7 +70,7 @@ impl<'a> FrontMatter<'a> {
     }
 }
 
-impl<'a> Block<'a> {
+impl<'a> FrontMatterBlock<'a> {
     fn of(text: &'a str) -> Option<Self> {
         let (first, rest) = text.trim_start_matches('\u{feff}').split_once('\n')?;
         let mark = Some(first.trim_end()).filter(|mark| ["---", "+++"].contains(mark))?;
@@ -91,11 +93,11 @@ impl<'a> Block<'a> {
 /// The page without its front matter. The Markdown parser's own option is not used, because it also takes the text
 /// between two later horizontal rules for front matter.
 pub(crate) fn after_front_matter(text: &str) -> &str {
-    Block::of(text).and_then(|block| block.body).unwrap_or(text.trim_start_matches('\u{feff}'))
+    FrontMatterBlock::of(text).and_then(|block| block.body).unwrap_or(text.trim_start_matches('\u{feff}'))
 }
 
 pub(crate) fn has_front_matter(text: &str) -> bool {
-    Block::of(text).is_some_and(|block| block.body.is_some())
+    FrontMatterBlock::of(text).is_some_and(|block| block.body.is_some())
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Java: types and their members, and the references in Javadoc comments.
 
 use super::braces::{
-    Block, Declaration, Statement, Syntax, further_names, parameter_types, supertypes, without_type_arguments,
+    BlockKind, BraceStatement, BraceSyntax, Declaration, further_names, parameter_types, supertypes,
+    without_type_arguments,
 };
 use super::definition::Definition;
 use super::description::Language;
@@ -19,7 +20,7 @@ pub(super) static LANGUAGE: Language = Language {
     ..Language::new(&["java"], |text| SYNTAX.in_comments(text, references), definitions)
 };
 
-static SYNTAX: Syntax = Syntax {
+static SYNTAX: BraceSyntax = BraceSyntax {
     opaque: || regex!(r#"(?s)//[^\n]*|/\*.*?(?:\*/|\z)|""".*?(?:"""|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.\w*|[^'\\\n])'"#),
     decoration: || regex!(r"@(?:\w+\.)*[A-Z]\w*(?:\((?:[^()]|\([^()]*\))*\))?"),
     ends_at_line_break: |_, _| false,
@@ -49,19 +50,19 @@ fn definitions(text: &str) -> Vec<Definition> {
     definitions
 }
 
-fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
+fn declare<'a>(statement: &BraceStatement<'a>) -> Option<Declaration<'a>> {
     let text = statement.text;
     if statement.is_listed {
-        return Some(Declaration::new(regex!(r"^[\w$]+").find(text)?.as_str(), Noun::Constant, Block::Code));
+        return Some(Declaration::new(regex!(r"^[\w$]+").find(text)?.as_str(), Noun::Constant, BlockKind::Code));
     }
     if let Some(found) =
         regex!(r"^[\w\s@-]*?\b(?<keyword>class|interface|enum|record)\s+(?<name>[\w$]+)").captures(text)
     {
         let (noun, block) = match group(&found, "keyword") {
-            "class" => (Noun::Class, Block::Members),
-            "interface" => (Noun::Interface, Block::Members),
-            "record" => (Noun::Record, Block::Members),
-            _ => (Noun::Enum, Block::List),
+            "class" => (Noun::Class, BlockKind::Members),
+            "interface" => (Noun::Interface, BlockKind::Members),
+            "record" => (Noun::Record, BlockKind::Members),
+            _ => (Noun::Enum, BlockKind::List),
         };
         return Some(Declaration::new(group(&found, "name"), noun, block));
     }
@@ -74,7 +75,11 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     let name = text.get(found.name("name")?.range()).filter(|name| *name != statement.parent)?;
     let parameters = found.name("call").and_then(|opening| plain.get(opening.end()..)).map(parameter_types);
     let noun = if parameters.is_some() { Noun::Method } else { Noun::Field };
-    Some(Declaration { parameters, further_names: further_names(text), ..Declaration::new(name, noun, Block::Code) })
+    Some(Declaration {
+        parameters,
+        further_names: further_names(text),
+        ..Declaration::new(name, noun, BlockKind::Code)
+    })
 }
 
 #[cfg(test)]

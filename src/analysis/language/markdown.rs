@@ -8,7 +8,7 @@ use super::description::Language;
 use super::directive::{Directive, directive_definitions, kind_of_role, role_targets};
 use super::front_matter::FrontMatter;
 use super::ids::slug::{self, Numbering};
-use super::ids::{Dialect, Outline};
+use super::ids::{MarkdownFlavour, Outline};
 use super::mention::{Mention, captured};
 use super::noun::Noun;
 use super::offsets::{is_within, lines_with_offsets, offset_in};
@@ -181,7 +181,7 @@ fn own_addresses(text: &str) -> impl Iterator<Item = Definition> {
 fn headings(text: &str) -> Vec<Definition> {
     let mut definitions = Vec::new();
     let (mut in_github, mut in_python) = (Numbering::default(), Numbering::default());
-    let outline = Outline::markdown(text, Dialect::CommonMark);
+    let outline = Outline::markdown(text, MarkdownFlavour::CommonMark);
     for heading in outline.headings.iter().filter(|heading| !heading.is_html && heading.explicit_id().is_none()) {
         let title = heading.text();
         let mut names = vec![in_github.with_hyphen(slug::github(&title))];

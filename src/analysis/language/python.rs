@@ -108,7 +108,7 @@ fn definitions(text: &str) -> Vec<Definition> {
 }
 
 /// A logical line.
-struct Statement<'a> {
+struct LogicalLine<'a> {
     text: &'a str,
     indent: usize,
     /// The contents of the string, if the line is nothing but a string literal.
@@ -117,7 +117,7 @@ struct Statement<'a> {
     comment: Option<usize>,
 }
 
-fn statements(text: &str) -> Vec<Statement<'_>> {
+fn statements(text: &str) -> Vec<LogicalLine<'_>> {
     let tokens = regex!(
         r#"(?s)"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|[(\[{]|[)\]}]|\\\r?\n|\n"#
     );
@@ -141,7 +141,7 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
         } else if !code.is_empty() && !code.starts_with('#') {
             let literal = code.trim_start_matches(['r', 'u', 'R']);
             let string = literal.starts_with(['"', '\'']).then(|| literal.trim_matches(['"', '\'']));
-            statements.push(Statement { text: code, indent: indentation(line), string, comment: comment.take() });
+            statements.push(LogicalLine { text: code, indent: indentation(line), string, comment: comment.take() });
         }
     }
     statements

@@ -1,6 +1,6 @@
 //! Rust: items, and the links in their documentation.
 
-use super::braces::{Block, Declaration, Statement, Syntax, without_type_arguments};
+use super::braces::{BlockKind, BraceStatement, BraceSyntax, Declaration, without_type_arguments};
 use super::description::Language;
 use super::mention::Mention;
 use super::noun::Noun;
@@ -20,7 +20,7 @@ pub(super) static LANGUAGE: Language = Language {
     ..Language::new(&["rs"], |text| SYNTAX.in_comments(text, links), |text| SYNTAX.definitions(text))
 };
 
-static SYNTAX: Syntax = Syntax {
+static SYNTAX: BraceSyntax = BraceSyntax {
     opaque: || {
         regex!(
             r###"(?sx) //[^\n]* | /\*.*?(?:\*/|\z) | "(?:\\.|[^"\\])*"? | '(?:\\.[\w{}]*|[^'\\\n])'
@@ -61,21 +61,21 @@ fn module(path: &str) -> Option<String> {
     (!matches!(module, "lib" | "main")).then(|| module.replace('/', "."))
 }
 
-fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
+fn declare<'a>(statement: &BraceStatement<'a>) -> Option<Declaration<'a>> {
     let text = statement.text;
     if statement.is_listed {
         let is_variant = statement.within == Noun::Enum;
         let member =
             if is_variant { regex!(r"^(?<name>\w+)\s*(?:[(=]|$)") } else { regex!(r"^(?:r#)?(?<name>\w+)\s*:[^:]") };
         let name = group(&member.captures(text)?, "name");
-        return Some(Declaration::new(name, if is_variant { Noun::Variant } else { Noun::Field }, Block::List));
+        return Some(Declaration::new(name, if is_variant { Noun::Variant } else { Noun::Field }, BlockKind::List));
     }
     if regex!(r"^(?:unsafe\s+)?impl\b").is_match(text) {
         let plain = without_type_arguments(text);
         let subject = regex!(r"impl\s+(?:[^(]*?\sfor\s+)??(?:&|mut\s|dyn\s|\w+::)*(?<name>\w+)\s*(?:$|\swhere\b)")
             .captures(&plain)?;
         let name = text.get(subject.name("name")?.range())?;
-        return Some(Declaration { defines: false, ..Declaration::new(name, Noun::Impl, Block::Members) });
+        return Some(Declaration { defines: false, ..Declaration::new(name, Noun::Impl, BlockKind::Members) });
     }
     let item = regex!(
         r#"(?x) ^(?:(?:default|const|async|unsafe|safe|auto|extern|")\s+)*
@@ -85,19 +85,19 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
         // Foreign blocks and macros such as `cfg_if!` hold items of the module around them.
         return regex!(r#"^(?:(?:unsafe\s+)?extern[\s"]*|[\w:]+!)$"#)
             .is_match(text)
-            .then(|| Declaration::new("", Noun::Module, Block::Members));
+            .then(|| Declaration::new("", Noun::Module, BlockKind::Members));
     };
     let (noun, block) = match group(&found, "keyword") {
-        "fn" if matches!(statement.within, Noun::Impl | Noun::Trait) => (Noun::Method, Block::Code),
-        "fn" => (Noun::Function, Block::Code),
-        "struct" => (Noun::Struct, Block::List),
-        "union" => (Noun::Union, Block::List),
-        "enum" => (Noun::Enum, Block::List),
-        "trait" => (Noun::Trait, Block::Members),
-        "mod" => (Noun::Module, Block::Members),
-        "type" => (Noun::Type, Block::Code),
-        "macro_rules!" => (Noun::Macro, Block::Code),
-        _ => (Noun::Constant, Block::Code),
+        "fn" if matches!(statement.within, Noun::Impl | Noun::Trait) => (Noun::Method, BlockKind::Code),
+        "fn" => (Noun::Function, BlockKind::Code),
+        "struct" => (Noun::Struct, BlockKind::List),
+        "union" => (Noun::Union, BlockKind::List),
+        "enum" => (Noun::Enum, BlockKind::List),
+        "trait" => (Noun::Trait, BlockKind::Members),
+        "mod" => (Noun::Module, BlockKind::Members),
+        "type" => (Noun::Type, BlockKind::Code),
+        "macro_rules!" => (Noun::Macro, BlockKind::Code),
+        _ => (Noun::Constant, BlockKind::Code),
     };
     Some(Declaration::new(group(&found, "name"), noun, block))
 }

@@ -1,6 +1,6 @@
 //! TypeScript and JavaScript: declarations, and the references in their TSDoc comments.
 
-use super::braces::{Block, Declaration, Statement, Syntax, supertypes};
+use super::braces::{BlockKind, BraceStatement, BraceSyntax, Declaration, supertypes};
 use super::definition::Definition;
 use super::description::Language;
 use super::mention::{Mention, captured};
@@ -19,7 +19,7 @@ pub(super) static LANGUAGE: Language = Language {
     )
 };
 
-static SYNTAX: Syntax = Syntax {
+static SYNTAX: BraceSyntax = BraceSyntax {
     opaque: || {
         regex!(
             r#"(?sx) //[^\n]* | /\*.*?(?:\*/|\z) | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'? | `(?:\\.|[^`\\])*`?
@@ -58,7 +58,7 @@ fn definitions(text: &str) -> Vec<Definition> {
     definitions
 }
 
-fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
+fn declare<'a>(statement: &BraceStatement<'a>) -> Option<Declaration<'a>> {
     let text = statement.text;
     let declaration = regex!(
         r"(?x) ^(?:(?:export|default|declare|abstract|async|const)\s+)*
@@ -67,22 +67,22 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     if let Some(found) = declaration.captures(text) {
         let is_literal = text.ends_with(['=', ':', '&', '|']);
         let (noun, block) = match group(&found, "keyword") {
-            "class" => (Noun::Class, Block::Members),
-            "interface" => (Noun::Interface, Block::Members),
-            "enum" => (Noun::Enum, Block::List),
-            "namespace" | "module" => (Noun::Namespace, Block::Members),
-            "type" => (Noun::Type, Block::Members),
-            "function" => (Noun::Function, Block::Code),
-            _ => (Noun::Variable, if is_literal { Block::List } else { Block::Code }),
+            "class" => (Noun::Class, BlockKind::Members),
+            "interface" => (Noun::Interface, BlockKind::Members),
+            "enum" => (Noun::Enum, BlockKind::List),
+            "namespace" | "module" => (Noun::Namespace, BlockKind::Members),
+            "type" => (Noun::Type, BlockKind::Members),
+            "function" => (Noun::Function, BlockKind::Code),
+            _ => (Noun::Variable, if is_literal { BlockKind::List } else { BlockKind::Code }),
         };
         return Some(Declaration::new(group(&found, "name"), noun, block));
     }
     // `export * as jars from "./jars"`
     if let Some(found) = regex!(r"^export\s+(?:type\s+)?\*\s*as\s+(?<name>[\w$]+)").captures(text) {
-        return Some(Declaration::new(group(&found, "name"), Noun::Namespace, Block::Code));
+        return Some(Declaration::new(group(&found, "name"), Noun::Namespace, BlockKind::Code));
     }
     if regex!(r#"^declare\s+(?:global|module\s*")$"#).is_match(text) {
-        return Some(Declaration::new("", Noun::Namespace, Block::Members));
+        return Some(Declaration::new("", Noun::Namespace, BlockKind::Members));
     }
     let member = regex!(
         r"(?x) ^(?:(?:public|protected|private|static|readonly|abstract|override|declare|async|accessor|get|set)\s+)*
@@ -93,10 +93,10 @@ fn declare<'a>(statement: &Statement<'a>) -> Option<Declaration<'a>> {
     }
     let found = member.captures(text)?;
     let (noun, block) = match found.name("call") {
-        Some(_) => (Noun::Method, Block::Code),
-        None if statement.within == Noun::Enum => (Noun::Member, Block::Code),
-        None if !text.ends_with(':') => (Noun::Property, Block::Code),
-        None => (Noun::Property, if statement.is_listed { Block::List } else { Block::Members }),
+        Some(_) => (Noun::Method, BlockKind::Code),
+        None if statement.within == Noun::Enum => (Noun::Member, BlockKind::Code),
+        None if !text.ends_with(':') => (Noun::Property, BlockKind::Code),
+        None => (Noun::Property, if statement.is_listed { BlockKind::List } else { BlockKind::Members }),
     };
     Some(Declaration::new(group(&found, "name"), noun, block))
 }

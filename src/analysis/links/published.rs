@@ -185,7 +185,7 @@ impl<'c, 'a> PublishedChange<'c, 'a> {
         let Some(role) = FileRole::of(source.path) else { return Vec::new() };
         let links = written::links(source.path, source.text(), Markup::of(source.path), role == FileRole::Form);
         let broken = links.into_iter().filter(|link| is_full_url(&link.url)).filter_map(|link| {
-            let written::Link { span, url, syntax } = link;
+            let written::ScannedLink { span, url, syntax } = link;
             let destination = self.change.base.destination(source.path, role, syntax, &url)?;
             let answer = self.answer_if_lost(&destination)?;
             let place = Occurrence { source, span };

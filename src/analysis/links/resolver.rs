@@ -106,11 +106,14 @@ impl<'a, V: Revision> Resolver<'a, V> {
             let own_starts: HashSet<_> = own.iter().map(|(_, link)| link.span.start).collect();
             let own = own.iter().map(|(index, link)| {
                 let url = source.slice(link.span.clone()).to_owned();
-                (FileRole::Page(*index), written::Link { span: link.span.clone(), url, syntax: Syntax::Own(link.noun) })
+                (
+                    FileRole::Page(*index),
+                    written::ScannedLink { span: link.span.clone(), url, syntax: Syntax::Own(link.noun) },
+                )
             });
             let in_markup = in_markup.into_iter().filter(|link| !own_starts.contains(&link.span.start));
             let keeps_all = keeps_all(source.path);
-            for (role, written::Link { span, url, syntax }) in in_markup.map(|link| (role, link)).chain(own) {
+            for (role, written::ScannedLink { span, url, syntax }) in in_markup.map(|link| (role, link)).chain(own) {
                 let destination = self.destination(source.path, role, syntax, &url);
                 if destination.is_some() || keeps_all {
                     links.push(WrittenLink { place: Occurrence { source, span }, url, syntax, role, destination });
@@ -223,7 +226,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
     }
 }
 
-fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> Vec<written::Link> {
+fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> Vec<written::ScannedLink> {
     let (path, text) = (source.path, source.text());
     if role == FileRole::Text && !own_hosts.iter().any(|host| text.contains(host)) {
         return Vec::new();

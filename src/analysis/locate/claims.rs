@@ -7,7 +7,7 @@ use super::Spot;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::normalize::{Entry, Key};
 use crate::analysis::repo::{Revision, SourceFile, Tree};
-use crate::analysis::text::name::{Fit, Name};
+use crate::analysis::text::name::{Name, NameFit};
 use crate::analysis::text::paths;
 
 pub(super) const ANYWHERE: Range<usize> = 0..usize::MAX;
@@ -16,7 +16,7 @@ pub(super) const ANYWHERE: Range<usize> = 0..usize::MAX;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     /// The uses that are written as references, and whose spelling fits the tool's this well or better.
-    Markup(Fit),
+    Markup(NameFit),
     /// The target's words in any other text.
     Plain,
     /// The uses that `Markup(Fit::Tail)` accepts, on lines that the change wrote or removed.
@@ -37,9 +37,9 @@ pub(super) struct Claims<'a, V> {
 
 /// The uses in one form of one target in one file, by how well they fit.
 struct Uses {
-    all: BTreeMap<Fit, Spans>,
+    all: BTreeMap<NameFit, Spans>,
     /// A use that another target claims stays here until a search meets it.
-    free: BTreeMap<Fit, Spans>,
+    free: BTreeMap<NameFit, Spans>,
 }
 
 impl<'a, V: Revision> Claims<'a, V> {
@@ -119,12 +119,12 @@ impl<'a, V: Revision> Claims<'a, V> {
                 |span: &Range<usize>| Spot { source, span: span.clone(), is_markup: false }.is_touched(tree);
             let can_be_reported =
                 |span: &Range<usize>| !is_object(entry) || source.is_fragment() || source.is_in_signature(span.start);
-            let mut all: BTreeMap<Fit, Spans> = BTreeMap::new();
+            let mut all: BTreeMap<NameFit, Spans> = BTreeMap::new();
             for (fit, span) in if form.is_markup() { markup(entry, source, tree) } else { plain(entry, source) } {
                 let is_wanted = match form {
                     Form::Markup(worst) => fit <= worst,
                     Form::Plain => true,
-                    Form::TouchedMarkup => fit <= Fit::Tail && is_touched(&span),
+                    Form::TouchedMarkup => fit <= NameFit::Tail && is_touched(&span),
                     Form::TouchedPlain => is_touched(&span) && can_be_reported(&span),
                 };
                 if is_wanted {
@@ -156,7 +156,7 @@ pub(super) fn names(entry: &Entry<'_>) -> Vec<Name> {
     texts.into_iter().flat_map(|text| kind.names(text)).collect()
 }
 
-fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'_, V>) -> Vec<(Fit, Range<usize>)> {
+fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'_, V>) -> Vec<(NameFit, Range<usize>)> {
     /// Beyond so many other names with the same last part, looking at each for every target would be quadratic.
     const MOST_NAMESAKES: usize = 2000;
     let kind = entry.key.kind.unwrap_or(Kind::Any);
@@ -172,13 +172,13 @@ fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'
             let (written, rest) =
                 (source.slice(mention.span.clone()), source.slice(mention.span.end..source.text().len()));
             let fit = match name.fit(spelling) {
-                Some(_) if Some(written) == entry.target() && !rest.starts_with('#') => Some(Fit::Verbatim),
-                Some(Fit::LastPart) if name.is_object() => None,
-                Some(Fit::Tail | Fit::LastPart) if leads_elsewhere(written, &name) => None,
+                Some(_) if Some(written) == entry.target() && !rest.starts_with('#') => Some(NameFit::Verbatim),
+                Some(NameFit::LastPart) if name.is_object() => None,
+                Some(NameFit::Tail | NameFit::LastPart) if leads_elsewhere(written, &name) => None,
                 fit => fit,
             };
             found.extend(fit.map(|fit| (fit, mention.span.clone())));
-            namesakes += usize::from(fit.is_none_or(|fit| fit == Fit::LastPart));
+            namesakes += usize::from(fit.is_none_or(|fit| fit == NameFit::LastPart));
             if namesakes > MOST_NAMESAKES {
                 break;
             }
@@ -187,19 +187,19 @@ fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'
     found
 }
 
-fn plain(entry: &Entry<'_>, source: &SourceFile<'_>) -> Vec<(Fit, Range<usize>)> {
+fn plain(entry: &Entry<'_>, source: &SourceFile<'_>) -> Vec<(NameFit, Range<usize>)> {
     let (target, names) = (entry.target().unwrap_or_default(), names(entry));
     // Code names a type by whatever it was imported as, so only an object's last part is looked for.
     let whole = [target, paths::file_name(target)].into_iter().filter(|_| !is_object(entry));
     let mut found = whole.chain(names.iter().map(Name::last)).map(|text| source.occurrences(text, is_object(entry)));
     let spans = found.find(|spans| !spans.is_empty()).unwrap_or_default().into_iter();
     let fit = |span: &Range<usize>| match source.mention_around(span.start) {
-        Some(mention) if !is_reference(entry, mention.kind) => Some(Fit::Whole),
+        Some(mention) if !is_reference(entry, mention.kind) => Some(NameFit::Whole),
         // A name inside an expression, as in ``:cpp:expr:`2 < width` ``, is likelier than the same word in prose.
         Some(mention) => {
-            (is_object(entry) && is_expression(source.slice(mention.span.clone()))).then_some(Fit::Verbatim)
+            (is_object(entry) && is_expression(source.slice(mention.span.clone()))).then_some(NameFit::Verbatim)
         }
-        None => Some(Fit::Whole),
+        None => Some(NameFit::Whole),
     };
     spans.filter_map(|span| Some((fit(&span)?, span))).collect()
 }

@@ -9,7 +9,7 @@ use crate::analysis::language::Definition;
 use crate::analysis::model::lines::Line;
 use crate::analysis::normalize::Entry;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
-use crate::analysis::text::name::{Fit, Name};
+use crate::analysis::text::name::{Name, NameFit};
 
 /// Overloads, and a property's getter and setter, share a name.
 const MOST_NAMESAKES: usize = 16;
@@ -148,7 +148,7 @@ fn likeliest<'a>(
             let owner = Owner { source, position: Some(*position) };
             let names_package = module.is_some() && name.parts().len() > local.parts().len() + 1;
             let is_foreign = needs_package && names_package && shared_packages == 0;
-            if local.fit(name).is_some_and(|fit| fit <= Fit::Tail) && !is_foreign && !owner.signature().is_empty() {
+            if local.fit(name).is_some_and(|fit| fit <= NameFit::Tail) && !is_foreign && !owner.signature().is_empty() {
                 found.push(((local.shared_tail(name), shared_packages), owner));
             }
         }

@@ -16,14 +16,14 @@ use crate::analysis::language::Language;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::normalize::{Entry, Key};
 use crate::analysis::repo::{Holders, Revision, SourceFile, Tree};
-use crate::analysis::text::name::Fit;
+use crate::analysis::text::name::NameFit;
 use crate::analysis::text::paths;
 
-const EXACT: Form = Form::Markup(Fit::Whole);
+const EXACT: Form = Form::Markup(NameFit::Whole);
 /// The author wrote `Kiln.fire` for `shop.Kiln.fire`, or `wiring.md` for `guide/wiring`.
-const SHORTENED: Form = Form::Markup(Fit::Tail);
+const SHORTENED: Form = Form::Markup(NameFit::Tail);
 /// The author wrote `{partials}/wiring.adoc` for `/docs/parts/wiring.adoc`.
-const LOOSE: Form = Form::Markup(Fit::LastPart);
+const LOOSE: Form = Form::Markup(NameFit::LastPart);
 
 enum Found<'a> {
     /// No other entry had the spot.

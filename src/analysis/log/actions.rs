@@ -14,8 +14,8 @@ pub(super) fn after_time(line: &str) -> Option<&str> {
 }
 
 #[derive(Default)]
-pub(super) struct Envelope {
-    group: Group,
+pub(super) struct ActionsEnvelope {
+    group: LogGroup,
     /// The checkout has named a test merge, and prints its full commit next.
     awaits_commit: bool,
 }
@@ -23,7 +23,7 @@ pub(super) struct Envelope {
 /// The runner opens each step with a group `Run …` that echoes its script. A script can give that name to a group of
 /// its own output, and only the runner's settings at the end (`shell:`, `with:`, `env:`) tell the two apart.
 #[derive(Default)]
-enum Group {
+enum LogGroup {
     #[default]
     None,
     Undecided {
@@ -33,9 +33,9 @@ enum Group {
     Echo,
 }
 
-impl Envelope {
+impl ActionsEnvelope {
     pub(super) fn expects_output(&self) -> bool {
-        matches!(self.group, Group::None) && !self.awaits_commit
+        matches!(self.group, LogGroup::None) && !self.awaits_commit
     }
 
     /// The line as the command printed it, or `None` if it is the runner's own or is held back.
@@ -44,12 +44,12 @@ impl Envelope {
             return self.marked(marker, text, sink);
         }
         match &mut self.group {
-            Group::None => {
+            LogGroup::None => {
                 self.read_checkout(line, sink);
                 return Some(line);
             }
-            Group::Echo => sink.take(Event::Command(line)),
-            Group::Undecided { lines, .. } => {
+            LogGroup::Echo => sink.take(Event::Command(line)),
+            LogGroup::Undecided { lines, .. } => {
                 let is_setting = line.starts_with("shell: ") || lines.is_empty() && matches!(line, "with:" | "env:");
                 lines.extend([line, "\n"]);
                 if is_setting {
@@ -64,14 +64,14 @@ impl Envelope {
 
     /// Passes on as output whatever is still held back.
     pub(super) fn close_group(&mut self, sink: &mut impl Sink) {
-        if let Group::Undecided { lines, .. } = std::mem::take(&mut self.group) {
+        if let LogGroup::Undecided { lines, .. } = std::mem::take(&mut self.group) {
             sink.take(Event::Backlog);
             lines.lines().for_each(|line| sink.take(Event::Output(line)));
         }
     }
 
     fn start_step(&mut self, sink: &mut impl Sink) {
-        if let Group::Undecided { title, lines } = std::mem::replace(&mut self.group, Group::Echo) {
+        if let LogGroup::Undecided { title, lines } = std::mem::replace(&mut self.group, LogGroup::Echo) {
             sink.take(Event::End(Status::Unknown));
             sink.take(Event::Command(&format!("Run {title}")));
             lines.lines().for_each(|line| sink.take(Event::Command(line)));
@@ -81,7 +81,7 @@ impl Envelope {
     fn marked<'a>(&mut self, marker: &str, text: &'a str, sink: &mut impl Sink) -> Option<&'a str> {
         let is_bare_echo = |title: &str, lines: &str| lines.is_empty() || lines.trim() == title;
         if marker == "endgroup"
-            && matches!(&self.group, Group::Undecided { title, lines } if is_bare_echo(title, lines))
+            && matches!(&self.group, LogGroup::Undecided { title, lines } if is_bare_echo(title, lines))
         {
             self.start_step(sink);
         }
@@ -89,7 +89,9 @@ impl Envelope {
         let interruption =
             regex!("^The (?:operation was canceled|runner has received a shutdown|action (?:.* )?has timed out)");
         match (marker, text.strip_prefix("Run ")) {
-            ("group", Some(title)) => self.group = Group::Undecided { title: title.to_owned(), lines: String::new() },
+            ("group", Some(title)) => {
+                self.group = LogGroup::Undecided { title: title.to_owned(), lines: String::new() }
+            }
             ("error", _) if text.starts_with("Process completed with exit code") => {
                 sink.take(Event::End(Status::Failed));
             }

@@ -3,14 +3,14 @@
 use crate::analysis::text::regex;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Envelope {
+pub(super) enum DockerEnvelope {
     #[default]
     Building,
     StepFailed,
     Repeating,
 }
 
-impl Envelope {
+impl DockerEnvelope {
     pub(super) fn is_repeat(&mut self, line: &str) -> bool {
         *self = match (*self, line) {
             (Self::StepFailed, "------") => Self::Repeating,

@@ -23,8 +23,8 @@ use crate::analysis::text::{compile, regex};
 /// in a log that has lost its line breaks.
 pub(crate) fn read(log: impl Read, line_starts: &Regex, sink: &mut impl Sink) -> io::Result<()> {
     let sink = &mut prefix::Unprefixed::new(sink, line_starts);
-    let mut blocks = stream::Blocks::new(log)?;
-    let mut envelope = Envelope::default();
+    let mut blocks = stream::BlockReader::new(log)?;
+    let mut envelope = Envelopes::default();
     let opening = blocks.opening()?;
     if let Some(what) = other_format(&opening) {
         sink.take(Event::NotALog(what));
@@ -60,13 +60,13 @@ fn other_format(opening: &str) -> Option<&'static str> {
 }
 
 #[derive(Default)]
-struct Envelope {
-    actions: actions::Envelope,
-    docker: docker::Envelope,
-    readthedocs: readthedocs::Envelope,
+struct Envelopes {
+    actions: actions::ActionsEnvelope,
+    docker: docker::DockerEnvelope,
+    readthedocs: readthedocs::ReadTheDocsEnvelope,
 }
 
-impl Envelope {
+impl Envelopes {
     fn block(&mut self, text: &str, sink: &mut impl Sink) {
         let text = stream::plain(text);
         let has_tabs = memchr::memchr(b'\t', text.as_bytes()).is_some();
@@ -88,7 +88,7 @@ impl Envelope {
     fn is_plain_output(&self, line: &str) -> bool {
         matches!(line.as_bytes().first(), Some(b'a'..=b'z' | b'/' | b' '))
             && self.actions.expects_output()
-            && self.docker != docker::Envelope::Repeating
+            && self.docker != docker::DockerEnvelope::Repeating
             && self.readthedocs.expects_output()
     }
 }

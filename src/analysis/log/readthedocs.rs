@@ -13,7 +13,7 @@ const SKIP_STATUS: i64 = 183;
 const KILLED_STATUS: i64 = 137;
 
 #[derive(Default)]
-pub(super) struct Envelope {
+pub(super) struct ReadTheDocsEnvelope {
     /// How the command whose output is being read ended.
     exit: Option<Status>,
     next: Next,
@@ -30,7 +30,7 @@ enum Next {
     Fragment,
 }
 
-impl Envelope {
+impl ReadTheDocsEnvelope {
     pub(super) fn expects_output(&self) -> bool {
         self.next == Next::Output
     }
@@ -115,7 +115,7 @@ pub(super) fn read_json(text: &str, sink: &mut impl Sink) {
     let Ok(build) = serde_json::from_str::<JsonBuild>(text) else {
         return sink.take(Event::NotALog("JSON that is cut short, or not a Read the Docs build"));
     };
-    let mut envelope = Envelope::default();
+    let mut envelope = ReadTheDocsEnvelope::default();
     for command in build.commands {
         envelope.start(command.exit_code, sink);
         envelope.command(&command.command.unwrap_or_default(), sink);

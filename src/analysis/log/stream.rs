@@ -13,7 +13,7 @@ use crate::analysis::model::limits;
 const BLOCK: u64 = 128 << 10;
 const GZIP: &[u8] = b"\x1f\x8b";
 
-pub(super) struct Blocks<'a> {
+pub(super) struct BlockReader<'a> {
     reader: Take<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
     buffer: Vec<u8>,
     /// How much of the buffer the last block took.
@@ -22,7 +22,7 @@ pub(super) struct Blocks<'a> {
     ended: bool,
 }
 
-impl<'a> Blocks<'a> {
+impl<'a> BlockReader<'a> {
     pub(super) fn new(mut log: impl Read + 'a) -> io::Result<Self> {
         let mut magic = Vec::new();
         log.by_ref().take(GZIP.len() as u64).read_to_end(&mut magic)?;

@@ -1,8 +1,8 @@
 //! `.htaccess`, with the directives of Apache's mod_rewrite and mod_alias.
 
 use super::host::Host;
-use super::pattern::Pattern;
-use super::rule::{Action, Rule};
+use super::pattern::PathPattern;
+use super::rule::{Action, RedirectRule};
 use crate::analysis::text::{group, regex};
 
 pub(super) fn host() -> Host {
@@ -60,7 +60,7 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 /// `Redirect [status] /old /new`, or `RedirectMatch [status] ^/old/(.*) /new/$1`.
-fn alias(file: &str, arguments: &[&str], is_expression: bool) -> Option<Rule> {
+fn alias(file: &str, arguments: &[&str], is_expression: bool) -> Option<RedirectRule> {
     let has_status = regex!(r"(?i)^(?:[0-9]{3}|permanent|temp|seeother|gone)$").is_match(arguments.first()?);
     let (from, rest) = arguments.get(usize::from(has_status)..)?.split_first()?;
     let (expression, to) = if is_expression {
@@ -70,7 +70,10 @@ fn alias(file: &str, arguments: &[&str], is_expression: bool) -> Option<Rule> {
         let remainder = if from.ends_with('/') { "(.*)" } else { "(/.*)?" };
         (format!("^{}{remainder}$", regex::escape(from)), rest.first().map(|to| format!("{to}${{1}}")))
     };
-    Some(Rule::new(file, Pattern::new(from, &expression), to.map_or(Action::Stop, Action::Redirect)).forced(true))
+    Some(
+        RedirectRule::new(file, PathPattern::new(from, &expression), to.map_or(Action::Stop, Action::Redirect))
+            .forced(true),
+    )
 }
 
 fn numbered_groups(destination: &str) -> String {
@@ -85,7 +88,7 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     /// `RewriteRule ^old/(.*)$ /new/$1 [R=301,L]`. `None` for a rule that changes nothing for a missing page.
-    fn rule(&self, arguments: &[&str], conditions: &[&[&str]]) -> Option<Rule> {
+    fn rule(&self, arguments: &[&str], conditions: &[&[&str]]) -> Option<RedirectRule> {
         let [written, substitution, rest @ ..] = arguments else { return None };
         let flags = rest.concat().to_ascii_uppercase();
         let flags: Vec<_> =
@@ -104,14 +107,14 @@ impl Rewriter<'_> {
         let is_forced = conditions.is_empty() && !matches!(action, Action::Rewrite(_));
         let is_conditional = conditions.iter().any(|words| !holds_for_missing_file(words));
         let pattern = self.pattern(written, flag(&["NC", "NOCASE"]).is_some());
-        let rule = Rule::new(self.file, pattern, action).forced(is_forced);
+        let rule = RedirectRule::new(self.file, pattern, action).forced(is_forced);
         Some(rule.conditional(is_conditional || flag(&["C", "CHAIN"]).is_some()))
     }
 
     /// The rule sees the path without its folder and without a slash in front.
-    fn pattern(&self, written: &str, ignores_case: bool) -> Pattern {
+    fn pattern(&self, written: &str, ignores_case: bool) -> PathPattern {
         if written.starts_with('!') {
-            return Pattern::unknown(written);
+            return PathPattern::unknown(written);
         }
         let (flags, folder) = (if ignores_case { "(?i)" } else { "" }, regex::escape(self.folder));
         let expression = match written.strip_prefix('^') {
@@ -119,7 +122,7 @@ impl Rewriter<'_> {
             Some(rest) => format!("{flags}^{folder}{rest}"),
             None => format!("{flags}^{folder}.*?(?:{written})"),
         };
-        Pattern::new(written, &expression)
+        PathPattern::new(written, &expression)
     }
 
     fn action(&self, substitution: &str, is_redirect: bool) -> Action {

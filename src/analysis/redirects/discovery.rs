@@ -16,7 +16,7 @@ const MAX_FILES: usize = 50;
 const NOT_PUBLISHED: &str = "the build does not seem to copy that file into the site";
 
 /// What is known of a site's place in the repository and on its server.
-pub(crate) struct Publication<'a> {
+pub(crate) struct Deployment<'a> {
     pub(crate) url: Option<&'a SiteUrl>,
     /// The path of the site's root on its server, with a slash at either end.
     pub(crate) root: &'a str,
@@ -74,13 +74,13 @@ pub(super) fn other_lists(files: &dyn Files) -> Vec<OtherList> {
     lists.filter_map(read).collect()
 }
 
-pub(super) fn hosts(site: &Publication<'_>, files: &dyn Files) -> Vec<Host> {
+pub(super) fn hosts(site: &Deployment<'_>, files: &dyn Files) -> Vec<Host> {
     // These services read none of the files.
     let domain = site.url.and_then(|url| url.url().host_str()).unwrap_or_default();
     if [".github.io", ".readthedocs.io"].iter().any(|service| domain.ends_with(service)) {
         return Vec::new();
     }
-    let finder = Finder { site, files };
+    let finder = RuleFinder { site, files };
     let mut hosts = Vec::new();
     hosts.extend(finder.netlify());
     hosts.extend(finder.vercel());
@@ -91,12 +91,12 @@ pub(super) fn hosts(site: &Publication<'_>, files: &dyn Files) -> Vec<Host> {
     hosts
 }
 
-struct Finder<'a> {
-    site: &'a Publication<'a>,
+struct RuleFinder<'a> {
+    site: &'a Deployment<'a>,
     files: &'a dyn Files,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> RuleFinder<'a> {
     /// The files of these names in the site's own folder or above it, the nearest first.
     fn beside(&self, names: &[&str]) -> impl Iterator<Item = (&'a str, Value)> {
         let named = names.iter().flat_map(|name| self.files.ending_with(name)).take(MAX_FILES);

@@ -1,8 +1,8 @@
 //! `firebase.json`.
 
 use super::host::Host;
-use super::pattern::{Pattern, destination};
-use super::rule::{Action, Rule};
+use super::pattern::{PathPattern, destination};
+use super::rule::{Action, RedirectRule};
 use crate::analysis::settings::Value;
 use crate::analysis::text::{percent_decoded, regex};
 
@@ -11,7 +11,7 @@ pub(super) fn host(file: &str, hosting: &Value) -> Host {
     let mut host = Host::default();
     host.serves_file_as_folder = hosting.get("cleanUrls").flag() == Some(true);
     if hosting.is_unknown() {
-        host.add(Rule::unreadable(file));
+        host.add(RedirectRule::unreadable(file));
     }
     for (key, status) in [("redirects", "301"), ("rewrites", "200")] {
         for entry in hosting.get(key).items() {
@@ -19,24 +19,24 @@ pub(super) fn host(file: &str, hosting: &Value) -> Host {
             // A rewrite with no destination hands the request to a function.
             let to = entry.get("destination").text();
             let action = to.map_or(Action::Unknown, |to| Action::with_status(status, destination(to)));
-            host.add(Rule::new(file, pattern, action).forced(key == "redirects"));
+            host.add(RedirectRule::new(file, pattern, action).forced(key == "redirects"));
         }
     }
     host
 }
 
-fn pattern(entry: &Value) -> Option<Pattern> {
+fn pattern(entry: &Value) -> Option<PathPattern> {
     if let Some(expression) = entry.get("regex").text() {
-        return Some(Pattern::new(expression, expression));
+        return Some(PathPattern::new(expression, expression));
     }
     let source = entry.get("source").text().or(entry.get("glob").text())?;
     let from_root = format!("/{}", source.trim_start_matches('/'));
     Some(if source.contains("/:") {
-        Pattern::with_parameters(from_root.trim_end_matches('/'), "(?i)", "/?")
+        PathPattern::with_parameters(from_root.trim_end_matches('/'), "(?i)", "/?")
     } else if source.starts_with('!') {
-        Pattern::unknown(source)
+        PathPattern::unknown(source)
     } else {
-        Pattern::new(source, &glob_expression(&percent_decoded(&from_root)))
+        PathPattern::new(source, &glob_expression(&percent_decoded(&from_root)))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::rule::{Action, NOT_UNDERSTOOD, Reply, Rule};
+use super::rule::{Action, NOT_UNDERSTOOD, RedirectRule, Reply};
 use crate::analysis::model::address::{Address, stem};
 use crate::analysis::text::{paths, quote};
 
@@ -13,7 +13,7 @@ const NO_SUCH_PAGE: &str = "no-such-folder/no-such-page";
 
 #[derive(Default)]
 pub(super) struct Host {
-    rules: Vec<Rule>,
+    rules: Vec<RedirectRule>,
     /// The positions of the rules for one path each, by that path in lower case and without a last slash.
     literals: HashMap<String, Vec<usize>>,
     /// The positions of all other rules.
@@ -28,7 +28,7 @@ pub(super) struct Host {
     pub(super) knows_its_folder: bool,
 }
 
-pub(super) struct Request<'a> {
+pub(super) struct HostRequest<'a> {
     /// The path of the site's root as the rules write it, with a slash at either end.
     pub(super) root: &'a str,
     pub(super) page: &'a str,
@@ -38,7 +38,7 @@ pub(super) struct Request<'a> {
 }
 
 impl Host {
-    pub(super) fn add(&mut self, mut rule: Rule) {
+    pub(super) fn add(&mut self, mut rule: RedirectRule) {
         let position = self.rules.len();
         if rule.pattern.is_literal {
             self.literals.entry(rule.pattern.prefix.trim_end_matches('/').to_owned()).or_default().push(position);
@@ -46,7 +46,7 @@ impl Host {
             return;
         } else {
             if self.patterns.len() == MAX_PATTERNS {
-                rule = Rule::unreadable(&rule.file);
+                rule = RedirectRule::unreadable(&rule.file);
             }
             self.patterns.push(position);
         }
@@ -59,7 +59,7 @@ impl Host {
         Self { serves_file_as_folder: false, ..self }
     }
 
-    pub(super) fn reply(&self, request: &Request<'_>) -> Reply {
+    pub(super) fn reply(&self, request: &HostRequest<'_>) -> Reply {
         let page = self.respelled(request.page);
         let is_present = (request.has_file)(request.page);
         let file = if is_present { None } else { self.other_file_for(&page, request) };
@@ -88,9 +88,9 @@ impl Host {
     }
 
     /// A rule that shows that the project keeps redirects for its pages with this host.
-    pub(super) fn sample(&self, root: &str) -> Option<&Rule> {
+    pub(super) fn sample(&self, root: &str) -> Option<&RedirectRule> {
         let is_for_pages =
-            |rule: &&Rule| matches!(rule.action, Action::Redirect(_)) && !is_for_every_address(rule, root);
+            |rule: &&RedirectRule| matches!(rule.action, Action::Redirect(_)) && !is_for_every_address(rule, root);
         self.rules.iter().filter(|rule| rule.doubt.is_none()).find(is_for_pages)
     }
 
@@ -108,7 +108,7 @@ impl Host {
     }
 
     /// The page that this host serves for an address that has no file of its own.
-    fn other_file_for(&self, respelled: &str, request: &Request<'_>) -> Option<String> {
+    fn other_file_for(&self, respelled: &str, request: &HostRequest<'_>) -> Option<String> {
         let as_file = respelled.strip_suffix('/').map(|name| format!("{name}.html"));
         let spellings =
             [Some(respelled.to_owned()), as_file.filter(|file| self.serves_file_as_folder && file != ".html")];
@@ -116,7 +116,7 @@ impl Host {
     }
 
     /// The rules that may match, in their order.
-    fn candidates(&self, path: &str) -> impl Iterator<Item = &Rule> {
+    fn candidates(&self, path: &str) -> impl Iterator<Item = &RedirectRule> {
         let literals = self.literals.get(&path.trim_end_matches('/').to_ascii_lowercase());
         let all = literals.into_iter().flatten().chain(&self.patterns).copied();
         let mut positions: Vec<_> = all.filter(|&it| self.rules[it].pattern.matches(path) != Some(false)).collect();
@@ -126,7 +126,7 @@ impl Host {
 }
 
 /// What a rule does to a path that it may match. `None` if the next rule decides.
-fn apply(rule: &Rule, path: &str, request: &Request<'_>) -> Option<Reply> {
+fn apply(rule: &RedirectRule, path: &str, request: &HostRequest<'_>) -> Option<Reply> {
     let is_understood = !rule.pattern.is_approximate && rule.pattern.matches(path).is_some();
     let doubt = if is_understood { rule.doubt } else { Some(NOT_UNDERSTOOD) };
     let (destination, is_rewrite) = match &rule.action {
@@ -159,11 +159,11 @@ fn apply(rule: &Rule, path: &str, request: &Request<'_>) -> Option<Reply> {
     }
 }
 
-fn is_for_every_address(rule: &Rule, root: &str) -> bool {
+fn is_for_every_address(rule: &RedirectRule, root: &str) -> bool {
     ["", "/"].iter().any(|slash| rule.pattern.matches(&format!("{root}{NO_SUCH_PAGE}{slash}")) == Some(true))
 }
 
-fn doubtful(rule: &Rule, why: &str) -> Reply {
+fn doubtful(rule: &RedirectRule, why: &str) -> Reply {
     let file = quote(&rule.file);
     Reply::Doubtful(match rule.pattern.written.as_str() {
         "" => format!("{file} may redirect this address, but xref-guard cannot read all of its rules."),

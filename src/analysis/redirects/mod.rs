@@ -13,8 +13,8 @@ mod tests;
 mod vercel;
 mod writing;
 
-pub(crate) use self::discovery::{Publication, RuleFile, is_published_rule_file, lists_redirects};
-use self::host::{Host, Request};
+pub(crate) use self::discovery::{Deployment, RuleFile, is_published_rule_file, lists_redirects};
+use self::host::{Host, HostRequest};
 pub(crate) use self::netlify::destinations;
 use self::rule::Reply;
 use crate::analysis::model::address::{Address, SiteUrl, stem};
@@ -35,7 +35,7 @@ pub(crate) struct HostRules {
 
 /// What the host does with a request for a page.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum HostAnswer {
     /// The host serves the page's file, if there is one.
     NoRule,
     Redirect(Address),
@@ -46,7 +46,7 @@ pub(crate) enum Answer {
 }
 
 impl HostRules {
-    pub(crate) fn new(publication: &Publication<'_>, files: &dyn Files) -> Self {
+    pub(crate) fn new(publication: &Deployment<'_>, files: &dyn Files) -> Self {
         Self {
             hosts: discovery::hosts(publication, files),
             other_lists: discovery::other_lists(files),
@@ -56,9 +56,9 @@ impl HostRules {
     }
 
     /// `has_file` says whether the site has a file for a page. Some rules apply even then.
-    pub(crate) fn answer(&self, page: &str, has_file: &dyn Fn(&str) -> bool) -> Answer {
+    pub(crate) fn answer(&self, page: &str, has_file: &dyn Fn(&str) -> bool) -> HostAnswer {
         if self.hosts.is_empty() && self.other_lists.is_empty() {
-            return Answer::NoRule;
+            return HostAnswer::NoRule;
         }
         let mut doubt = None;
         for host in &self.hosts {
@@ -66,18 +66,18 @@ impl HostRules {
             let from_own_root = (self.root != "/" && !host.knows_its_folder).then_some("/");
             for root in [self.root.as_str()].into_iter().chain(from_own_root) {
                 let locate = |destination: &str| self.locate(root, destination);
-                match host.reply(&Request { root, page, has_file, locate: &locate }) {
+                match host.reply(&HostRequest { root, page, has_file, locate: &locate }) {
                     Reply::NoRule => {}
-                    Reply::Redirect(address) => return Answer::Redirect(address),
-                    Reply::Elsewhere => return Answer::Elsewhere,
+                    Reply::Redirect(address) => return HostAnswer::Redirect(address),
+                    Reply::Elsewhere => return HostAnswer::Elsewhere,
                     Reply::Doubtful(reason) => doubt = doubt.or(Some(reason)),
                 }
             }
         }
         if has_file(page) {
-            return Answer::NoRule;
+            return HostAnswer::NoRule;
         }
-        doubt.or_else(|| self.named_in_other_list(page)).map_or(Answer::NoRule, Answer::Doubtful)
+        doubt.or_else(|| self.named_in_other_list(page)).map_or(HostAnswer::NoRule, HostAnswer::Doubtful)
     }
 
     /// The rule that leads from one page to another, for the file in which the project already keeps redirects.

@@ -1,14 +1,14 @@
 //! `_redirects`, which Netlify, Cloudflare Pages and GitLab Pages read, and `netlify.toml`.
 
 use super::host::Host;
-use super::pattern::{Pattern, destination};
-use super::rule::{Action, NOT_UNDERSTOOD, Rule};
+use super::pattern::{PathPattern, destination};
+use super::rule::{Action, NOT_UNDERSTOOD, RedirectRule};
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::settings::Value;
 use crate::analysis::text::{group, percent_decoded, regex};
 
 /// One rule, from either file.
-struct Entry<'a> {
+struct NetlifyRule<'a> {
     from: &'a str,
     to: &'a str,
     status: &'a str,
@@ -28,13 +28,13 @@ pub(super) fn add_lines(host: &mut Host, file: &str, text: &str, url: Option<&Si
 
 pub(super) fn add_tables(host: &mut Host, file: &str, settings: &Value, url: Option<&SiteUrl>) {
     if settings.is_unknown() {
-        host.add(Rule::unreadable(file));
+        host.add(RedirectRule::unreadable(file));
     }
     for table in settings.get("redirects").items() {
         let either = |key, older_key| table.get(key).text().or(table.get(older_key).text());
         let conditions = ["conditions", "query", "params", "parameters"];
         let Some(from) = either("from", "origin") else { continue };
-        let entry = Entry {
+        let entry = NetlifyRule {
             from,
             to: either("to", "destination").unwrap_or_default(),
             status: table.get("status").text().unwrap_or_default(),
@@ -52,7 +52,7 @@ pub(crate) fn destinations(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `/sky/*  id=:id  /heavens/:splat  301!  Country=nz  # comment`
-fn lines(text: &str) -> impl Iterator<Item = Entry<'_>> {
+fn lines(text: &str) -> impl Iterator<Item = NetlifyRule<'_>> {
     text.trim_start_matches('\u{feff}').lines().filter_map(|line| {
         let words: Vec<_> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
         let (from, rest) = words.split_first()?;
@@ -60,7 +60,7 @@ fn lines(text: &str) -> impl Iterator<Item = Entry<'_>> {
         let after = &rest[position + 1..];
         let status = after.first().copied().filter(|word| !word.contains('=')).unwrap_or_default();
         let has_condition = after.iter().any(|word| word.contains('=') && !word.starts_with("Sign"));
-        Some(Entry {
+        Some(NetlifyRule {
             from,
             to: rest[position],
             status,
@@ -71,7 +71,7 @@ fn lines(text: &str) -> impl Iterator<Item = Entry<'_>> {
 }
 
 /// `None` for a rule of another domain, or one that the host rejects.
-fn rule(file: &str, entry: &Entry<'_>, url: Option<&SiteUrl>) -> Option<Rule> {
+fn rule(file: &str, entry: &NetlifyRule<'_>, url: Option<&SiteUrl>) -> Option<RedirectRule> {
     let parts = regex!(r"^(?:https?://(?<domain>[^/]+))?/?(?<path>.*)").captures(entry.from)?;
     let (domain, path) = (group(&parts, "domain"), percent_decoded(group(&parts, "path")));
     let own_domain = url.and_then(|url| url.url().host_str());
@@ -82,7 +82,8 @@ fn rule(file: &str, entry: &Entry<'_>, url: Option<&SiteUrl>) -> Option<Rule> {
     if entry.to.is_empty() && !matches!(action, Action::Stop) {
         return None;
     }
-    let mut rule = Rule::new(file, Pattern::new(entry.from, &expression(&path)), action).forced(entry.is_forced);
+    let mut rule =
+        RedirectRule::new(file, PathPattern::new(entry.from, &expression(&path)), action).forced(entry.is_forced);
     // Cloudflare accepts a star within a path, and Netlify does not.
     if path.trim_end_matches(['*', '/']).contains('*') {
         rule.doubt = Some(NOT_UNDERSTOOD);

@@ -1,7 +1,7 @@
 //! `next.config.js`, whose rules the Next.js server applies.
 
 use super::host::Host;
-use super::pattern::{Pattern, destination};
+use super::pattern::{PathPattern, destination};
 use super::rule::Action;
 use super::vercel::add_rules;
 use crate::analysis::settings::Value;
@@ -20,7 +20,7 @@ pub(super) fn host(file: &str, export: &Value) -> Option<Host> {
         let is_below_base = path.starts_with('/') && entry.get("basePath").flag() != Some(false);
         if is_below_base { format!("{base}{path}") } else { path.to_owned() }
     };
-    let pattern = |source: &str, entry: &Value| Pattern::with_parameters(&with_base(source, entry), "(?i)", "/?");
+    let pattern = |source: &str, entry: &Value| PathPattern::with_parameters(&with_base(source, entry), "(?i)", "/?");
     let to = |written: &str, entry: &Value| destination(&with_base(written, entry));
     add_rules(&mut host, file, settings.get("redirects"), Action::Redirect, &pattern, &to);
     // The rewrites are one list, or a list for each stage.

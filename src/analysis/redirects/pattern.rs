@@ -9,7 +9,7 @@ use crate::analysis::text::{group, percent_decoded, regex};
 /// The bytes that one compiled pattern may take. No real rule comes near.
 const MAX_COMPILED_SIZE: usize = 1 << 20;
 
-pub(super) struct Pattern {
+pub(super) struct PathPattern {
     /// As the file has it, for messages.
     pub(super) written: String,
     /// What every matching path starts with, in lower case. Most patterns are ruled out by it and never compiled.
@@ -22,7 +22,7 @@ pub(super) struct Pattern {
     compiled: OnceLock<Option<Regex>>,
 }
 
-impl Pattern {
+impl PathPattern {
     /// `expression` is matched against a decoded path from the server's root.
     pub(super) fn new(written: &str, expression: &str) -> Self {
         // The regex crate has no lookaround. Without it the expression matches too much, but never too little.

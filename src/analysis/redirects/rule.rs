@@ -1,10 +1,10 @@
 //! One rule of a host, in a form that all hosts share.
 
-use super::pattern::Pattern;
+use super::pattern::PathPattern;
 use crate::analysis::model::address::Address;
 
-pub(super) struct Rule {
-    pub(super) pattern: Pattern,
+pub(super) struct RedirectRule {
+    pub(super) pattern: PathPattern,
     pub(super) action: Action,
     /// The rule applies even where the site has a file for the address.
     pub(super) is_forced: bool,
@@ -38,14 +38,14 @@ pub(super) enum Reply {
 pub(super) const DEPENDS_ON_REQUEST: &str = "it applies only to some requests";
 pub(super) const NOT_UNDERSTOOD: &str = "it is written in a form that xref-guard cannot follow";
 
-impl Rule {
-    pub(super) fn new(file: &str, pattern: Pattern, action: Action) -> Self {
+impl RedirectRule {
+    pub(super) fn new(file: &str, pattern: PathPattern, action: Action) -> Self {
         Self { pattern, action, is_forced: false, doubt: None, file: file.to_owned() }
     }
 
     /// Stands for rules that cannot be read, and may therefore apply to any address.
     pub(super) fn unreadable(file: &str) -> Self {
-        Self::new(file, Pattern::unknown(""), Action::Unknown)
+        Self::new(file, PathPattern::unknown(""), Action::Unknown)
     }
 
     pub(super) fn forced(self, is_forced: bool) -> Self {

@@ -8,7 +8,7 @@ fn rules(files: &[(&str, &str)], url: &str) -> HostRules {
     let published = files.iter().filter_map(|(name, text)| Some((name.strip_prefix("docs/")?, *name, *text)));
     let published = published.filter(|(address, ..)| is_published_rule_file(address));
     let url: SiteUrl = url.parse().unwrap();
-    let publication = Publication {
+    let publication = Deployment {
         url: Some(&url),
         root: url.url().path(),
         rule_files: published.map(|(address, name, text)| RuleFile { address, name, text }).collect(),
@@ -21,10 +21,10 @@ fn rules(files: &[(&str, &str)], url: &str) -> HostRules {
 fn answer_in(files: &[(&str, &str)], url: &str, page: &str) -> String {
     let has_file = |page: &str| Address::new(page, None).files().iter().any(|file| PAGES.contains(&file.as_str()));
     match rules(files, url).answer(page, &has_file) {
-        Answer::NoRule => "none".to_owned(),
-        Answer::Redirect(address) => format!("/{address}"),
-        Answer::Elsewhere => "elsewhere".to_owned(),
-        Answer::Doubtful(_) => "doubtful".to_owned(),
+        HostAnswer::NoRule => "none".to_owned(),
+        HostAnswer::Redirect(address) => format!("/{address}"),
+        HostAnswer::Elsewhere => "elsewhere".to_owned(),
+        HostAnswer::Doubtful(_) => "doubtful".to_owned(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! `vercel.json`.
 
 use super::host::Host;
-use super::pattern::{Pattern, destination};
-use super::rule::{Action, Rule};
+use super::pattern::{PathPattern, destination};
+use super::rule::{Action, RedirectRule};
 use crate::analysis::settings::Value;
 
 pub(super) fn host(file: &str, settings: &Value) -> Host {
@@ -11,7 +11,7 @@ pub(super) fn host(file: &str, settings: &Value) -> Host {
     host.removes_extension = settings.get("cleanUrls").flag() == Some(true);
     host.serves_file_as_folder = host.removes_extension;
     // A last slash in the path must be in the pattern too.
-    let pattern = |source: &str, _: &Value| Pattern::with_parameters(source, "", "");
+    let pattern = |source: &str, _: &Value| PathPattern::with_parameters(source, "", "");
     let to = |written: &str, _: &Value| destination(written);
     add_rules(&mut host, file, settings.get("redirects"), Action::Redirect, &pattern, &to);
     add_rules(&mut host, file, settings.get("rewrites"), Action::Rewrite, &pattern, &to);
@@ -25,19 +25,19 @@ pub(super) fn add_rules(
     file: &str,
     list: &Value,
     action: fn(String) -> Action,
-    pattern: &dyn Fn(&str, &Value) -> Pattern,
+    pattern: &dyn Fn(&str, &Value) -> PathPattern,
     destination: &dyn Fn(&str, &Value) -> String,
 ) {
     for entry in list.one_or_many() {
         let Some(pattern) = entry.get("source").text().map(|source| pattern(source, entry)) else {
             if entry.get("source").is_unknown() {
-                host.add(Rule::unreadable(file));
+                host.add(RedirectRule::unreadable(file));
             }
             continue;
         };
         let action = entry.get("destination").text().map_or(Action::Unknown, |to| action(destination(to, entry)));
         let is_redirect = matches!(action, Action::Redirect(_));
-        host.add(Rule::new(file, pattern, action).forced(is_redirect).conditional(has_condition(entry)));
+        host.add(RedirectRule::new(file, pattern, action).forced(is_redirect).conditional(has_condition(entry)));
     }
 }
 
@@ -61,7 +61,7 @@ fn add_routes(host: &mut Host, file: &str, routes: &Value) {
         let flags = if route.get("caseSensitive").flag() == Some(true) { "" } else { "(?i)" };
         let expression = format!("{flags}^{}$", source.trim_start_matches('^').trim_end_matches('$'));
         let is_forced = is_before_files && matches!(action, Action::Redirect(_));
-        let rule = Rule::new(file, Pattern::new(source, &expression), action);
+        let rule = RedirectRule::new(file, PathPattern::new(source, &expression), action);
         host.add(rule.forced(is_forced).conditional(has_condition(route)));
     }
 }

@@ -1,6 +1,6 @@
 //! Adds a redirect to the file in which a project already keeps them, in that file's style.
 
-use super::pattern::Pattern;
+use super::pattern::PathPattern;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::settings::{self, Insertion, ListFile, Value, quoted_like};
 use crate::analysis::text::{group, paths, quote, regex};
@@ -10,7 +10,7 @@ pub(super) struct NewRule<'a> {
     pub(super) from: &'a str,
     pub(super) to: &'a str,
     /// A rule that the file has, which shows which of its lists is the site's.
-    pub(super) sample: &'a Pattern,
+    pub(super) sample: &'a PathPattern,
     /// The host adds or removes a last slash before it tries the rules.
     pub(super) fixes_last_slash: bool,
 }

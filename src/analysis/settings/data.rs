@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use super::value::{Content, Value};
+use super::value::{Value, ValueKind};
 
 pub(super) fn yaml(text: &str) -> Value {
     // The parser drops a tag that begins with `!!`, and reports one that begins with `!`.
@@ -34,49 +34,49 @@ impl<'de> Deserialize<'de> for Value {
 struct ContentVisitor;
 
 impl<'de> Visitor<'de> for ContentVisitor {
-    type Value = Content;
+    type Value = ValueKind;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("any value")
     }
 
-    fn visit_unit<E>(self) -> Result<Content, E> {
-        Ok(Content::Null)
+    fn visit_unit<E>(self) -> Result<ValueKind, E> {
+        Ok(ValueKind::Null)
     }
 
-    fn visit_none<E>(self) -> Result<Content, E> {
-        Ok(Content::Null)
+    fn visit_none<E>(self) -> Result<ValueKind, E> {
+        Ok(ValueKind::Null)
     }
 
-    fn visit_bool<E>(self, flag: bool) -> Result<Content, E> {
-        Ok(Content::Bool(flag))
+    fn visit_bool<E>(self, flag: bool) -> Result<ValueKind, E> {
+        Ok(ValueKind::Bool(flag))
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Content, E> {
-        Ok(Content::Text(number.to_string()))
+    fn visit_i64<E>(self, number: i64) -> Result<ValueKind, E> {
+        Ok(ValueKind::Text(number.to_string()))
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Content, E> {
-        Ok(Content::Text(number.to_string()))
+    fn visit_u64<E>(self, number: u64) -> Result<ValueKind, E> {
+        Ok(ValueKind::Text(number.to_string()))
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Content, E> {
-        Ok(Content::Text(format!("{number:?}")))
+    fn visit_f64<E>(self, number: f64) -> Result<ValueKind, E> {
+        Ok(ValueKind::Text(format!("{number:?}")))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Content, E> {
-        Ok(Content::Text(text.to_owned()))
+    fn visit_str<E>(self, text: &str) -> Result<ValueKind, E> {
+        Ok(ValueKind::Text(text.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Content, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<ValueKind, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = list.next_element()? {
             items.push(item);
         }
-        Ok(Content::List(items))
+        Ok(ValueKind::List(items))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Content, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<ValueKind, A::Error> {
         let (mut merged, mut entries) = (Vec::new(), Vec::new());
         while let Some((key, value)) = table.next_entry::<Value, Value>()? {
             match key.text() {
@@ -88,16 +88,16 @@ impl<'de> Visitor<'de> for ContentVisitor {
             }
         }
         merged.append(&mut entries);
-        Ok(Content::Table { entries: merged, is_partial: false })
+        Ok(ValueKind::Table { entries: merged, is_partial: false })
     }
 
     /// A YAML tag. `!ENV [NAME, fallback]` takes its value from the environment.
-    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Content, A::Error> {
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<ValueKind, A::Error> {
         let (tag, rest): (String, _) = tagged.variant()?;
         let value: Value = rest.newtype_variant()?;
         Ok(match (tag.as_str(), value.items()) {
-            ("ENV", [_, .., fallback]) => Content::Usually(fallback.clone().into()),
-            _ => Content::Call(tag, value.into()),
+            ("ENV", [_, .., fallback]) => ValueKind::Usually(fallback.clone().into()),
+            _ => ValueKind::Call(tag, value.into()),
         })
     }
 }

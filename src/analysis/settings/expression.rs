@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::tokens::{Dialect, Token, TokenKind, string_value};
-use super::value::{Content, Value};
+use super::tokens::{ScriptLanguage, Token, TokenKind, string_value};
+use super::value::{Value, ValueKind};
 
 /// Deeper values are unknown, so that no script can overflow the stack.
 pub(super) const MAX_DEPTH: usize = 40;
@@ -13,12 +13,12 @@ pub(super) const MAX_DEPTH: usize = 40;
 const MAX_COPIED: usize = 20_000_000;
 
 /// Reads the statements in the body of a function, and gives what the function returns.
-type ReadBody<'a> = fn(&mut Evaluator<'a>, Range<usize>) -> Value;
+type ReadBody<'a> = fn(&mut ExpressionReader<'a>, Range<usize>) -> Value;
 
 /// Every range here counts tokens.
-pub(super) struct Evaluator<'a> {
+pub(super) struct ExpressionReader<'a> {
     pub(super) tokens: &'a [Token<'a>],
-    pub(super) dialect: Dialect,
+    pub(super) dialect: ScriptLanguage,
     pub(super) variables: HashMap<String, Value>,
     pub(super) import: &'a dyn Fn(&str) -> Option<Value>,
     pub(super) depth: usize,
@@ -26,10 +26,10 @@ pub(super) struct Evaluator<'a> {
     copied: Cell<usize>,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> ExpressionReader<'a> {
     pub(super) fn new(
         tokens: &'a [Token<'a>],
-        dialect: Dialect,
+        dialect: ScriptLanguage,
         import: &'a dyn Fn(&str) -> Option<Value>,
         read_body: ReadBody<'a>,
     ) -> Self {
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
         if tokens.iter().all(|token| token.kind == TokenKind::String) {
             let variable = |name: &str| Some(self.variable(name).text()?.to_owned());
             let text: Option<String> = tokens.iter().map(|token| string_value(token.text, &variable)).collect();
-            return text.map_or(Content::Unknown, Content::Text).into();
+            return text.map_or(ValueKind::Unknown, ValueKind::Text).into();
         }
         if first.text == "await" {
             return self.value(range.start + 1..range.end);
@@ -133,10 +133,10 @@ impl<'a> Evaluator<'a> {
         }
         let inside = self.inside(range.start);
         match (first.kind, first.text) {
-            (TokenKind::Number, number) => Content::Text(number.to_owned()).into(),
-            (_, "true" | "True") => Content::Bool(true).into(),
-            (_, "false" | "False") => Content::Bool(false).into(),
-            (_, "null" | "undefined" | "None") => Content::Null.into(),
+            (TokenKind::Number, number) => ValueKind::Text(number.to_owned()).into(),
+            (_, "true" | "True") => ValueKind::Bool(true).into(),
+            (_, "false" | "False") => ValueKind::Bool(false).into(),
+            (_, "null" | "undefined" | "None") => ValueKind::Null.into(),
             (TokenKind::Word, name) => self.variable(name),
             (_, "(") if self.find(inside.clone(), &[","]).is_none() && !inside.is_empty() => self.value(inside),
             (_, "(" | "[") => self.list(inside),
@@ -178,7 +178,7 @@ impl<'a> Evaluator<'a> {
             return Value::unknown();
         }
         let inside = self.inside(call);
-        if name == "dict" && self.dialect == Dialect::Python {
+        if name == "dict" && self.dialect == ScriptLanguage::Python {
             return self.table(inside);
         }
         let arguments = self.list(inside);
@@ -187,7 +187,7 @@ impl<'a> Evaluator<'a> {
             ("require.resolve" | "Promise.resolve", [value]) => value.clone(),
             ("require", [path]) => path.text().and_then(self.import).unwrap_or_else(Value::unknown),
             (_, []) if self.variables.contains_key(&name) => self.variable(&name),
-            _ => Content::Call(name, arguments.into()).into(),
+            _ => ValueKind::Call(name, arguments.into()).into(),
         }
     }
 
@@ -202,22 +202,22 @@ impl<'a> Evaluator<'a> {
                 continue;
             }
             match self.value(part.start + 1..part.end).content {
-                Content::List(spread) => items.extend(spread),
+                ValueKind::List(spread) => items.extend(spread),
                 _ => items.push(Value::unknown()),
             }
         }
-        Content::List(items).into()
+        ValueKind::List(items).into()
     }
 
     fn table(&mut self, inside: Range<usize>) -> Value {
-        if self.dialect == Dialect::Python && self.find(inside.clone(), &["for"]).is_some() {
+        if self.dialect == ScriptLanguage::Python && self.find(inside.clone(), &["for"]).is_some() {
             return Value::unknown();
         }
         let (mut entries, mut is_partial) = (Vec::new(), false);
         for part in self.parts(inside, ",") {
             if ["...", "**"].contains(&self.text(part.start)) {
                 match self.value(part.start + 1..part.end).content {
-                    Content::Table { entries: spread, is_partial: is_spread_partial } => {
+                    ValueKind::Table { entries: spread, is_partial: is_spread_partial } => {
                         entries.extend(spread);
                         is_partial |= is_spread_partial;
                     }
@@ -229,7 +229,7 @@ impl<'a> Evaluator<'a> {
                 is_partial = true;
             }
         }
-        Content::Table { entries, is_partial }.into()
+        ValueKind::Table { entries, is_partial }.into()
     }
 
     /// `"a": 1`, `a: 1`, `a=1`, `a`, or `async a() { … }`.
@@ -238,7 +238,7 @@ impl<'a> Evaluator<'a> {
         let start = part.start + usize::from(is_method);
         let first = self.tokens.get(start)?;
         let is_name = first.kind == TokenKind::Word;
-        if is_name && self.dialect == Dialect::JavaScript && self.text(start + 1) != ":" {
+        if is_name && self.dialect == ScriptLanguage::JavaScript && self.text(start + 1) != ":" {
             let value = match self.find(start..part.end, &["{"]) {
                 Some(body) => self.function(body),
                 None => self.value(part),
@@ -246,7 +246,7 @@ impl<'a> Evaluator<'a> {
             return Some((first.text.to_owned(), value));
         }
         let sign = self.find(part.clone(), &[":", "="])?;
-        let key = if is_name && (self.dialect == Dialect::JavaScript || self.text(sign) == "=") {
+        let key = if is_name && (self.dialect == ScriptLanguage::JavaScript || self.text(sign) == "=") {
             first.text.to_owned()
         } else if first.text == "[" {
             self.value(self.inside(start)).text()?.to_owned()
@@ -261,23 +261,23 @@ pub(super) fn usually(value: Value) -> Value {
     if value.is_unknown() {
         return value;
     }
-    Value { span: value.span.clone(), content: Content::Usually(value.into()) }
+    Value { span: value.span.clone(), content: ValueKind::Usually(value.into()) }
 }
 
 /// `left + right`. A list keeps the items that are known, and the place of its first literal.
 pub(super) fn sum(left: Value, right: Value) -> Value {
     match (left.content, right.content) {
-        (Content::Text(front), Content::Text(back)) => Content::Text(front + &back).into(),
-        (Content::List(mut items), more) => {
+        (ValueKind::Text(front), ValueKind::Text(back)) => ValueKind::Text(front + &back).into(),
+        (ValueKind::List(mut items), more) => {
             match more {
-                Content::List(more) => items.extend(more),
+                ValueKind::List(more) => items.extend(more),
                 _ => items.push(Value::unknown()),
             }
-            Value { content: Content::List(items), span: left.span }
+            Value { content: ValueKind::List(items), span: left.span }
         }
-        (_, Content::List(mut items)) => {
+        (_, ValueKind::List(mut items)) => {
             items.insert(0, Value::unknown());
-            Content::List(items).into()
+            ValueKind::List(items).into()
         }
         _ => Value::unknown(),
     }

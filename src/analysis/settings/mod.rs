@@ -1,6 +1,6 @@
 //! Reads a configuration file into one kind of value, whether the file is YAML, TOML, JSON, JavaScript or Python.
 //!
-//! A program is never run. Its literal values are read, and whatever it computes is [`Content::Unknown`].
+//! A program is never run. Its literal values are read, and whatever it computes is [`ValueKind::Unknown`].
 
 mod data;
 mod expression;
@@ -12,8 +12,8 @@ mod tokens;
 mod value;
 
 pub(crate) use self::insertion::{Insertion, ListFile, quoted_like};
-use self::tokens::Dialect;
-pub(crate) use self::value::{Content, Value};
+use self::tokens::ScriptLanguage;
+pub(crate) use self::value::{Value, ValueKind};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
 
@@ -63,8 +63,8 @@ fn parse_with_imports(path: &str, text: &str, import: &dyn Fn(&str) -> Option<Va
         Some("yml" | "yaml") => data::yaml(text),
         Some("toml") => data::toml(text),
         Some("json") => data::json(text),
-        Some("py") => script::read(text, Dialect::Python, import),
-        Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts") => script::read(text, Dialect::JavaScript, import),
+        Some("py") => script::read(text, ScriptLanguage::Python, import),
+        Some("js" | "mjs" | "cjs" | "ts" | "mts" | "cts") => script::read(text, ScriptLanguage::JavaScript, import),
         _ => Value::unknown(),
     }
 }

@@ -2,37 +2,37 @@
 
 use std::ops::Range;
 
-use super::expression::{Evaluator, MAX_DEPTH, sum, usually};
-use super::tokens::{self, Dialect, TokenKind};
-use super::value::{Content, Value};
+use super::expression::{ExpressionReader, MAX_DEPTH, sum, usually};
+use super::tokens::{self, ScriptLanguage, TokenKind};
+use super::value::{Value, ValueKind};
 
 /// The variable that stands for `module.exports` and `export default`.
 const EXPORT: &str = "module.exports";
 
 /// The variables of a Python file as a table, or the export of a JavaScript file.
-pub(super) fn read(text: &str, dialect: Dialect, import: &dyn Fn(&str) -> Option<Value>) -> Value {
+pub(super) fn read(text: &str, dialect: ScriptLanguage, import: &dyn Fn(&str) -> Option<Value>) -> Value {
     let tokens = tokens::split(text, dialect);
-    let mut script = Evaluator::new(&tokens, dialect, import, read_body);
+    let mut script = ExpressionReader::new(&tokens, dialect, import, read_body);
     let mut is_partial = false;
     match dialect {
-        Dialect::Python => is_partial = read_python(&mut script),
-        Dialect::JavaScript => read_block(&mut script, 0..tokens.len(), false, &mut Vec::new()),
+        ScriptLanguage::Python => is_partial = read_python(&mut script),
+        ScriptLanguage::JavaScript => read_block(&mut script, 0..tokens.len(), false, &mut Vec::new()),
     }
     if let Some(export) = script.variables.remove(EXPORT) {
         return export;
     }
     let mut entries: Vec<_> = script.variables.into_iter().collect();
     entries.sort_by(|(one, _), (other, _)| one.cmp(other));
-    Content::Table { entries, is_partial: is_partial || dialect == Dialect::JavaScript }.into()
+    ValueKind::Table { entries, is_partial: is_partial || dialect == ScriptLanguage::JavaScript }.into()
 }
 
 pub(super) fn lone_value(text: &str) -> Value {
-    let tokens = tokens::split(text, Dialect::JavaScript);
-    Evaluator::new(&tokens, Dialect::JavaScript, &|_| None, read_body).value(0..tokens.len())
+    let tokens = tokens::split(text, ScriptLanguage::JavaScript);
+    ExpressionReader::new(&tokens, ScriptLanguage::JavaScript, &|_| None, read_body).value(0..tokens.len())
 }
 
 /// Returns whether the file also takes variables from elsewhere, by `import *` or `exec`.
-fn read_python(script: &mut Evaluator<'_>) -> bool {
+fn read_python(script: &mut ExpressionReader<'_>) -> bool {
     let mut is_partial = false;
     let mut is_in_definition = false;
     for statement in statements(script, 0..script.tokens.len()) {
@@ -59,7 +59,7 @@ fn read_python(script: &mut Evaluator<'_>) -> bool {
 }
 
 /// What a JavaScript function returns, if it has one `return`. Its variables stay within it.
-fn read_body(script: &mut Evaluator<'_>, body: Range<usize>) -> Value {
+fn read_body(script: &mut ExpressionReader<'_>, body: Range<usize>) -> Value {
     let declarations = script.outer(body.clone()).filter(|&index| ["const", "let"].contains(&script.text(index)));
     let locals: Vec<_> = declarations.map(|index| script.text(index + 1)).collect();
     let hidden: Vec<_> = locals.iter().filter_map(|name| script.variables.remove_entry(*name)).collect();
@@ -76,7 +76,7 @@ fn read_body(script: &mut Evaluator<'_>, body: Range<usize>) -> Value {
     }
 }
 
-fn read_block(script: &mut Evaluator<'_>, block: Range<usize>, is_conditional: bool, returned: &mut Vec<Value>) {
+fn read_block(script: &mut ExpressionReader<'_>, block: Range<usize>, is_conditional: bool, returned: &mut Vec<Value>) {
     if script.depth >= MAX_DEPTH {
         return;
     }
@@ -112,7 +112,7 @@ fn read_block(script: &mut Evaluator<'_>, block: Range<usize>, is_conditional: b
 }
 
 /// `import a from "./a.json"`, or `import { a, b } from "./a"`.
-fn read_import(script: &mut Evaluator<'_>, statement: Range<usize>) {
+fn read_import(script: &mut ExpressionReader<'_>, statement: Range<usize>) {
     let Some(keyword) = script.find(statement.clone(), &["from"]) else { return };
     let Some(module) = script.value(keyword + 1..keyword + 2).text().and_then(script.import) else { return };
     let first = statement.start + 1;
@@ -127,14 +127,14 @@ fn read_import(script: &mut Evaluator<'_>, statement: Range<usize>) {
 }
 
 /// A statement ends at a semicolon, or at a line break with no operator on either side of it.
-fn statements(script: &Evaluator<'_>, block: Range<usize>) -> Vec<Range<usize>> {
+fn statements(script: &ExpressionReader<'_>, block: Range<usize>) -> Vec<Range<usize>> {
     let starts_statement = |index: usize| {
         let (Some(previous), Some(token)) = (script.tokens.get(index.wrapping_sub(1)), script.tokens.get(index)) else {
             return false;
         };
         let is_complete = previous.kind != TokenKind::Sign || [")", "]", "}"].contains(&previous.text);
         let is_continued = !is_complete || token.kind == TokenKind::Sign || ["as", "satisfies"].contains(&token.text);
-        token.indent.is_some() && (script.dialect == Dialect::Python || !is_continued)
+        token.indent.is_some() && (script.dialect == ScriptLanguage::Python || !is_continued)
     };
     let mut statements = Vec::new();
     for part in script.parts(block, ";") {
@@ -146,7 +146,7 @@ fn statements(script: &Evaluator<'_>, block: Range<usize>) -> Vec<Range<usize>> 
 }
 
 /// `a = 1`, `a: list = []`, `a += [1]`, `a["b"] = 1`, `a.b.push(1)`, `a.update({…})`.
-fn change_variable(script: &mut Evaluator<'_>, statement: Range<usize>, is_conditional: bool) {
+fn change_variable(script: &mut ExpressionReader<'_>, statement: Range<usize>, is_conditional: bool) {
     if script.tokens.get(statement.start).is_none_or(|token| token.kind != TokenKind::Word) {
         return;
     }
@@ -165,10 +165,10 @@ fn change_variable(script: &mut Evaluator<'_>, statement: Range<usize>, is_condi
         }
         next = if script.text(next) == "." { next + 2 } else { script.after(next) };
     }
-    let Some(change) = Change::read(script, next..statement.end, &mut keys) else { return };
+    let Some(change) = Mutation::read(script, next..statement.end, &mut keys) else { return };
     let mut place = script.variables.entry(name.to_owned()).or_insert_with(Value::unknown);
     for key in keys {
-        let Content::Table { entries, is_partial } = &mut place.content else { return };
+        let ValueKind::Table { entries, is_partial } = &mut place.content else { return };
         let Some(key) = key else {
             *is_partial = true;
             return;
@@ -182,14 +182,14 @@ fn change_variable(script: &mut Evaluator<'_>, statement: Range<usize>, is_condi
     *place = change.applied_to(std::mem::replace(place, Value::unknown()), is_conditional);
 }
 
-enum Change {
+enum Mutation {
     Set(Value),
     Extend(Value),
 }
 
-impl Change {
+impl Mutation {
     /// `rest` follows the variable and its keys. A method's name is taken off the end of `keys`.
-    fn read(script: &mut Evaluator<'_>, rest: Range<usize>, keys: &mut Vec<Option<String>>) -> Option<Self> {
+    fn read(script: &mut ExpressionReader<'_>, rest: Range<usize>, keys: &mut Vec<Option<String>>) -> Option<Self> {
         match script.text(rest.start) {
             "=" | ":" => {
                 let sign = script.find(rest.clone(), &["="])?;
@@ -216,16 +216,16 @@ impl Change {
     fn applied_to(self, old: Value, is_conditional: bool) -> Value {
         match self {
             Self::Set(new) if !is_conditional => new,
-            Self::Set(new) if old.content == Content::Unknown => usually(new),
-            Self::Set(new) if matches!(old.content, Content::List(_)) => sum(sum(old, new), Value::unknown()),
+            Self::Set(new) if old.content == ValueKind::Unknown => usually(new),
+            Self::Set(new) if matches!(old.content, ValueKind::List(_)) => sum(sum(old, new), Value::unknown()),
             Self::Set(_) => usually(old),
             Self::Extend(more) => match old.content {
-                Content::Table { mut entries, is_partial } => {
+                ValueKind::Table { mut entries, is_partial } => {
                     entries.extend(more.entries().map(|(key, value)| (key.to_owned(), value.clone())));
                     let is_partial = is_partial || more.is_incomplete();
-                    Value { content: Content::Table { entries, is_partial }, span: old.span }
+                    Value { content: ValueKind::Table { entries, is_partial }, span: old.span }
                 }
-                Content::Text(_) if is_conditional => usually(old),
+                ValueKind::Text(_) if is_conditional => usually(old),
                 _ => sum(old, more),
             },
         }

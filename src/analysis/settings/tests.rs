@@ -4,17 +4,17 @@ use crate::analysis::testing::TextFiles;
 /// A value in a short notation, with `?` for what is unknown and `~` before what only usually holds.
 fn shown(value: &Value) -> String {
     match &value.content {
-        Content::Null => "null".to_owned(),
-        Content::Bool(flag) => flag.to_string(),
-        Content::Text(text) => text.clone(),
-        Content::List(items) => format!("[{}]", items.iter().map(shown).collect::<Vec<_>>().join(" ")),
-        Content::Table { is_partial, .. } => {
+        ValueKind::Null => "null".to_owned(),
+        ValueKind::Bool(flag) => flag.to_string(),
+        ValueKind::Text(text) => text.clone(),
+        ValueKind::List(items) => format!("[{}]", items.iter().map(shown).collect::<Vec<_>>().join(" ")),
+        ValueKind::Table { is_partial, .. } => {
             let entries = value.entries().map(|(key, value)| format!("{key}={}", shown(value)));
             format!("{{{}}}", entries.chain(is_partial.then(|| "?".to_owned())).collect::<Vec<_>>().join(" "))
         }
-        Content::Call(name, inner) => format!("{name}({})", shown(inner)),
-        Content::Usually(inner) => format!("~{}", shown(inner)),
-        Content::Unknown => "?".to_owned(),
+        ValueKind::Call(name, inner) => format!("{name}({})", shown(inner)),
+        ValueKind::Usually(inner) => format!("~{}", shown(inner)),
+        ValueKind::Unknown => "?".to_owned(),
     }
 }
 

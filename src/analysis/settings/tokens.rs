@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::analysis::text::regex;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum ScriptLanguage {
     JavaScript,
     Python,
 }
@@ -30,7 +30,7 @@ pub(super) struct Token<'a> {
     pub(super) partner: usize,
 }
 
-pub(super) fn split(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
+pub(super) fn split(text: &str, dialect: ScriptLanguage) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token<'_>> = Vec::new();
     let mut open = Vec::new();
     let mut position = 0;
@@ -63,15 +63,15 @@ pub(super) fn split(text: &str, dialect: Dialect) -> Vec<Token<'_>> {
 }
 
 /// The kind and length of what `rest` starts with. Blanks and comments have no kind.
-fn next(rest: &str, dialect: Dialect, previous: Option<&Token<'_>>) -> (Option<TokenKind>, usize) {
+fn next(rest: &str, dialect: ScriptLanguage, previous: Option<&Token<'_>>) -> (Option<TokenKind>, usize) {
     let (blank, string) = match dialect {
-        Dialect::Python => (
+        ScriptLanguage::Python => (
             regex!(r"\A(?:\n|\u{feff}|[^\S\n]+|#.*|\\\r?\n)"),
             regex!(
                 r#"\A(?i:[rbuf]{0,2})(?s:"""(?:[^\\]|\\.)*?(?:"""|\z)|'''(?:[^\\]|\\.)*?(?:'''|\z)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)"#
             ),
         ),
-        Dialect::JavaScript => (
+        ScriptLanguage::JavaScript => (
             regex!(r"\A(?:\n|\u{feff}|[^\S\n]+|//.*|/\*(?s:.*?)(?:\*/|\z))"),
             regex!(r#"\A(?s:"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`(?:[^`\\]|\\.)*`?)"#),
         ),
@@ -90,7 +90,7 @@ fn next(rest: &str, dialect: Dialect, previous: Option<&Token<'_>>) -> (Option<T
         TokenKind::Sign => [")", "]", "}", "<"].contains(&token.text),
         _ => token.text != "return",
     });
-    let sign = if dialect == Dialect::JavaScript && !follows_value {
+    let sign = if dialect == ScriptLanguage::JavaScript && !follows_value {
         regex!(r"\A(?:/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+/?|\.\.\.|=>|[=!]==?|(?s:.))")
     } else {
         regex!(r"\A(?:\.\.\.|=>|\*\*|\|\||\?\?|\?\.|&&|[=!]==?|[+|<>-]=|(?s:.))")

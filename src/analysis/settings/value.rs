@@ -4,13 +4,13 @@ use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Value {
-    pub(crate) content: Content,
+    pub(crate) content: ValueKind,
     /// Where a script writes the value. It is empty for a data file, and for a value from another file.
     pub(crate) span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Content {
+pub(crate) enum ValueKind {
     /// Not set, or set to nothing.
     Null,
     Bool(bool),
@@ -30,11 +30,11 @@ pub(crate) enum Content {
     Unknown,
 }
 
-static NULL: Value = Value { content: Content::Null, span: 0..0 };
-static UNKNOWN: Value = Value { content: Content::Unknown, span: 0..0 };
+static NULL: Value = Value { content: ValueKind::Null, span: 0..0 };
+static UNKNOWN: Value = Value { content: ValueKind::Unknown, span: 0..0 };
 
-impl From<Content> for Value {
-    fn from(content: Content) -> Self {
+impl From<ValueKind> for Value {
+    fn from(content: ValueKind) -> Self {
         Self { content, span: 0..0 }
     }
 }
@@ -49,13 +49,13 @@ impl Value {
     }
 
     pub(crate) fn table(entries: Vec<(String, Self)>) -> Self {
-        Content::Table { entries, is_partial: false }.into()
+        ValueKind::Table { entries, is_partial: false }.into()
     }
 
     /// A key that is not set is null, unless code may have set it.
     pub(crate) fn get(&self, key: &str) -> &Self {
         match &self.content {
-            Content::Table { entries, is_partial } => match entries.iter().rfind(|(name, _)| name == key) {
+            ValueKind::Table { entries, is_partial } => match entries.iter().rfind(|(name, _)| name == key) {
                 Some((_, value)) => value,
                 None if *is_partial => &UNKNOWN,
                 None => &NULL,
@@ -66,19 +66,19 @@ impl Value {
     }
 
     pub(crate) fn is_null(&self) -> bool {
-        self.content == Content::Null
+        self.content == ValueKind::Null
     }
 
     /// Whether only running the build would show the value.
     pub(crate) fn is_unknown(&self) -> bool {
-        matches!(self.content, Content::Call(..) | Content::Usually(_) | Content::Unknown)
+        matches!(self.content, ValueKind::Call(..) | ValueKind::Usually(_) | ValueKind::Unknown)
     }
 
     /// Whether a list or a table may have more than is shown, or holds an unknown value directly.
     pub(crate) fn is_incomplete(&self) -> bool {
         match &self.content {
-            Content::List(items) => items.iter().any(Self::is_unknown),
-            Content::Table { entries, is_partial } => *is_partial || entries.iter().any(|(_, it)| it.is_unknown()),
+            ValueKind::List(items) => items.iter().any(Self::is_unknown),
+            ValueKind::Table { entries, is_partial } => *is_partial || entries.iter().any(|(_, it)| it.is_unknown()),
             _ => self.is_unknown(),
         }
     }
@@ -86,21 +86,21 @@ impl Value {
     /// The value that holds where the environment sets nothing.
     pub(crate) fn usual(&self) -> &Self {
         match &self.content {
-            Content::Usually(value) => value.usual(),
+            ValueKind::Usually(value) => value.usual(),
             _ => self,
         }
     }
 
     /// The table that wrappers such as `defineConfig({…})` or `withPlugins([…], {…})` are given last.
     pub(crate) fn unwrapped(&self) -> &Self {
-        let Content::Call(_, arguments) = &self.usual().content else { return self.usual() };
+        let ValueKind::Call(_, arguments) = &self.usual().content else { return self.usual() };
         let mut tables = arguments.items().iter().map(Self::unwrapped);
-        tables.rfind(|value| matches!(value.content, Content::Table { .. })).unwrap_or(self)
+        tables.rfind(|value| matches!(value.content, ValueKind::Table { .. })).unwrap_or(self)
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
         match &self.content {
-            Content::Text(text) => Some(text),
+            ValueKind::Text(text) => Some(text),
             _ => None,
         }
     }
@@ -119,8 +119,8 @@ impl Value {
     /// The docs tools read YAML 1.1, in which `no` and `off` are false.
     pub(crate) fn flag(&self) -> Option<bool> {
         match &self.content {
-            Content::Bool(flag) => Some(*flag),
-            Content::Text(text) => match text.to_ascii_lowercase().as_str() {
+            ValueKind::Bool(flag) => Some(*flag),
+            ValueKind::Text(text) => match text.to_ascii_lowercase().as_str() {
                 "yes" | "on" | "true" => Some(true),
                 "no" | "off" | "false" => Some(false),
                 _ => None,
@@ -136,7 +136,7 @@ impl Value {
 
     pub(crate) fn items(&self) -> &[Self] {
         match &self.content {
-            Content::List(items) => items,
+            ValueKind::List(items) => items,
             _ => &[],
         }
     }
@@ -144,8 +144,8 @@ impl Value {
     /// The items of a list, or else the value itself if it is set.
     pub(crate) fn one_or_many(&self) -> &[Self] {
         match &self.content {
-            Content::List(items) => items,
-            Content::Null => &[],
+            ValueKind::List(items) => items,
+            ValueKind::Null => &[],
             _ => std::slice::from_ref(self),
         }
     }
@@ -157,7 +157,7 @@ impl Value {
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
         let entries = match &self.content {
-            Content::Table { entries, .. } => entries.as_slice(),
+            ValueKind::Table { entries, .. } => entries.as_slice(),
             _ => &[],
         };
         entries.iter().map(|(key, value)| (key.as_str(), value))
@@ -166,7 +166,7 @@ impl Value {
     /// The name of the function whose result this is.
     pub(crate) fn function_name(&self) -> Option<&str> {
         match &self.usual().content {
-            Content::Call(name, _) => Some(name),
+            ValueKind::Call(name, _) => Some(name),
             _ => None,
         }
     }
@@ -177,9 +177,9 @@ impl Value {
         let mut next = 0;
         while let Some(&value) = all.get(next) {
             match &value.content {
-                Content::List(items) => all.extend(items),
-                Content::Table { entries, .. } => all.extend(entries.iter().map(|(_, value)| value)),
-                Content::Call(_, inner) | Content::Usually(inner) => all.push(inner),
+                ValueKind::List(items) => all.extend(items),
+                ValueKind::Table { entries, .. } => all.extend(entries.iter().map(|(_, value)| value)),
+                ValueKind::Call(_, inner) | ValueKind::Usually(inner) => all.push(inner),
                 _ => {}
             }
             next += 1;
@@ -189,9 +189,9 @@ impl Value {
 
     /// This value laid over `parent`. Tables are merged key by key, and any other value replaces the parent's.
     pub(crate) fn over(self, parent: Self) -> Self {
-        let Content::Table { entries, is_partial } = self.content else { return self };
+        let ValueKind::Table { entries, is_partial } = self.content else { return self };
         let (mut merged, is_partial) = match parent.content {
-            Content::Table { entries, is_partial: is_parent_partial } => (entries, is_partial || is_parent_partial),
+            ValueKind::Table { entries, is_partial: is_parent_partial } => (entries, is_partial || is_parent_partial),
             _ => (Vec::new(), is_partial || parent.is_unknown()),
         };
         let inherited = merged.len();
@@ -201,18 +201,18 @@ impl Value {
                 None => merged.push((key, value)),
             }
         }
-        Self { content: Content::Table { entries: merged, is_partial }, span: self.span }
+        Self { content: ValueKind::Table { entries: merged, is_partial }, span: self.span }
     }
 
     pub(super) fn without_spans(self) -> Self {
         let content = match self.content {
-            Content::List(items) => Content::List(items.into_iter().map(Self::without_spans).collect()),
-            Content::Table { entries, is_partial } => {
+            ValueKind::List(items) => ValueKind::List(items.into_iter().map(Self::without_spans).collect()),
+            ValueKind::Table { entries, is_partial } => {
                 let entries = entries.into_iter().map(|(key, value)| (key, value.without_spans())).collect();
-                Content::Table { entries, is_partial }
+                ValueKind::Table { entries, is_partial }
             }
-            Content::Call(name, inner) => Content::Call(name, inner.without_spans().into()),
-            Content::Usually(inner) => Content::Usually(inner.without_spans().into()),
+            ValueKind::Call(name, inner) => ValueKind::Call(name, inner.without_spans().into()),
+            ValueKind::Usually(inner) => ValueKind::Usually(inner.without_spans().into()),
             other => other,
         };
         content.into()
@@ -226,11 +226,11 @@ impl Value {
             (depth.max(inner_depth + 1), size + key.len() + inner_size)
         };
         match &self.content {
-            Content::Text(text) => (0, own + text.len()),
-            Content::List(items) => items.iter().map(|item| ("", item)).fold((0, own), add),
-            Content::Table { .. } => self.entries().fold((0, own), add),
-            Content::Call(name, inner) => add((0, own), (name, inner)),
-            Content::Usually(inner) => add((0, own), ("", inner)),
+            ValueKind::Text(text) => (0, own + text.len()),
+            ValueKind::List(items) => items.iter().map(|item| ("", item)).fold((0, own), add),
+            ValueKind::Table { .. } => self.entries().fold((0, own), add),
+            ValueKind::Call(name, inner) => add((0, own), (name, inner)),
+            ValueKind::Usually(inner) => add((0, own), ("", inner)),
             _ => (0, own),
         }
     }

@@ -10,13 +10,13 @@ use crate::analysis::site::git_marks::GitMarks;
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::TOOLS;
-use crate::analysis::tool::dialect::Dialect;
+use crate::analysis::tool::dialect::MarkupDialect;
 
 pub(super) struct Dialects<'a, V> {
     pub(super) tree: &'a Tree<'a, V>,
     pub(super) marks: GitMarks<'a>,
     /// Each with the name of its tool.
-    pub(super) all: Vec<(&'static str, Dialect)>,
+    pub(super) all: Vec<(&'static str, MarkupDialect)>,
     /// The positions in `all` of the dialects that have a file as a page.
     by_page: HashMap<String, Vec<usize>>,
     /// For each dialect, the names of the files that its pages include.
@@ -50,12 +50,12 @@ impl<'a, V: Revision> Dialects<'a, V> {
     }
 
     /// The dialects that have the file as a page.
-    pub(super) fn of_page(&self, path: &str) -> impl Iterator<Item = &(&'static str, Dialect)> {
+    pub(super) fn of_page(&self, path: &str) -> impl Iterator<Item = &(&'static str, MarkupDialect)> {
         self.by_page.get(path).into_iter().flatten().filter_map(|&position| self.all.get(position))
     }
 
     /// Whether some tool that may show the file, as a page or inside one, has a feature.
-    pub(super) fn any_has(&self, path: &str, feature: fn(&Dialect) -> bool) -> bool {
+    pub(super) fn any_has(&self, path: &str, feature: fn(&MarkupDialect) -> bool) -> bool {
         if self.of_page(path).any(|(_, dialect)| feature(dialect)) {
             return true;
         }
@@ -66,7 +66,7 @@ impl<'a, V: Revision> Dialects<'a, V> {
         })
     }
 
-    fn names_included_by(&self, dialect: &Dialect) -> HashSet<&'a str> {
+    fn names_included_by(&self, dialect: &MarkupDialect) -> HashSet<&'a str> {
         let mut names = HashSet::new();
         for page in &dialect.pages {
             match self.tree.source(page) {

@@ -9,7 +9,7 @@ use crate::analysis::language::written::Markup;
 use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::{self, Role};
 
 pub(crate) struct Audience<'a> {
@@ -65,7 +65,7 @@ impl<'a> Audience<'a> {
 
     fn find_generators(&self) -> Generators {
         let mut generators = Generators { exist: !self.understood.is_empty(), roots: Vec::new() };
-        let Some(project) = self.snapshot.map(Project::new) else { return generators };
+        let Some(project) = self.snapshot.map(ProjectFiles::new) else { return generators };
         // A package's manifest configures its API docs, and says nothing about the Markdown files beside it.
         let manifest = regex!(r"^(?:Cargo\.toml|package\.json|pom\.xml|build\.gradle.*)$");
         for setup in setup::all() {

@@ -10,7 +10,7 @@ use super::lookup::Lookup;
 use crate::analysis::model::address::{Address, Missing, SiteUrl};
 use crate::analysis::model::limits;
 use crate::analysis::model::warning::Kind;
-use crate::analysis::redirects::{Answer, HostRules, Publication, RuleFile, is_published_rule_file};
+use crate::analysis::redirects::{Deployment, HostAnswer, HostRules, RuleFile, is_published_rule_file};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::{paths, quote, regex};
@@ -92,7 +92,7 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
     /// Whether a rule of the host answers for a page that has no file, or may. A preview does not apply such rules.
     pub(crate) fn host_answers(&self, page: &str) -> bool {
         let has_file = |other: &str| other != page && self.has_file(other);
-        self.host.answer(page, &has_file) != Answer::NoRule
+        self.host.answer(page, &has_file) != HostAnswer::NoRule
     }
 
     /// What is at an address after redirects, and the address at which it is.
@@ -100,10 +100,10 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         let mut address = start.clone();
         for _ in 0..=limits::REDIRECTS {
             let next = match self.host.answer(&address.page, &|page| self.has_file(page)) {
-                Answer::Redirect(next) => next,
-                Answer::Elsewhere => return (Err(Lookup::Unknown), address),
-                Answer::Doubtful(doubt) => return (Err(Lookup::Doubtful(doubt)), address),
-                Answer::NoRule => match (self.output(&address.page), self.forwards.of(&address.page)) {
+                HostAnswer::Redirect(next) => next,
+                HostAnswer::Elsewhere => return (Err(Lookup::Unknown), address),
+                HostAnswer::Doubtful(doubt) => return (Err(Lookup::Doubtful(doubt)), address),
+                HostAnswer::NoRule => match (self.output(&address.page), self.forwards.of(&address.page)) {
                     (Some(output), _) => return (Ok(output), address),
                     (None, Some(Forward { to: Some(to), .. })) => Address::from_root(to),
                     (None, Some(_)) => return (Err(Lookup::Unknown), address),
@@ -187,7 +187,7 @@ fn host_rules(files: &dyn Files, project: Option<&DocsProject>, url: Option<&Sit
         let is_inside = |path: &String| folder.is_empty() || format!("{path}/").starts_with(&format!("{folder}/"));
         project.folders.iter().take(1).chain([&project.configuration]).any(is_inside)
     };
-    let publication = Publication {
+    let publication = Deployment {
         url,
         root: url.map_or("/", |url| url.url().path()),
         rule_files: rule_files.collect(),

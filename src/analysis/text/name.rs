@@ -11,7 +11,7 @@ pub(crate) struct Name {
 
 /// How well two names agree, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Fit {
+pub(crate) enum NameFit {
     /// Letter for letter, before either is reduced.
     Verbatim,
     Whole,
@@ -72,12 +72,12 @@ impl Name {
         ["index", "_index", "readme"].contains(&self.key().as_str())
     }
 
-    pub(crate) fn fit(&self, other: &Self) -> Option<Fit> {
+    pub(crate) fn fit(&self, other: &Self) -> Option<NameFit> {
         match self.shared_tail(other) {
             0 => None,
-            shared if shared == self.parts.len().max(other.parts.len()) => Some(Fit::Whole),
-            shared if shared == self.parts.len().min(other.parts.len()) => Some(Fit::Tail),
-            _ => Some(Fit::LastPart),
+            shared if shared == self.parts.len().max(other.parts.len()) => Some(NameFit::Whole),
+            shared if shared == self.parts.len().min(other.parts.len()) => Some(NameFit::Tail),
+            _ => Some(NameFit::LastPart),
         }
     }
 
@@ -123,11 +123,11 @@ mod tests {
     #[test]
     fn spellings_of_one_path_fit() {
         for (printed, written, fit) in [
-            ("guide/install#linux", "../guide/install.md#linux", Some(Fit::Whole)),
-            ("café lamps.md", "caf%C3%A9%20lamps.md", Some(Fit::Whole)),
-            ("first aid", "First\n   Aid", Some(Fit::Whole)),
-            ("/docs/guides/traps#site", "./traps.md#site", Some(Fit::Tail)),
-            ("/counting#site", "./tally.md#site", Some(Fit::LastPart)),
+            ("guide/install#linux", "../guide/install.md#linux", Some(NameFit::Whole)),
+            ("café lamps.md", "caf%C3%A9%20lamps.md", Some(NameFit::Whole)),
+            ("first aid", "First\n   Aid", Some(NameFit::Whole)),
+            ("/docs/guides/traps#site", "./traps.md#site", Some(NameFit::Tail)),
+            ("/counting#site", "./tally.md#site", Some(NameFit::LastPart)),
             ("img/a.png", "img/b.png", None),
         ] {
             assert_eq!(Name::path(printed).fit(&Name::path(written)), fit, "{printed}");
@@ -137,9 +137,9 @@ mod tests {
     #[test]
     fn spellings_of_one_object_fit() {
         for (printed, written, fit) in [
-            ("Gear::teeth", "Gear<T>::teeth(int, std::size_t)", Some(Fit::Whole)),
-            ("jars.seal", "\"jars\".seal", Some(Fit::Whole)),
-            ("mill.Tally.inc", "inc", Some(Fit::Tail)),
+            ("Gear::teeth", "Gear<T>::teeth(int, std::size_t)", Some(NameFit::Whole)),
+            ("jars.seal", "\"jars\".seal", Some(NameFit::Whole)),
+            ("mill.Tally.inc", "inc", Some(NameFit::Tail)),
             ("mill.Tally", "tally", None),
         ] {
             assert_eq!(Name::object(printed).fit(&Name::object(written)), fit, "{printed}");

@@ -4,7 +4,7 @@ use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::text::regex;
 
-pub(super) struct Diagnostic<'a> {
+pub(super) struct CompilerMessage<'a> {
     /// The text before the level. It may hold a place, a line of progress that the message interrupted, both or
     /// neither.
     pub(super) front: &'a str,
@@ -12,7 +12,7 @@ pub(super) struct Diagnostic<'a> {
     pub(super) message: &'a str,
 }
 
-impl<'a> Diagnostic<'a> {
+impl<'a> CompilerMessage<'a> {
     /// Javadoc 11 and older put a dash after the level.
     pub(super) fn read(line: &'a str) -> Option<Self> {
         // `warning: `, `error[E0432]: `, `warning - `

@@ -7,11 +7,11 @@ use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 
 /// One dialect for each of the tool's projects in the repository. `runs` are the tool's own.
-pub(super) type ReadDialects = fn(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect>;
+pub(super) type ReadDialects = fn(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect>;
 type FindIncludes = Box<dyn Fn(&str, &str) -> Vec<Include>>;
 
 #[derive(Default)]
-pub(crate) struct Dialect {
+pub(crate) struct MarkupDialect {
     /// The files that the tool reads as pages. The files that these include are in the same dialect.
     pub(crate) pages: Vec<String>,
     /// `[text][name]` needs no definition, since the tool looks the name up and reports a miss itself.

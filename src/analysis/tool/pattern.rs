@@ -15,12 +15,12 @@ const MAX_NAMESAKES: usize = 2000;
 /// Stands for every pattern once its warnings are read. It has no log format, since each line is matched directly.
 pub(crate) static TOOL: Tool = Tool { sources: &["md", "mdx", "rst", "adoc", "html", "txt"], ..Tool::new("pattern") };
 
-pub(crate) struct Matcher<'a> {
+pub(crate) struct PatternMatcher<'a> {
     pattern: &'a Pattern,
     warnings: Vec<Warning>,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> PatternMatcher<'a> {
     pub(crate) fn new(pattern: &'a Pattern) -> Self {
         Self { pattern, warnings: Vec::new() }
     }

@@ -7,7 +7,7 @@ use crate::analysis::model::config::Config;
 use crate::analysis::text::{paths, regex, words};
 use crate::analysis::tool::setup::docs_projects::{self, DocsBuild};
 use crate::analysis::tool::setup::follow::Follower;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role};
 use crate::local::build::BuildCommand;
 
@@ -46,7 +46,7 @@ pub(super) struct Plans {
 impl Plans {
     /// `command` and `site` are those of the command line.
     pub(super) fn new(command: &[String], site: Option<&str>, config: &Config, change: &Change) -> Result<Self> {
-        let project = &Project::new(&change.sources);
+        let project = &ProjectFiles::new(&change.sources);
         let all = docs_projects::list(project);
         let given =
             if command.is_empty() { config.build.clone().map(|line| vec![line]) } else { Some(command.to_vec()) };
@@ -94,7 +94,7 @@ impl Plans {
 
 impl Plan {
     fn new(
-        project: &Project,
+        project: &ProjectFiles,
         words: Vec<String>,
         own_variables: Vec<(&'static str, &'static str)>,
         site: Option<SiteFolder>,
@@ -113,7 +113,7 @@ impl SiteFolder {
     }
 }
 
-fn site_of_command(project: &Project, command: &str, all: &[DocsBuild]) -> Option<SiteFolder> {
+fn site_of_command(project: &ProjectFiles, command: &str, all: &[DocsBuild]) -> Option<SiteFolder> {
     let path = docs_projects::site_of_command(project, command)?;
     let is_generated = all.iter().any(|docs| docs.role == Role::Generator && docs.site.as_ref() == Some(&path));
     SiteFolder::inferred(path, is_generated)

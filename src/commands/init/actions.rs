@@ -7,12 +7,12 @@ use super::expression::{varies_by_commit, with_values};
 use super::job::{Job, is_own_checkout, local_path, names_fixed_ref};
 use super::transplant;
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::values::{entries, items, merged, strings, text};
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, is_about_docs};
 
 struct Workflow<'a> {
-    file: File<'a>,
+    file: ProjectFile<'a>,
     yaml: Value,
     default_branch: Option<&'a str>,
 }
@@ -25,12 +25,12 @@ struct DocsJob {
     misses_commits: bool,
 }
 
-pub(super) fn is_workflow(file: File) -> bool {
+pub(super) fn is_workflow(file: ProjectFile) -> bool {
     regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(file.path)
 }
 
 /// The jobs that are named for the docs come first.
-pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for file in project.files().filter(|file| is_workflow(*file)) {
         let workflow = Workflow { file, yaml: file.data(), default_branch };
@@ -47,7 +47,7 @@ pub(super) fn candidates(project: &Project, default_branch: Option<&str>) -> Vec
 }
 
 /// A copy of a job that seems to publish a site, although its steps do not show which folder.
-pub(super) fn unclear_deployment(project: &Project) -> Option<Candidate> {
+pub(super) fn unclear_deployment(project: &ProjectFiles) -> Option<Candidate> {
     let files = project.files().filter(|file| is_workflow(*file));
     let jobs = files.flat_map(|file| Workflow { file, yaml: file.data(), default_branch: None }.jobs(project));
     let is_for_site = |job: &Job| {
@@ -59,7 +59,7 @@ pub(super) fn unclear_deployment(project: &Project) -> Option<Candidate> {
 }
 
 impl Workflow<'_> {
-    fn jobs(&self, project: &Project) -> Vec<DocsJob> {
+    fn jobs(&self, project: &ProjectFiles) -> Vec<DocsJob> {
         let mut found = Vec::new();
         // Only the workflow that calls this one knows its inputs.
         if self.runs_on("workflow_call")
@@ -74,8 +74,11 @@ impl Workflow<'_> {
             let (glob, is_conditional) = (shown_name(key, job), is_conditional(&self.yaml, job));
             let job = with_values(job, "matrix", &chosen_entry(&job["strategy"]["matrix"]));
             let job = &with_values(&job, "inputs", &self.inputs_on_push());
-            let called =
-                job["uses"].as_str().and_then(local_path).and_then(|path| project.file("", path)).map(File::data);
+            let called = job["uses"]
+                .as_str()
+                .and_then(local_path)
+                .and_then(|path| project.file("", path))
+                .map(ProjectFile::data);
             let Some(called) = called else {
                 let glob = if job.get("uses").is_some() { glob + " / *" } else { glob };
                 found.push(DocsJob::new(project, &origin, &self.yaml, job, glob, is_conditional));
@@ -94,7 +97,7 @@ impl Workflow<'_> {
         found
     }
 
-    fn is_called(&self, project: &Project) -> bool {
+    fn is_called(&self, project: &ProjectFiles) -> bool {
         project.files().any(|other| is_workflow(other) && other.text.contains(&format!("/{}", self.file.path)))
     }
 
@@ -183,7 +186,14 @@ impl Workflow<'_> {
 }
 
 impl DocsJob {
-    fn new(project: &Project, origin: &str, workflow: &Value, job: &Value, glob: String, is_conditional: bool) -> Self {
+    fn new(
+        project: &ProjectFiles,
+        origin: &str,
+        workflow: &Value,
+        job: &Value,
+        glob: String,
+        is_conditional: bool,
+    ) -> Self {
         let mut whole = merged([job]);
         for key in ["env", "defaults"] {
             whole.insert(key.to_owned(), merged([&workflow[key], &job[key]]).into());

@@ -2,7 +2,7 @@
 
 use super::candidate::{BuildSource, Candidate};
 use super::{actions, circleci, guess, hosts};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs};
 
 /// What speaks against a candidate. The fields are in order of weight, and the least rank wins.
@@ -19,7 +19,7 @@ struct Rank {
 }
 
 /// `None` for a repository with no docs at all.
-pub(super) fn best(project: &Project, default_branch: Option<&str>) -> Option<Candidate> {
+pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Option<Candidate> {
     let configured = setup::configured(project);
     let manual = configured.iter().copied().find(|(tool, _)| tool.role != Role::Api);
     let is_read = |candidate: &Candidate| !matches!(candidate.source, BuildSource::OwnJob(_));
@@ -47,7 +47,7 @@ pub(super) fn best(project: &Project, default_branch: Option<&str>) -> Option<Ca
     best.or_else(|| project.files().any(|file| guess::is_page(&file)).then(|| guess::no_build("on GitHub")))
 }
 
-fn rank(project: &Project, candidate: &Candidate, manual: Option<(&Setup, File)>) -> Rank {
+fn rank(project: &ProjectFiles, candidate: &Candidate, manual: Option<(&Setup, ProjectFile)>) -> Rank {
     let is_lesser = |tool: &&Setup| tool.role != Role::Api && tool.misses_main_docs(project, &candidate.commands);
     Rank {
         misses_manual: match manual {
@@ -66,7 +66,7 @@ fn rank(project: &Project, candidate: &Candidate, manual: Option<(&Setup, File)>
 
 /// A site whose tool is not in sight is taken for the manual if its folder or its job is named like docs. Otherwise it
 /// may be something else that the project publishes, such as a demo.
-pub(super) fn may_build_manual(candidate: &Candidate, config: File) -> bool {
+pub(super) fn may_build_manual(candidate: &Candidate, config: ProjectFile) -> bool {
     if !candidate.tools.is_empty() {
         return !candidate.has_only_api_tools();
     }
@@ -77,7 +77,7 @@ pub(super) fn may_build_manual(candidate: &Candidate, config: File) -> bool {
 }
 
 /// Whether the action would get only a log, although the built site shows broken links that the log leaves out.
-pub(super) fn misses_site(project: &Project, candidate: &Candidate) -> bool {
+pub(super) fn misses_site(project: &ProjectFiles, candidate: &Candidate) -> bool {
     // A job that publishes more than API pages may have made the rest with a program that logs nothing.
     let has_unknown_part = candidate.published.is_some() && candidate.has_only_api_tools();
     let logs_too_little = |tool: &&Setup| tool.log_misses_links(project, &candidate.commands);

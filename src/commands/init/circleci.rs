@@ -8,10 +8,10 @@ use super::transplant;
 use super::workflow::{checkout, set_up};
 use crate::analysis::text::{group, regex};
 use crate::analysis::tool::setup::is_about_docs;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{entries, items, map_text, merged, strings, text};
 
-pub(super) fn candidates(project: &Project) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles) -> Vec<Candidate> {
     let Some(file) = project.file(".circleci", "config.yml") else { return Vec::new() };
     let config = file.data();
     let jobs = entries(&config["jobs"])
@@ -22,7 +22,7 @@ pub(super) fn candidates(project: &Project) -> Vec<Candidate> {
 }
 
 /// The job as GitHub Actions would have it, if it builds docs.
-fn docs_job(project: &Project, config: &Value, origin: String, job: &Value) -> Option<Job> {
+fn docs_job(project: &ProjectFiles, config: &Value, origin: String, job: &Value) -> Option<Job> {
     // cimg/python:3.12-browsers
     let image = text(&job["docker"][0]["image"]);
     let language = regex!(r"(?<language>python|node):(?<version>[0-9]+(\.[0-9]+)?)").captures(&image);
@@ -69,7 +69,7 @@ fn inlined<'a>(config: &'a Value, step: &'a Value) -> Vec<&'a Value> {
 }
 
 /// `Ok(None)` for a step that only serves CircleCI, and the step's name where it has no counterpart.
-fn translated(project: &Project, step: &Value) -> Result<Option<Value>, String> {
+fn translated(project: &ProjectFiles, step: &Value) -> Result<Option<Value>, String> {
     let details = &step["run"];
     let script = strings(details.get("command").unwrap_or(details)).concat();
     match step_name(step) {

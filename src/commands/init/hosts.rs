@@ -11,7 +11,7 @@ use super::workflow::{checkout, set_up, set_up_node};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{gems, node_packages, node_script};
-use crate::analysis::tool::setup::project::{File, Project, in_folder};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder};
 use crate::analysis::tool::setup::values::{merged, text};
 use crate::analysis::tool::setup::{self, Role, is_about_docs};
 
@@ -22,8 +22,9 @@ const NETLIFY_HOME: &str = "/opt/buildhome";
 /// Such a host serves a site at the root of a domain, so any domain serves as its address.
 const STAND_IN_ADDRESS: &str = "https://site.example";
 
-pub(super) fn readthedocs(project: &Project) -> Option<Candidate> {
-    let is_settings = |file: &File| regex!(r"^\.?readthedocs\.ya?ml$").is_match(file.name()) && !is_workflow(*file);
+pub(super) fn readthedocs(project: &ProjectFiles) -> Option<Candidate> {
+    let is_settings =
+        |file: &ProjectFile| regex!(r"^\.?readthedocs\.ya?ml$").is_match(file.name()) && !is_workflow(*file);
     let file = project.files().filter(is_settings).min_by_key(|file| file.depth())?;
     // Each line is a setting, such as `sphinx:`, or a command in a list.
     let commands = Follower::new(project).follow(file.text, "");
@@ -42,7 +43,7 @@ pub(super) fn readthedocs(project: &Project) -> Option<Candidate> {
 
 /// What a host's file says about the build. Paths start at the top of the repository.
 struct HostBuild<'a> {
-    file: File<'a>,
+    file: ProjectFile<'a>,
     /// The folder in which the host installs packages and runs the command.
     base: String,
     command: Option<String>,
@@ -51,14 +52,14 @@ struct HostBuild<'a> {
 }
 
 /// The builds of hosts that install what a folder's manifests list, run one command, and publish a folder.
-pub(super) fn candidates(project: &Project) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles) -> Vec<Candidate> {
     let mut builds: Vec<_> = project.files().filter_map(read).collect();
     builds.sort_by_key(|build| (!is_about_docs(&build.base), build.file.depth()));
     let jobs = builds.iter().filter_map(|build| job(project, build));
     jobs.flat_map(|job| transplant::candidates(project, &job)).collect()
 }
 
-fn read(file: File) -> Option<HostBuild> {
+fn read(file: ProjectFile) -> Option<HostBuild> {
     let from_file = |command: &Value, site: &Value| HostBuild {
         file,
         base: file.folder().to_owned(),
@@ -74,7 +75,7 @@ fn read(file: File) -> Option<HostBuild> {
 }
 
 /// A preview's own command comes last, since it often builds drafts that the published site lacks.
-fn netlify(file: File) -> HostBuild {
+fn netlify(file: ProjectFile) -> HostBuild {
     let data = file.data();
     let contexts = [&data["build"], &data["context"]["production"], &data["context"]["deploy-preview"]];
     let setting = |key: &str| contexts.iter().find_map(|context| context[key].as_str());
@@ -92,7 +93,7 @@ fn netlify(file: File) -> HostBuild {
     HostBuild { file, base, command, site, variables }
 }
 
-fn job(project: &Project, build: &HostBuild) -> Option<Job> {
+fn job(project: &ProjectFiles, build: &HostBuild) -> Option<Job> {
     let base = &build.base;
     let package = project.file(base, "package.json");
     let command = match &build.command {
@@ -122,7 +123,7 @@ fn job(project: &Project, build: &HostBuild) -> Option<Job> {
 }
 
 /// A host finds the programs of a package's dependencies without `npx`.
-fn with_package_programs(command: String, package: Option<File>) -> String {
+fn with_package_programs(command: String, package: Option<ProjectFile>) -> String {
     let uses_only_scripts = regex!(r"^((^|\s*&&\s*)(cd|npm|npx|yarn|pnpm|bun|node)\b[^&;|]*?)+$").is_match(&command);
     match package {
         Some(package) if !uses_only_scripts => {
@@ -134,7 +135,7 @@ fn with_package_programs(command: String, package: Option<File>) -> String {
 }
 
 /// The steps for what the host does before it runs the command.
-fn preparation(project: &Project, build: &HostBuild) -> Vec<Value> {
+fn preparation(project: &ProjectFiles, build: &HostBuild) -> Vec<Value> {
     let base = &build.base;
     let mut steps = vec![checkout(project)];
     let mut install = Vec::new();

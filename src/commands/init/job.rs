@@ -7,7 +7,7 @@ use super::expression::{holds_on_push, varies_by_commit};
 use super::upload::{self, Upload};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
-use crate::analysis::tool::setup::project::{Project, quoted};
+use crate::analysis::tool::setup::project::{ProjectFiles, quoted};
 use crate::analysis::tool::setup::values::{entries, items, text};
 use crate::analysis::tool::setup::{self, Role, Setup};
 
@@ -36,7 +36,7 @@ pub(super) fn run(script: &str) -> Value {
 
 impl Job {
     /// `is_for_site` says that something outside the job's steps shows it to be about a site, such as its name.
-    pub(super) fn new(project: &Project, origin: String, yaml: Value, is_for_site: bool) -> Self {
+    pub(super) fn new(project: &ProjectFiles, origin: String, yaml: Value, is_for_site: bool) -> Self {
         let steps: Vec<_> = items(&yaml["steps"]).map(|step| Step::new(project, &yaml, step)).collect();
         // What is uploaded before the docs tool has run is something else.
         let build = steps.iter().position(|step| step.tools.iter().any(|tool| tool.role != Role::Api));
@@ -73,7 +73,7 @@ impl Job {
     }
 
     /// Whether the uploaded folder is one of Markdown files in the repository, which the host or the browser renders.
-    fn uploads_only_sources(&self, project: &Project) -> bool {
+    fn uploads_only_sources(&self, project: &ProjectFiles) -> bool {
         let Some(upload) = &self.upload else { return false };
         let count = |extension: &str| {
             let files = project.files().filter(|file| paths::extension(file.path) == Some(extension));
@@ -83,7 +83,7 @@ impl Job {
     }
 
     /// The first step up to `last` that leaves the commit under test before the docs are built.
-    pub(super) fn step_with_other_commit(&self, project: &Project, last: usize) -> Option<usize> {
+    pub(super) fn step_with_other_commit(&self, project: &ProjectFiles, last: usize) -> Option<usize> {
         let steps = || self.steps.iter().enumerate().take(last + 1);
         let has_tool = steps().any(|(_, step)| !tools_in(&step.commands).is_empty());
         let is_followed_by_build = |position: usize, rest_of_step: &str| {
@@ -107,7 +107,7 @@ impl Job {
 
     /// Takes a task with a name such as `docs`, which could not be followed to a tool, to run the project's tool.
     /// A job that uploads its site needs no such guess.
-    pub(super) fn assume_tool(&mut self, project: &Project) {
+    pub(super) fn assume_tool(&mut self, project: &ProjectFiles) {
         // `ninja docs`, `cmake --build out --target doc`, `scripts/build-docs.sh`, `org/ci/.github/workflows/docs.yml@v1`
         let task = regex!(
             r"(?xm) (^|[\s/])(make|tox|nox|just|invoke|run|yarn|pnpm|ninja|gradlew|spin|task|poe|--target|tox\ .*-e|nox\ .*-s)(\ -\S+)*
@@ -128,7 +128,7 @@ impl Job {
 }
 
 /// The commands that come after the first one that puts another commit into the repository's own checkout.
-fn after_switch<'a>(project: &Project, commands: &'a str) -> Option<&'a str> {
+fn after_switch<'a>(project: &ProjectFiles, commands: &'a str) -> Option<&'a str> {
     // A variable that is not known has left no word, so `git checkout` alone may name any commit.
     let switch = regex!(
         r"(?m)^cd (?<folder>.*)\n(?:\w+ )*git (?:checkout|switch|reset --hard|worktree add(?: -\S+)* \S+)(?<words>(?: .*)?)$"
@@ -153,7 +153,7 @@ fn after_switch<'a>(project: &Project, commands: &'a str) -> Option<&'a str> {
 }
 
 impl Step {
-    pub(super) fn new(project: &Project, job: &Value, step: &Value) -> Self {
+    pub(super) fn new(project: &ProjectFiles, job: &Value, step: &Value) -> Self {
         let (follower, folder) = follower(project, job, step);
         let commands = follower.follow(&script(project, step), &folder);
         Self { yaml: step.clone(), tools: tools_in(&commands), commands }
@@ -161,7 +161,7 @@ impl Step {
 }
 
 /// A follower that knows the step's variables, and the folder in which the step starts.
-pub(super) fn follower<'a>(project: &'a Project, job: &Value, step: &Value) -> (Follower<'a>, String) {
+pub(super) fn follower<'a>(project: &'a ProjectFiles, job: &Value, step: &Value) -> (Follower<'a>, String) {
     let mut follower = Follower::new(project);
     for (name, value) in entries(&job["env"]).chain(entries(&step["env"])) {
         follower.set(name, &text(value));
@@ -172,7 +172,7 @@ pub(super) fn follower<'a>(project: &'a Project, job: &Value, step: &Value) -> (
 }
 
 /// What a step runs. An action is known by its name, unless it is the repository's own.
-fn script(project: &Project, step: &Value) -> String {
+fn script(project: &ProjectFiles, step: &Value) -> String {
     let own = |step: &Value| text(step.get("run").unwrap_or(&step["uses"]));
     let folder = step["uses"].as_str().and_then(local_path);
     let action = folder.and_then(|folder| project.file(folder, "action.yml").or(project.file(folder, "action.yaml")));

@@ -24,7 +24,7 @@ use self::workflow::WORKFLOW_PATH;
 use super::print;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::local::tracked;
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit> {
         action: &arguments.action,
         no_build: arguments.no_build,
     };
-    let plan = plan::make(&Project::new(&tracked::snapshot(top)?), &options)?;
+    let plan = plan::make(&ProjectFiles::new(&tracked::snapshot(top)?), &options)?;
     if let Some(workflow) = &plan.workflow {
         create(&top.join(WORKFLOW_PATH), workflow)?;
     }

@@ -8,7 +8,7 @@ use super::workflow::{self, MARK, WORKFLOW_PATH};
 use super::{choose, guess};
 use crate::analysis::model::config::Config;
 use crate::analysis::text::{regex, some_of};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role, Setup, docs_projects};
 
 /// The most docs projects that a message names.
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     next_steps: Vec<String>,
 }
 
-pub(super) fn make(project: &Project, options: &PlanOptions) -> Result<Plan> {
+pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<Plan> {
     let config = project.file("", CONFIG_PATH).map(|file| Config::parse(file.text.as_bytes())).transpose();
     let config = config.with_context(|| format!("cannot use the configuration `{CONFIG_PATH}`"))?.unwrap_or_default();
     let build = if options.no_build {
@@ -80,7 +80,7 @@ impl Plan {
     }
 }
 
-fn next_steps(project: &Project, build: &Candidate, branches: &[&str], action: &str) -> Vec<String> {
+fn next_steps(project: &ProjectFiles, build: &Candidate, branches: &[&str], action: &str) -> Vec<String> {
     let mut steps: Vec<_> = build
         .doubts
         .iter()
@@ -110,20 +110,20 @@ fn next_steps(project: &Project, build: &Candidate, branches: &[&str], action: &
     steps
 }
 
-fn runs_action(file: File, action: &str) -> bool {
+fn runs_action(file: ProjectFile, action: &str) -> bool {
     let repository = action.split('@').next();
     let mut used = regex!(r#"(?m)^[\s-]*uses:\s*["']?([^\s@]+)@"#).captures_iter(file.text);
     is_workflow(file) && used.any(|found| found[1].ends_with("/xref-guard") || Some(&found[1]) == repository)
 }
 
 /// The configurations of the manuals that a build leaves out. API docs are not named, since a manual often holds them.
-fn unchecked_docs<'a>(project: &Project<'a>, build: &Candidate) -> Vec<&'a str> {
+fn unchecked_docs<'a>(project: &ProjectFiles<'a>, build: &Candidate) -> Vec<&'a str> {
     let mut manuals = docs_projects::configurations(project);
     manuals.retain(|(tool, _)| tool.role != Role::Api);
     if build.tools.is_empty() && manuals.first().is_some_and(|(_, config)| choose::may_build_manual(build, *config)) {
         manuals.remove(0);
     }
-    let is_built = |tool: &Setup, config: File| {
+    let is_built = |tool: &Setup, config: ProjectFile| {
         let used = tool.configs_used(project, &build.commands);
         let is_run = build.tools.contains(&tool) && used.iter().any(|used| used.root() == config.root());
         // A generator's pages are checked only if they are in the site that the workflow hands over.
@@ -138,7 +138,7 @@ fn unchecked_docs<'a>(project: &Project<'a>, build: &Candidate) -> Vec<&'a str> 
     manuals.into_iter().filter(|(tool, config)| !is_built(tool, *config)).map(|(_, config)| config.path).collect()
 }
 
-fn advice(project: &Project, build: &Candidate, config: &Config) -> Vec<String> {
+fn advice(project: &ProjectFiles, build: &Candidate, config: &Config) -> Vec<String> {
     let tools: Vec<_> = setup::all().filter(|tool| build.tools.contains(tool)).collect();
     let mut advice: Vec<_> = tools.iter().flat_map(|tool| tool.advice(project, &build.commands)).collect();
     // With `quiet-build`, a job that ran no tool at all would pass. So the tool must be seen to run.

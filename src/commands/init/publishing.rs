@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::job::follower;
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::follow::is_publishing;
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{merged, text};
 
 /// A script, cut at its first command that publishes.
@@ -18,7 +18,7 @@ pub(super) struct CutScript {
 }
 
 /// `None` for a step that runs no command that publishes.
-pub(super) fn cut_script(project: &Project, job: &Value, step: &Value) -> Option<CutScript> {
+pub(super) fn cut_script(project: &ProjectFiles, job: &Value, step: &Value) -> Option<CutScript> {
     let script = text(&step["run"]);
     let commands = regex!(r"(?m)(^|&&\s*)(?<command>(?<runner>\w+ run( --[\w-]+( [a-z]{1,4}\b)?)* )?(\\\n|[^\n&])*)");
     // A task may be named `publish` and only build, so what counts is the programs that it comes to.

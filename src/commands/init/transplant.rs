@@ -8,7 +8,7 @@ use super::job::{Job, Step, is_checkout, is_own_checkout, names_fixed_ref, run};
 use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
 use super::workflow::{FOUND_SITE, find_site, reads_pages_settings};
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{merged, text};
 use crate::analysis::tool::setup::{self, Recipe, Role, Setup};
 
@@ -27,7 +27,7 @@ pub(super) const UNKNOWN_SITE: &str = "`init` could not tell where the build wri
 
 /// The ways to copy a job. The first goes up to the job's upload, since the steps after the docs tool may put the site
 /// together. The second ends with the docs tool, which helps where those steps cannot be copied.
-pub(super) fn candidates(project: &Project, job: &Job) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles, job: &Job) -> Vec<Candidate> {
     if job.yaml.get("uses").is_some() {
         return Vec::new();
     }
@@ -45,7 +45,7 @@ pub(super) fn candidates(project: &Project, job: &Job) -> Vec<Candidate> {
 }
 
 /// Copies a job that shows neither a docs tool nor a folder, up to the step that sends something away.
-pub(super) fn before_publishing(project: &Project, job: &Job) -> Option<Candidate> {
+pub(super) fn before_publishing(project: &ProjectFiles, job: &Job) -> Option<Candidate> {
     let sends = |step: &Step| {
         publishing::cut_script(project, &job.yaml, &step.yaml).is_some()
             || publishing::is_publishing_action(&step.yaml)
@@ -65,7 +65,7 @@ struct Builder {
     tool: &'static Setup,
 }
 
-fn builder(project: &Project, job: &Job) -> Option<Builder> {
+fn builder(project: &ProjectFiles, job: &Job) -> Option<Builder> {
     let end = job.upload.as_ref().map_or(job.steps.len(), |upload| upload.step + 1);
     let steps = || job.steps.iter().enumerate().take(end);
     let tool = *steps().flat_map(|(_, step)| &step.tools).min_by_key(|tool| tool.role == Role::Api)?;
@@ -81,7 +81,7 @@ fn builder(project: &Project, job: &Job) -> Option<Builder> {
 
 /// The copy of a job, as it grows step by step.
 struct JobCopy<'a> {
-    project: &'a Project<'a>,
+    project: &'a ProjectFiles<'a>,
     job: &'a Job,
     builder: Option<Builder>,
     /// The position of the last step that is copied.
@@ -92,7 +92,7 @@ struct JobCopy<'a> {
 }
 
 impl<'a> JobCopy<'a> {
-    fn new(project: &'a Project<'a>, job: &'a Job, builder: Option<Builder>, last: usize) -> Self {
+    fn new(project: &'a ProjectFiles<'a>, job: &'a Job, builder: Option<Builder>, last: usize) -> Self {
         let mut copy = Self { project, job, builder, last, steps: Vec::new(), doubts: Vec::new(), site: None };
         let checkouts: Vec<_> = copy.originals().filter(|step| is_checkout(&step.yaml)).collect();
         if !checkouts.is_empty() && !checkouts.iter().any(|step| is_own_checkout(&step.yaml)) {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::candidate::{BuildSource, Candidate, Doubt, OwnJob};
-use crate::analysis::tool::setup::project::Project;
+use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{entries, merged, text};
 
 pub(super) const WORKFLOW_PATH: &str = ".github/workflows/xref-guard.yml";
@@ -34,7 +34,7 @@ const AFTER_OWN_JOB: &str = "    # A run by hand only builds a baseline, so it m
 ";
 
 /// The checkout has the whole history, from which builds take versions and dates.
-pub(super) fn checkout(project: &Project) -> Value {
+pub(super) fn checkout(project: &ProjectFiles) -> Value {
     let submodules = project.file("", ".gitmodules").map(|_| "recursive");
     json!({"uses": CHECKOUT.0, "with": {"fetch-depth": 0, "persist-credentials": false, "submodules": submodules}})
 }
@@ -46,7 +46,7 @@ pub(super) fn set_up(language: &str, version: &str) -> Value {
 }
 
 /// Without a `version` from elsewhere, Node has the one that the project pins for a folder.
-pub(super) fn set_up_node(project: &Project, folder: &str, version: Option<String>) -> Value {
+pub(super) fn set_up_node(project: &ProjectFiles, folder: &str, version: Option<String>) -> Value {
     let pin = project.nearest(folder, ".nvmrc").or_else(|| project.nearest(folder, ".node-version"));
     match (version, pin) {
         (None, Some(pin)) => json!({"uses": NODE.0, "with": {"node-version-file": pin.path}}),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
+pub(crate) enum MarkdownFlavour {
     CommonMark,
     /// A heading needs no space after its `#`, and may stand in an admonition, in a tab or right below a tag.
     PythonMarkdown,
@@ -24,13 +24,13 @@ pub(super) struct CommonMark<'a> {
 }
 
 impl<'a> CommonMark<'a> {
-    pub(super) fn of(original: &'a str, dialect: Dialect) -> Self {
-        if dialect == Dialect::CommonMark {
+    pub(super) fn of(original: &'a str, dialect: MarkdownFlavour) -> Self {
+        if dialect == MarkdownFlavour::CommonMark {
             return Self { text: original.into(), line_starts: Vec::new() };
         }
         let mut text = String::with_capacity(original.len());
         let mut line_starts = Vec::new();
-        let mut blocks = Blocks::default();
+        let mut blocks = OpenBlocks::default();
         let mut start = 0;
         for line in original.split_inclusive('\n') {
             line_starts.push((text.len(), start));
@@ -49,7 +49,7 @@ impl<'a> CommonMark<'a> {
 
 /// The blocks that are open at a line.
 #[derive(Default)]
-struct Blocks<'a> {
+struct OpenBlocks<'a> {
     /// The indentation of the first line of each admonition and tab.
     admonitions: Vec<usize>,
     fence: Option<&'a str>,
@@ -57,15 +57,15 @@ struct Blocks<'a> {
     raw_until: Option<&'static str>,
 }
 
-impl<'a> Blocks<'a> {
-    fn rewrite(&mut self, line: &'a str, dialect: Dialect, text: &mut String) {
+impl<'a> OpenBlocks<'a> {
+    fn rewrite(&mut self, line: &'a str, dialect: MarkdownFlavour, text: &mut String) {
         let content = line.trim_start_matches([' ', '\t']);
         if self.hides(content, dialect, text) || content.trim().is_empty() {
             text.push('\n');
             return;
         }
         let mut indent = 0;
-        if dialect == Dialect::PythonMarkdown {
+        if dialect == MarkdownFlavour::PythonMarkdown {
             let margin = line.bytes().take(line.len() - content.len());
             let written: usize = margin.map(|byte| if byte == b'\t' { INDENT } else { 1 }).sum();
             while self.admonitions.pop_if(|outer| written < *outer + INDENT).is_some() {}
@@ -78,7 +78,7 @@ impl<'a> Blocks<'a> {
         }
         text.extend(std::iter::repeat_n(' ', indent));
         let title = content.trim_start_matches('#');
-        if dialect == Dialect::PythonMarkdown && indent == 0 && title.len() < content.len() {
+        if dialect == MarkdownFlavour::PythonMarkdown && indent == 0 && title.len() < content.len() {
             text.extend([content.strip_suffix(title).unwrap_or_default(), " ", title]);
             return;
         }
@@ -89,7 +89,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// Whether the line belongs to a fenced sample, a comment of MDX or an element whose text is no Markdown.
-    fn hides(&mut self, content: &'a str, dialect: Dialect, text: &mut String) -> bool {
+    fn hides(&mut self, content: &'a str, dialect: MarkdownFlavour, text: &mut String) -> bool {
         if let Some(opening) = self.fence {
             if fence_of(content).is_some_and(|fence| fence.starts_with(opening) && fence == content.trim_end()) {
                 self.fence = None;
@@ -109,7 +109,7 @@ impl<'a> Blocks<'a> {
             return true;
         }
         let raw = [("<pre", "</pre>"), ("<script", "</script>"), ("<style", "</style>"), ("<!--", "-->")];
-        let comment = (dialect == Dialect::Mdx).then_some(("{/*", "*/"));
+        let comment = (dialect == MarkdownFlavour::Mdx).then_some(("{/*", "*/"));
         let is_opened = |(start, end): &(&str, &str)| {
             let Some(rest) = content.strip_prefix(start) else { return false };
             let is_other_tag = start.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic);

@@ -1,6 +1,6 @@
 //! The ids of a Markdown or reST file, as GitHub shows it.
 
-use super::dialect::Dialect;
+use super::dialect::MarkdownFlavour;
 use super::heading::Piece;
 use super::outline::{IdForm, Outline};
 use super::page_ids::{Certainty, PageIds};
@@ -12,7 +12,7 @@ use crate::analysis::language::written::Markup;
 pub(crate) fn github_ids(path: &str, text: &str) -> PageIds {
     match Markup::of(path) {
         Some(Markup::Markdown) => {
-            let dialect = if path.ends_with(".mdx") { Dialect::Mdx } else { Dialect::CommonMark };
+            let dialect = if path.ends_with(".mdx") { MarkdownFlavour::Mdx } else { MarkdownFlavour::CommonMark };
             markdown_ids(&Outline::markdown(text, dialect))
         }
         Some(Markup::Rst) => rst_ids(text),

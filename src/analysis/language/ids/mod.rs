@@ -13,7 +13,7 @@ pub(crate) mod slug;
 mod tests;
 pub(crate) mod titles;
 
-pub(crate) use self::dialect::Dialect;
+pub(crate) use self::dialect::MarkdownFlavour;
 pub(crate) use self::github::github_ids;
 pub(crate) use self::heading::{Heading, Piece};
 pub(crate) use self::outline::Outline;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::dialect::{CommonMark, Dialect, FILLER};
+use super::dialect::{CommonMark, FILLER, MarkdownFlavour};
 use super::heading::{Heading, Piece, id_among_attributes};
 use crate::analysis::language::front_matter::after_front_matter;
 use crate::analysis::text::regex;
@@ -37,7 +37,7 @@ pub(crate) enum IdForm {
 }
 
 impl Outline {
-    pub(crate) fn markdown(text: &str, dialect: Dialect) -> Self {
+    pub(crate) fn markdown(text: &str, dialect: MarkdownFlavour) -> Self {
         let body = after_front_matter(text);
         let source = CommonMark::of(body, dialect);
         let mut reader = OutlineReader::new(&source.text, dialect);
@@ -57,7 +57,7 @@ impl Outline {
 
     /// Adds the ids in a part of `text` that is HTML.
     pub(in crate::analysis::language) fn add_html(&mut self, text: &str, block: Range<usize>) {
-        let mut reader = OutlineReader::new(text, Dialect::CommonMark);
+        let mut reader = OutlineReader::new(text, MarkdownFlavour::CommonMark);
         reader.html(block);
         self.written_ids.extend(reader.outline.written_ids);
     }
@@ -65,7 +65,7 @@ impl Outline {
 
 struct OutlineReader<'a> {
     text: &'a str,
-    dialect: Dialect,
+    dialect: MarkdownFlavour,
     outline: Outline,
     /// The heading whose pieces are being read.
     open: Option<Heading>,
@@ -77,7 +77,7 @@ struct OutlineReader<'a> {
 }
 
 impl<'a> OutlineReader<'a> {
-    fn new(text: &'a str, dialect: Dialect) -> Self {
+    fn new(text: &'a str, dialect: MarkdownFlavour) -> Self {
         Self { text, dialect, outline: Outline::default(), open: None, images: 0, in_sample: false, run: 0..0 }
     }
 
@@ -97,7 +97,7 @@ impl<'a> OutlineReader<'a> {
             Event::Start(Tag::CodeBlock(kind)) => {
                 self.in_sample = true;
                 // Python-Markdown has further blocks that indent their text, such as definitions and raw HTML.
-                if kind == CodeBlockKind::Indented && self.dialect == Dialect::PythonMarkdown {
+                if kind == CodeBlockKind::Indented && self.dialect == MarkdownFlavour::PythonMarkdown {
                     self.add_doubtful_ids(range.clone());
                     self.add_attribute_ids(range);
                 }
@@ -127,7 +127,7 @@ impl<'a> OutlineReader<'a> {
         // Where lines were rewritten, a rule below a tag or below a paragraph's later line only looks like an underline.
         let written = self.slice(range.clone());
         let is_below_tag = written.starts_with(FILLER) && written.lines().any(|line| line.trim_end().ends_with('>'));
-        if self.dialect != Dialect::CommonMark && (is_below_tag || written.lines().count() > 2) {
+        if self.dialect != MarkdownFlavour::CommonMark && (is_below_tag || written.lines().count() > 2) {
             return;
         }
         self.open = Some(Heading { at: range.start, level, is_html: false, pieces: Vec::new() });
@@ -172,7 +172,7 @@ impl<'a> OutlineReader<'a> {
             self.add_attribute_ids(run.clone());
         }
         // CommonMark takes a tag for text if it has an attribute such as `icon={<Fire />}`.
-        if self.dialect != Dialect::CommonMark {
+        if self.dialect != MarkdownFlavour::CommonMark {
             self.add_doubtful_ids(run);
         }
     }

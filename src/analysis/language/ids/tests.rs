@@ -16,7 +16,7 @@ fn on_github(path: &str, text: &str) -> Vec<String> {
     listed(text, &github_ids(path, text))
 }
 
-fn titles_in(text: &str, dialect: Dialect) -> Vec<String> {
+fn titles_in(text: &str, dialect: MarkdownFlavour) -> Vec<String> {
     Outline::markdown(text, dialect).headings.iter().map(Heading::text).collect()
 }
 
@@ -89,10 +89,10 @@ fn another_renderers_syntax_makes_a_heading_uncertain() {
 #[test]
 fn each_dialect_has_its_own_headings() {
     let text = "#A\n\n!!! note\n\n    ## B\n\n    ```\n    # No\n    ```\n\n<div>\n## C\n</div>\n---\n";
-    assert_eq!(titles_in(text, Dialect::CommonMark), [""; 0]);
-    assert_eq!(titles_in(text, Dialect::PythonMarkdown), ["A", "B", "C"]);
-    assert_eq!(titles_in(text, Dialect::Mdx), ["B", "C"]);
-    assert_eq!(titles_in("{/*\n# No\n*/}\n<Tab>\n      # A\n</Tab>", Dialect::Mdx), ["A"]);
+    assert_eq!(titles_in(text, MarkdownFlavour::CommonMark), [""; 0]);
+    assert_eq!(titles_in(text, MarkdownFlavour::PythonMarkdown), ["A", "B", "C"]);
+    assert_eq!(titles_in(text, MarkdownFlavour::Mdx), ["B", "C"]);
+    assert_eq!(titles_in("{/*\n# No\n*/}\n<Tab>\n      # A\n</Tab>", MarkdownFlavour::Mdx), ["A"]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ macro_rules! bytes_regex {
 use bytes_regex;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Link {
+pub(crate) struct ScannedLink {
     /// The bytes of the address, or of the whole link where that has none.
     pub(crate) span: Range<usize>,
     /// Without the escapes of its markup.
@@ -76,12 +76,12 @@ impl Markup {
 }
 
 /// The file's links, in order. Set `shows_comments` for a file whose readers see its source, including the comments.
-pub(crate) fn links(path: &str, text: &str, markup: Option<Markup>, shows_comments: bool) -> Vec<Link> {
+pub(crate) fn links(path: &str, text: &str, markup: Option<Markup>, shows_comments: bool) -> Vec<ScannedLink> {
     scanned(path, text, markup, shows_comments).finish()
 }
 
 /// The links, and the text with spaces in place of its samples and comments.
-pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<Link>, Vec<u8>) {
+pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<ScannedLink>, Vec<u8>) {
     let scanner = scanned(path, text, Some(markup), false);
     let prose = scanner.prose.clone();
     (scanner.finish(), prose)
@@ -154,7 +154,7 @@ struct Scanner<'a> {
     text: &'a str,
     /// The text, with spaces in place of what holds no link.
     prose: Vec<u8>,
-    links: Vec<Link>,
+    links: Vec<ScannedLink>,
     /// The spans of the links found so far, including their text. A URL inside such a span is not a second link.
     taken: Vec<Range<usize>>,
     /// What [`running_text`] overwrites, and with which byte.
@@ -181,7 +181,7 @@ impl<'a> Scanner<'a> {
 
     fn add(&mut self, span: Range<usize>, url: String, syntax: Syntax) {
         self.taken.push(span.clone());
-        self.links.push(Link { span, url, syntax });
+        self.links.push(ScannedLink { span, url, syntax });
     }
 
     fn blank(&mut self, range: Range<usize>) {
@@ -202,7 +202,7 @@ impl<'a> Scanner<'a> {
         self.find(range, samples).into_iter().for_each(|sample| self.blank(sample));
     }
 
-    fn finish(mut self) -> Vec<Link> {
+    fn finish(mut self) -> Vec<ScannedLink> {
         let prose = &self.prose;
         // A sample in HTML may enclose what Markdown took for a link. The backticks of a link in reST are no sample.
         self.links

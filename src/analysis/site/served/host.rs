@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use crate::analysis::model::address::{SiteUrl, stem};
-use crate::analysis::redirects::{HostRules, Publication, RuleFile};
+use crate::analysis::redirects::{Deployment, HostRules, RuleFile};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::site::index::Site;
 use crate::analysis::text::{paths, regex};
@@ -27,7 +27,7 @@ pub(super) fn rules(site: &Site, url: Option<&SiteUrl>, root: &str, sources: &dy
         let mut namesakes = sources.ending_with(address).into_iter();
         namesakes.find(|path| sources.text(path) == Some(text)).unwrap_or(address)
     };
-    let publication = Publication {
+    let publication = Deployment {
         url,
         root,
         rule_files: site

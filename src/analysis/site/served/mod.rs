@@ -11,7 +11,7 @@ use super::index::{Page, Site};
 use super::location::is_other_version;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
 use crate::analysis::model::limits;
-use crate::analysis::redirects::{self, Answer, HostRules};
+use crate::analysis::redirects::{self, HostAnswer, HostRules};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{percent_decoded, regex};
 
@@ -178,11 +178,11 @@ impl<'a> ServedSite<'a> {
         }
         let has_file = |page: &str| self.site.file_for(&Address::new(page, None)).is_some();
         match (self.rules.answer(&address.page, &has_file), file) {
-            (Answer::Redirect(next), _) => Step::ByHost(next),
-            (Answer::Elsewhere, _) => Step::End(Existence::Unknown),
-            (Answer::Doubtful(doubt), _) => Step::Doubtful(doubt),
-            (Answer::NoRule, None) => Step::End(Existence::No(Missing::Page)),
-            (Answer::NoRule, Some(file)) => self.step_in_file(address, file),
+            (HostAnswer::Redirect(next), _) => Step::ByHost(next),
+            (HostAnswer::Elsewhere, _) => Step::End(Existence::Unknown),
+            (HostAnswer::Doubtful(doubt), _) => Step::Doubtful(doubt),
+            (HostAnswer::NoRule, None) => Step::End(Existence::No(Missing::Page)),
+            (HostAnswer::NoRule, Some(file)) => self.step_in_file(address, file),
         }
     }
 

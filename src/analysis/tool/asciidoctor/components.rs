@@ -2,7 +2,7 @@
 //! `version@component:module:family$path#fragment`.
 
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::{self, Content, Value};
+use crate::analysis::settings::{self, Value, ValueKind};
 use crate::analysis::text::{group, paths, regex};
 
 pub(super) const DESCRIPTOR: &str = "antora.yml";
@@ -49,8 +49,8 @@ impl Component {
     pub(super) fn version(&self) -> Option<&str> {
         let version = self.settings.get("version");
         match &version.content {
-            Content::Text(text) => Some(text),
-            Content::Null if self.settings.entries().any(|(key, _)| key == "version") => Some(""),
+            ValueKind::Text(text) => Some(text),
+            ValueKind::Null if self.settings.entries().any(|(key, _)| key == "version") => Some(""),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use crate::analysis::model::warning::Origin;
 
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(super) struct Message {
+pub(super) struct AsciidoctorMessage {
     /// The level, in lower case.
     pub(super) level: String,
     pub(super) text: String,

@@ -12,7 +12,7 @@ mod setup;
 use std::collections::HashSet;
 
 use self::checks::IDS;
-use self::message::Message;
+use self::message::AsciidoctorMessage;
 use super::description::{LogFormat, Parser, Tool};
 use super::miss;
 use crate::analysis::model::run::{Ending, Run, Scope};
@@ -21,7 +21,7 @@ use crate::analysis::text::paths;
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<Asciidoctor>::default() }),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<AsciidoctorParser>::default() }),
     sources: &["adoc", "asciidoc", "asc", "ad"],
     resolve: Some(|_, warnings, files| resources::resolve(warnings, files)),
     respell_link: Some(resources::in_other_module),
@@ -43,17 +43,17 @@ const CUES: &[&str] =
     &["asciidoctor", "antora", "possible invalid reference: ", "include file not found: ", "Site generation complete!"];
 
 #[derive(Default)]
-struct Asciidoctor {
+struct AsciidoctorParser {
     run: Option<Run>,
     /// The messages become warnings at the end, since only then is it known whether some were printed twice.
-    messages: Vec<Message>,
+    messages: Vec<AsciidoctorMessage>,
     /// Gradle took a task from its cache.
     skipped_a_task: bool,
     /// A message of Antora's readable log, whose place is on the lines that follow.
-    pending: Option<Message>,
+    pending: Option<AsciidoctorMessage>,
 }
 
-impl Parser for Asciidoctor {
+impl Parser for AsciidoctorParser {
     fn line(&mut self, line: &str) {
         if self.pending.as_mut().is_some_and(|message| antora::read_detail(line, message)) {
             return;
@@ -90,7 +90,7 @@ impl Parser for Asciidoctor {
     }
 }
 
-impl Asciidoctor {
+impl AsciidoctorParser {
     fn flush(&mut self) {
         if let Some(message) = self.pending.take() {
             self.run.get_or_insert_default();
@@ -130,7 +130,7 @@ impl Asciidoctor {
 }
 
 /// Before it fails, Maven's plugin lists the issues that it counts, most often for the second time.
-fn drop_second_printing(messages: &mut Vec<Message>, counted: usize) {
+fn drop_second_printing(messages: &mut Vec<AsciidoctorMessage>, counted: usize) {
     let start = messages.len().saturating_sub(counted);
     let (earlier, listed) = messages.split_at(start);
     let earlier: HashSet<_> = earlier.iter().collect();
@@ -139,7 +139,7 @@ fn drop_second_printing(messages: &mut Vec<Message>, counted: usize) {
     }
 }
 
-fn read_message(line: &str) -> Option<Message> {
+fn read_message(line: &str) -> Option<AsciidoctorMessage> {
     // asciidoctor: WARNING: a.adoc: line 3: tag 'b' not found in include file: c.java
     let named = regex!(r"^asciidoctor(?:-\w+)?: (?<level>DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAILED): (?<rest>.*\S)");
     // AsciidoctorJ logs through Java's logger, without its name, so only the known messages can be told from others'.
@@ -153,13 +153,13 @@ fn read_message(line: &str) -> Option<Message> {
     Some(match regex!(r"^(?<file>.+?): line (?<line>[0-9]+): (?<text>.*)").captures(rest) {
         Some(placed) => {
             let place = Origin::at(group(&placed, "file"), group(&placed, "line"));
-            Message { level, text: group(&placed, "text").to_owned(), places: vec![place] }
+            AsciidoctorMessage { level, text: group(&placed, "text").to_owned(), places: vec![place] }
         }
-        None => Message { level, text: rest.to_owned(), places: Vec::new() },
+        None => AsciidoctorMessage { level, text: rest.to_owned(), places: Vec::new() },
     })
 }
 
-fn broken_references(message: &Message) -> Vec<Warning> {
+fn broken_references(message: &AsciidoctorMessage) -> Vec<Warning> {
     let text = message.text.as_str();
     let origin = message.places.first().cloned().unwrap_or_default();
     if let Some(found) = regex!(r"^tags? '(?<tags>.+)' not found in include \w+(?:: (?<file>.+))?").captures(text) {

@@ -54,12 +54,12 @@ struct Catalog<'a> {
     components: Components,
     /// Where the start pages are named.
     start_pages: Option<HashMap<&'a str, Origin>>,
-    documents: HashMap<&'a str, Document<'a>>,
+    documents: HashMap<&'a str, AsciiDocFile<'a>>,
     /// How many warnings each page has had for each target.
     claimed: HashMap<(&'a str, String), usize>,
 }
 
-struct Document<'a> {
+struct AsciiDocFile<'a> {
     references: HashMap<&'a str, Vec<Origin>>,
     includes: Vec<&'a str>,
 }
@@ -122,7 +122,7 @@ impl<'a> Catalog<'a> {
         None
     }
 
-    fn document(&self, path: &'a str) -> Document<'a> {
+    fn document(&self, path: &'a str) -> AsciiDocFile<'a> {
         let text = self.files.text(path).unwrap_or_default();
         let mut references: HashMap<&str, Vec<Origin>> = HashMap::new();
         for (target, origin) in written::references(path, text) {
@@ -130,7 +130,7 @@ impl<'a> Catalog<'a> {
         }
         let ids = regex!(r"(?m)^include::(?<id>[^\[\n]+)\[").captures_iter(text).map(|found| group(&found, "id"));
         let includes = ids.filter_map(|id| self.in_repository(&self.components.path_of(id, "", path)?)).collect();
-        Document { references, includes }
+        AsciiDocFile { references, includes }
     }
 
     /// A playbook may have any name.

@@ -3,8 +3,8 @@
 use super::checks::IDS;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::node_packages;
-use crate::analysis::tool::setup::project::{File, Project, quoted};
-use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, quoted};
+use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[
     Setup {
@@ -31,7 +31,7 @@ pub(super) static SETUPS: &[Setup] = &[
     },
 ];
 
-fn antora(project: &Project, playbook: File) -> Recipe {
+fn antora(project: &ProjectFiles, playbook: ProjectFile) -> Recipe {
     let settings = playbook.data();
     // Only a path that starts with `./` starts from the playbook's folder.
     let site = settings["output"]["dir"].as_str().unwrap_or("build/site");
@@ -45,7 +45,7 @@ fn antora(project: &Project, playbook: File) -> Recipe {
     }
 }
 
-fn antora_advice(settings: &Settings) -> Vec<String> {
+fn antora_advice(settings: &BuildSettings) -> Vec<String> {
     // `--log-level info` in the command, or `level: info` in the playbook
     let logs_info = regex!(r"(--log-level[ =]|\slevel:\s*)(info|debug|all)\b");
     if logs_info.is_match(&settings.calls) || logs_info.is_match(&settings.config) {

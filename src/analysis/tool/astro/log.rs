@@ -13,7 +13,7 @@ use crate::analysis::tool::written;
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[START],
     line_starts: r"(?:[0-9]{2}:[0-9]{2}:[0-9]{2} )?\[build\] (?:output: |Complete!)",
-    parser: || Box::<Astro>::default(),
+    parser: || Box::<AstroParser>::default(),
 };
 
 const START: &str = "[build] output: ";
@@ -22,7 +22,7 @@ const MISSING_SLUG: &str = "specified in the Starlight sidebar config does not e
 static LINKS: Check = Check { subject: "links", by_default: false, files: &[], switch: |_| None };
 
 #[derive(Default)]
-struct Astro {
+struct AstroParser {
     runs: Runs,
     /// The page whose links the validator is listing.
     page: String,
@@ -34,7 +34,7 @@ struct Astro {
     error: Option<String>,
 }
 
-impl Parser for Astro {
+impl Parser for AstroParser {
     fn line(&mut self, line: &str) {
         let line = regex!(r"^(?:[0-9:]{8}(?: [AP]M)? )?\s*").replace(line.trim_end(), "");
         if line.starts_with(START) {
@@ -57,7 +57,7 @@ impl Parser for Astro {
     }
 }
 
-impl Astro {
+impl AstroParser {
     fn message(&mut self, line: &str) {
         if line == "[build] Complete!" {
             self.runs.end(Ending::Complete);

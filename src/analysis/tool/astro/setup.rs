@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{scripted_folder, with_node_site};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
@@ -14,7 +14,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Astro", Role::Generator, || regex!(r"\bastro build\b|^withastro/action@"))
 }];
 
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     // An adapter lays the output out for its host, and may leave pages to a server.
     let has_adapter = regex!(r"\badapter\s*:").is_match(&config.code());
     let site = if has_adapter { None } else { scripted_folder(config, "outDir", "dist") };

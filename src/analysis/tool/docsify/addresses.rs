@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::heading_ids;
-use super::settings::Settings;
+use super::settings::DocsifySettings;
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::outside_fences;
 use crate::analysis::language::written::Syntax;
@@ -27,13 +27,13 @@ const INCLUDE: &str = "include";
 /// A link whose title has `:ignore`, which docsify leaves to the browser.
 const PLAIN_LINK: &str = "link";
 
-struct Docsify {
+struct DocsifyConventions {
     index: String,
-    settings: Settings,
+    settings: DocsifySettings,
 }
 
 fn read(index: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProject> {
-    let docsify = Docsify { index: index.to_owned(), settings: Settings::read(index, files)? };
+    let docsify = DocsifyConventions { index: index.to_owned(), settings: DocsifySettings::read(index, files)? };
     let root = docsify.settings.root.clone();
     let menus: Vec<_> = files_below(files, &root).map(|(path, _)| path).filter(|path| docsify.is_menu(path)).collect();
     let homepage = paths::join(&root, &docsify.settings.homepage);
@@ -94,7 +94,7 @@ fn first_existing(candidates: Vec<String>, files: &dyn Files) -> Option<String> 
     candidates.iter().find(|path| files.has(path)).or(candidates.first()).cloned()
 }
 
-impl Docsify {
+impl DocsifyConventions {
     /// Each folder may have a menu of its own.
     fn is_menu(&self, path: &str) -> bool {
         self.settings.menus.iter().any(|name| paths::ends_with(path, name))
@@ -146,7 +146,7 @@ impl Docsify {
     }
 }
 
-impl Conventions for Docsify {
+impl Conventions for DocsifyConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let as_route = url.trim_start_matches(['.', '/']).strip_prefix('#').filter(|route| route.starts_with('/'));
         let url = as_route.unwrap_or(url);

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use crate::analysis::language::Noun;
-use crate::analysis::language::ids::{Certainty, Dialect, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds, Piece};
 use crate::analysis::text::regex;
 
 pub(super) fn of(text: &str) -> PageIds {
-    let outline = Outline::markdown(text, Dialect::CommonMark);
+    let outline = Outline::markdown(text, MarkdownFlavour::CommonMark);
     let mut page = PageIds::from_html(&outline);
     let mut uses: HashMap<String, usize> = HashMap::new();
     for heading in outline.headings.iter().filter(|heading| !heading.is_html) {

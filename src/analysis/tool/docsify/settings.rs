@@ -10,7 +10,7 @@ use crate::analysis::tool::addresses::files_below;
 /// Each is tried on every link.
 const MAX_ALIASES: usize = 200;
 
-pub(super) struct Settings {
+pub(super) struct DocsifySettings {
     /// The folder that routes start at.
     pub(super) root: String,
     /// `relativePath`. `None` where it is computed.
@@ -24,7 +24,7 @@ pub(super) struct Settings {
     pub(super) is_incomplete: bool,
 }
 
-impl Settings {
+impl DocsifySettings {
     /// `None` for any other page, and for a site whose Markdown is not known to be in this repository.
     pub(super) fn read(index: &str, files: &dyn Files) -> Option<Self> {
         let html = files.text(index).filter(|html| html.contains("$docsify"))?;

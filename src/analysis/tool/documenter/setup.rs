@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::text::paths;
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::project::{File, Project, quoted};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, quoted};
 use crate::analysis::tool::setup::values::{merged, text};
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
@@ -17,7 +17,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     })
 }];
 
-fn recipe(project: &Project, script: File) -> Recipe {
+fn recipe(project: &ProjectFiles, script: ProjectFile) -> Recipe {
     let julia = format!("julia --project={}", quoted(script.folder()));
     let own_package = if project.file("", "Project.toml").is_some() { "Pkg.develop(path=pwd()); " } else { "" };
     Recipe {

@@ -1,7 +1,7 @@
 //! The site that Docusaurus builds, as its configuration shows it.
 
-use super::heading_ids::HeadingIds;
-use super::settings::{ContentKind, FILE_NAMES, Settings};
+use super::heading_ids::DocusaurusIds;
+use super::settings::{ContentKind, DocusaurusSettings, FILE_NAMES};
 use super::site::{below, content_of};
 use crate::analysis::language::FrontMatter;
 use crate::analysis::language::ids::PageIds;
@@ -24,16 +24,16 @@ const ADDRESS_SETTINGS: &[&str] =
     &["routeBasePath", "lastVersion", "includeCurrentVersion", "path", "trailingSlash", "baseUrl", "url"];
 const REDIRECT_PLUGIN: &str = "@docusaurus/plugin-client-redirects";
 
-struct Docusaurus {
-    settings: Settings,
-    heading_ids: HeadingIds,
+struct DocusaurusConventions {
+    settings: DocusaurusSettings,
+    heading_ids: DocusaurusIds,
 }
 
 fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProject> {
     let code = files.text(configuration)?;
-    let settings = Settings::read(configuration, files);
+    let settings = DocusaurusSettings::read(configuration, files);
     let keeps_case = settings.get("markdown").get("anchors").get("maintainCase").flag_or(false);
-    let site = Docusaurus { settings, heading_ids: HeadingIds { keeps_case } };
+    let site = DocusaurusConventions { settings, heading_ids: DocusaurusIds { keeps_case } };
     let settings = &site.settings;
 
     let pages = site.pages(files);
@@ -66,7 +66,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     })
 }
 
-impl Docusaurus {
+impl DocusaurusConventions {
     fn url(&self) -> Option<SiteUrl> {
         let origin = self.settings.get("url").usual().text()?.trim_end_matches('/');
         format!("{origin}/{}", self.settings.base_url()?).parse().ok()
@@ -157,7 +157,7 @@ fn route(page: &Output) -> String {
     format!("/{}", stem(&page.address))
 }
 
-impl Conventions for Docusaurus {
+impl Conventions for DocusaurusConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         let names_source = path.ends_with(".md") || path.ends_with(".mdx");

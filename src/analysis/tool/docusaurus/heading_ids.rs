@@ -2,21 +2,21 @@
 
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{self, Numbering};
-use crate::analysis::language::ids::{Certainty, Dialect, Heading, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, Heading, MarkdownFlavour, Outline, PageIds, Piece};
 use crate::analysis::language::written::Markup;
 use crate::analysis::repo::SourceFile;
 
-pub(super) struct HeadingIds {
+pub(super) struct DocusaurusIds {
     /// `markdown.anchors.maintainCase`. `None` where its value is computed.
     pub(super) keeps_case: Option<bool>,
 }
 
-impl HeadingIds {
+impl DocusaurusIds {
     pub(super) fn of(&self, source: &SourceFile<'_>) -> PageIds {
         if Markup::of(source.path) != Some(Markup::Markdown) {
             return PageIds { is_incomplete: true, ..PageIds::default() };
         }
-        let outline = Outline::markdown(source.text(), Dialect::Mdx);
+        let outline = Outline::markdown(source.text(), MarkdownFlavour::Mdx);
         let mut page = PageIds::from_html(&outline);
         let mut numbering = Numbering::default();
         for heading in outline.headings.iter().filter(|heading| !heading.is_html) {
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn an_image_counts_and_a_written_id_takes_no_number() {
         let text = "# Go\n## Go\n## ![Hot](a.svg) kiln\n## Go {#go-2}\n<Tabs>\n  ## Go\n</Tabs>\n## A {/* #b */}";
-        let page = HeadingIds { keeps_case: Some(false) }.of(&SourceFile::whole("a.md", text.into()));
+        let page = DocusaurusIds { keeps_case: Some(false) }.of(&SourceFile::whole("a.md", text.into()));
         let certain = page.ids.iter().filter(|id| id.certainty == Certainty::Certain);
         assert_eq!(certain.map(|id| &id.name).collect::<Vec<_>>(), ["go-1", "hot-kiln", "go-2", "go-2", "b"]);
     }

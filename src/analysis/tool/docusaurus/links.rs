@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::site::{Site, below};
+use super::site::{DocusaurusSite, below};
 use crate::analysis::model::run::Run;
 use crate::analysis::model::warning::{Kind, Origin, Reference, Warning};
 use crate::analysis::repo::snapshot::Files;
@@ -15,42 +15,43 @@ pub(super) const MISSING_DESTINATION: &str = "These paths are redirected to but 
 pub(super) fn resolve(run: &Run, warnings: &mut Vec<Warning>, files: &dyn Files) {
     /// This many warnings are enough to tell the sites of one repository apart.
     const SAMPLE: usize = 100;
-    let knows = |site: &Site<'_>, origin: &Origin| match (&origin.owner, &origin.file) {
+    let knows = |site: &DocusaurusSite<'_>, origin: &Origin| match (&origin.owner, &origin.file) {
         (Some(route), _) => site.candidates(route).iter().any(|page| page.is_exact),
         (_, file) => file.as_ref().is_some_and(|file| files.text(&paths::join(site.folder, file)).is_some()),
     };
-    let known = |site: &Site<'_>| warnings.iter().take(SAMPLE).filter(|warning| knows(site, &warning.origin)).count();
+    let known =
+        |site: &DocusaurusSite<'_>| warnings.iter().take(SAMPLE).filter(|warning| knows(site, &warning.origin)).count();
     let routes: Vec<_> = warnings.iter().filter_map(|warning| warning.origin.owner.as_deref()).take(SAMPLE).collect();
-    let sites = Site::all(files).map(|site| site.for_run(run.builder.as_deref(), &routes));
+    let sites = DocusaurusSite::all(files).map(|site| site.for_run(run.builder.as_deref(), &routes));
     let Some(site) = sites.max_by_key(|site| (known(site), std::cmp::Reverse(site.folder.len()))) else {
         return;
     };
-    let mut finder = Finder { shared: shared_links(&site, files), site, files, pages: HashMap::new() };
+    let mut finder = LinkFinder { shared: shared_links(&site, files), site, files, pages: HashMap::new() };
 
-    let places: Vec<Place> = warnings.iter_mut().map(|warning| finder.place(warning)).collect();
+    let places: Vec<Placement> = warnings.iter_mut().map(|warning| finder.place(warning)).collect();
     let target = |warning: &Warning| warning.reference.as_ref().map(|reference| reference.target.clone());
-    let found = warnings.iter().zip(&places).filter(|(_, place)| **place == Place::Found);
+    let found = warnings.iter().zip(&places).filter(|(_, place)| **place == Placement::Found);
     let mut listed: HashSet<_> = found.map(|(warning, _)| target(warning)).collect();
     let mut seen = HashSet::new();
     let mut places = places.into_iter();
     warnings.retain(|warning| match places.next() {
-        Some(Place::Found) => seen.insert((warning.origin.clone(), target(warning))),
+        Some(Placement::Found) => seen.insert((warning.origin.clone(), target(warning))),
         // A blog's lists repeat the links of its posts, and a layout's are on every page that uses it.
-        Some(Place::Elsewhere) => listed.insert(target(warning)),
-        Some(Place::AsPrinted) | None => true,
+        Some(Placement::Elsewhere) => listed.insert(target(warning)),
+        Some(Placement::AsPrinted) | None => true,
     });
 }
 
 #[derive(PartialEq, Eq)]
-enum Place {
+enum Placement {
     AsPrinted,
     Found,
     /// Not in the page that it is listed under, nor in any file that pages share.
     Elsewhere,
 }
 
-struct Finder<'a> {
-    site: Site<'a>,
+struct LinkFinder<'a> {
+    site: DocusaurusSite<'a>,
     files: &'a dyn Files,
     /// The links of the pages and sidebars read so far.
     pages: HashMap<String, Links>,
@@ -61,12 +62,12 @@ struct Finder<'a> {
 /// path.
 type Links = HashMap<String, Origin>;
 
-impl<'a> Finder<'a> {
-    fn place(&mut self, warning: &mut Warning) -> Place {
-        let Some(reference) = &mut warning.reference else { return Place::AsPrinted };
+impl<'a> LinkFinder<'a> {
+    fn place(&mut self, warning: &mut Warning) -> Placement {
+        let Some(reference) = &mut warning.reference else { return Placement::AsPrinted };
         if warning.message.starts_with(MISSING_DESTINATION) {
             warning.origin = self.redirect_to(&reference.target).unwrap_or_default();
-            return Place::AsPrinted;
+            return Placement::AsPrinted;
         }
         let Some(route) = warning.origin.owner.clone() else {
             self.place_in_file(reference, &mut warning.origin);
@@ -74,7 +75,7 @@ impl<'a> Finder<'a> {
             if reference.kind == Kind::File && warning.message.ends_with(" not found.") {
                 reference.identity = Some(paths::join(self.site.folder, &reference.target));
             }
-            return Place::AsPrinted;
+            return Placement::AsPrinted;
         };
         let linked_page = self.identify(reference);
         let spellings = spellings(reference, linked_page.is_some());
@@ -91,7 +92,7 @@ impl<'a> Finder<'a> {
         let in_shared = || first_written(&self.shared, spellings.iter().map(String::as_str));
         let Some((written, origin)) = in_page.or_else(in_shared) else {
             let may_be_in_page = !self.files.is_whole() || !is_known && candidates.iter().any(|page| page.fit > 0);
-            return if may_be_in_page { Place::AsPrinted } else { Place::Elsewhere };
+            return if may_be_in_page { Placement::AsPrinted } else { Placement::Elsewhere };
         };
         // The link as written is the same in every locale and under any base URL, so it serves as the identity.
         if reference.kind == Kind::Page && reference.target.starts_with('/') {
@@ -99,7 +100,7 @@ impl<'a> Finder<'a> {
         }
         warning.origin = origin;
         identify_file(reference, &warning.origin);
-        Place::Found
+        Placement::Found
     }
 
     /// Where the configuration writes this destination of a redirect. The log may have added a last slash.
@@ -205,7 +206,7 @@ fn links_in(path: &str, files: &dyn Files) -> Links {
 }
 
 /// The links in the configuration, then those in sidebars, components and partials.
-fn shared_links(site: &Site<'_>, files: &dyn Files) -> Links {
+fn shared_links(site: &DocusaurusSite<'_>, files: &dyn Files) -> Links {
     let is_shared = |path: &str| {
         let is_content = below(&paths::join(site.folder, "i18n"), path).is_some()
             || site.settings.content.iter().any(|content| below(&content.folder, path).is_some());

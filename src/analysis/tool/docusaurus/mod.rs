@@ -23,7 +23,7 @@ use crate::analysis::text::paths;
 use crate::analysis::text::{group, percent_decoded, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<Docusaurus>::default() }),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<DocusaurusParser>::default() }),
     sources: &["md", "mdx", "js", "jsx", "ts", "tsx", "mjs"],
     resolve: Some(links::resolve),
     advised: &[&LINKS, &ANCHORS],
@@ -45,7 +45,7 @@ const CUES: &[&str] =
     &["] Creating an optimized production build", "Docusaurus", "[ERROR] Error: ", "ouldn't be resolved"];
 
 #[derive(Default)]
-struct Docusaurus {
+struct DocusaurusParser {
     finished: Vec<Run>,
     run: Run,
     list: List,
@@ -74,7 +74,7 @@ enum List {
     Destinations,
 }
 
-impl Parser for Docusaurus {
+impl Parser for DocusaurusParser {
     fn line(&mut self, line: &str) {
         if !self.list_item(line) && !self.progress(line) && !self.file_reference(line) {
             self.other(line);
@@ -91,7 +91,7 @@ impl Parser for Docusaurus {
     }
 }
 
-impl Docusaurus {
+impl DocusaurusParser {
     fn progress(&mut self, line: &str) -> bool {
         let signs = regex!(
             r"(?x) \[(?<locale>[\w-]+)\]\ Creating\ an\ optimized\ production\ build

@@ -10,7 +10,7 @@ pub(super) const FILE_NAMES: &[&str] =
 /// More than a real site has of plugins, or a plugin of versions. Each folder is tried against every file.
 const MAX_FOLDERS: usize = 200;
 
-pub(super) struct Settings {
+pub(super) struct DocusaurusSettings {
     pub(super) path: String,
     values: Value,
     /// The deepest folder comes first.
@@ -51,7 +51,7 @@ impl ContentKind {
     }
 }
 
-impl Settings {
+impl DocusaurusSettings {
     pub(super) fn read(path: &str, files: &dyn Files) -> Self {
         let values = settings::read(files, path).unwrapped().clone();
         let mut reader = ContentReader { top: paths::folder(path), files, folders: Vec::new(), unreadable: None };

@@ -3,7 +3,7 @@
 use super::checks::{ANCHORS, LINKS};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::with_node_site;
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| regex!(r"^docusaurus\.config\.[cm]?[jt]s$").is_match(file.name()),
@@ -16,13 +16,13 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 /// Docusaurus has checked anchors since version 3.1.
-fn log_misses_links(settings: &Settings) -> bool {
+fn log_misses_links(settings: &BuildSettings) -> bool {
     let package = settings.project.nearest(paths::folder(settings.path), "package.json");
     let recent_version = regex!(r#""@docusaurus/core"\s*:\s*"[~^]?(3\.[1-9]|[4-9])"#);
     !settings.runs(&ANCHORS) || !package.is_some_and(|package| recent_version.is_match(package.text))
 }
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     let checked = [(&LINKS, "onBrokenLinks"), (&ANCHORS, "onBrokenAnchors")];
     let ignored = checked.into_iter().filter(|(check, _)| !settings.runs(check)).map(|(_, key)| key);
     // onBrokenMarkdownLinks: 'ignore'

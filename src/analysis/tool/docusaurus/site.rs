@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::settings::{ContentFolder, ContentKind, FILE_NAMES, Settings};
+use super::settings::{ContentFolder, ContentKind, DocusaurusSettings, FILE_NAMES};
 use crate::analysis::language::{FrontMatter, without_sort_numbers};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
@@ -12,7 +12,7 @@ use crate::analysis::text::regex;
 /// This limit bounds the work, since each site is tried against every file. No real repository has so many sites.
 const MAX_SITES: usize = 50;
 
-pub(super) struct Site<'a> {
+pub(super) struct DocusaurusSite<'a> {
     pub(super) configuration: &'a str,
     pub(super) folder: &'a str,
     /// Without a slash at either end, like every route here. `None` where the configuration computes it.
@@ -20,11 +20,11 @@ pub(super) struct Site<'a> {
     /// The locale that the run at hand built.
     locale: Option<String>,
     /// The pages, keyed by their route below their plugin's route.
-    pages: HashMap<String, Vec<Page<'a>>>,
-    pub(super) settings: Settings,
+    pages: HashMap<String, Vec<SourcePage<'a>>>,
+    pub(super) settings: DocusaurusSettings,
 }
 
-struct Page<'a> {
+struct SourcePage<'a> {
     path: &'a str,
     /// The route of its plugin's folder.
     mount: String,
@@ -32,7 +32,7 @@ struct Page<'a> {
 }
 
 /// A file that may be a route's source.
-pub(super) struct Candidate<'a> {
+pub(super) struct RouteSource<'a> {
     pub(super) path: &'a str,
     /// The settings account for the whole route.
     pub(super) is_exact: bool,
@@ -40,18 +40,18 @@ pub(super) struct Candidate<'a> {
     pub(super) fit: usize,
 }
 
-impl<'a> Site<'a> {
+impl<'a> DocusaurusSite<'a> {
     pub(super) fn all(files: &'a dyn Files) -> impl Iterator<Item = Self> {
         let configurations = FILE_NAMES.iter().flat_map(|name| files.ending_with(name));
         configurations.take(MAX_SITES).map(|configuration| Self::at(configuration, files))
     }
 
     fn at(configuration: &'a str, files: &'a dyn Files) -> Self {
-        let settings = Settings::read(configuration, files);
+        let settings = DocusaurusSettings::read(configuration, files);
         let mut pages: HashMap<_, Vec<_>> = HashMap::new();
         for &path in files.paths() {
             let Some(content) = content_of(&settings, path) else { continue };
-            let page = Page { path, mount: content.folder.mount.clone(), locale: content.locale };
+            let page = SourcePage { path, mount: content.folder.mount.clone(), locale: content.locale };
             pages.entry(content.route(files.text(path).unwrap_or_default())).or_default().push(page);
         }
         let base_url = settings.base_url().map(String::from);
@@ -89,11 +89,11 @@ impl<'a> Site<'a> {
         self.base_url.as_deref().and_then(|base| without_front(base, route)).unwrap_or(route)
     }
 
-    pub(super) fn candidates(&self, route: &str) -> Vec<Candidate<'a>> {
+    pub(super) fn candidates(&self, route: &str) -> Vec<RouteSource<'a>> {
         if route.ends_with("/404.html") { Vec::new() } else { self.candidates_for_local(self.local(route)) }
     }
 
-    fn candidates_for_local(&self, route: &str) -> Vec<Candidate<'a>> {
+    fn candidates_for_local(&self, route: &str) -> Vec<RouteSource<'a>> {
         /// More than a real site has versions and languages of one page.
         const MAX_CANDIDATES: usize = 500;
         /// Deeper than any real route.
@@ -111,21 +111,21 @@ impl<'a> Site<'a> {
             candidates.extend(translations.into_iter().chain(originals).map(|(page, front)| {
                 let mount = (page.mount.is_empty() || paths::ends_with(front, &page.mount)).then_some(page.mount.len());
                 let fit = tail.len() + mount.unwrap_or(0) + page.locale.map_or(0, str::len);
-                Candidate { path: page.path, is_exact: mount == Some(front.len()), fit }
+                RouteSource { path: page.path, is_exact: mount == Some(front.len()), fit }
             }));
         }
         candidates
     }
 
     /// `None` if the page is a translation for another locale. A locale that is built alone is not in its routes.
-    fn without_locale<'r>(&self, front: &'r str, page: &Page<'_>) -> Option<&'r str> {
+    fn without_locale<'r>(&self, front: &'r str, page: &SourcePage<'_>) -> Option<&'r str> {
         let Some(locale) = page.locale.or(self.locale.as_deref()) else { return Some(front) };
         without_front(locale, front).or((self.locale.as_deref() == Some(locale)).then_some(front))
     }
 }
 
 /// A page's place among the site's content.
-pub(super) struct Content<'s, 'a> {
+pub(super) struct ContentPlace<'s, 'a> {
     pub(super) folder: &'s ContentFolder,
     pub(super) locale: Option<&'a str>,
     /// From the plugin's folder.
@@ -133,7 +133,7 @@ pub(super) struct Content<'s, 'a> {
 }
 
 /// `None` for a file that is no page.
-pub(super) fn content_of<'s, 'a>(settings: &'s Settings, path: &'a str) -> Option<Content<'s, 'a>> {
+pub(super) fn content_of<'s, 'a>(settings: &'s DocusaurusSettings, path: &'a str) -> Option<ContentPlace<'s, 'a>> {
     let extension = paths::extension(path).filter(|it| ["md", "mdx", "js", "jsx", "ts", "tsx"].contains(it))?;
     let translation = below(settings.folder(), path).and_then(|rest| below("i18n", rest)?.split_once('/'));
     let (folder, file) = settings.content.iter().find_map(|content| match translation {
@@ -142,10 +142,10 @@ pub(super) fn content_of<'s, 'a>(settings: &'s Settings, path: &'a str) -> Optio
     })?;
     let is_page = folder.kind == ContentKind::Pages || extension.starts_with("md");
     let is_partial = file.split('/').any(|part| part.starts_with('_'));
-    (is_page && !is_partial).then_some(Content { folder, locale: translation.map(|(locale, _)| locale), file })
+    (is_page && !is_partial).then_some(ContentPlace { folder, locale: translation.map(|(locale, _)| locale), file })
 }
 
-impl Content<'_, '_> {
+impl ContentPlace<'_, '_> {
     /// The route below the plugin's own.
     pub(super) fn route(&self, text: &str) -> String {
         let file = match self.folder.kind {

@@ -10,7 +10,7 @@ mod setup;
 use std::collections::HashSet;
 
 use super::description::{LogFormat, Parser, Tool};
-use super::diagnostic::Diagnostic;
+use super::diagnostic::CompilerMessage;
 use crate::analysis::model::run::{Ending, Run};
 use crate::analysis::model::warning::Origin;
 use crate::analysis::text::paths;
@@ -20,7 +20,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["Doxygen version used", FIRST_STEP, "warning: ", "error: "],
         line_starts: LINE_STARTS,
-        parser: || Box::<Doxygen>::default(),
+        parser: || Box::<DoxygenParser>::default(),
     }),
     sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md", "bib"],
     resolve: Some(|_, warnings, files| copies::resolve(warnings, files)),
@@ -41,7 +41,7 @@ const ABORTING: &str = " (warning treated as error, aborting now)";
 const MAX_PATH_DEPTH: usize = 64;
 
 #[derive(Default)]
-struct Doxygen {
+struct DoxygenParser {
     is_recognised: bool,
     version: Option<String>,
     banners: usize,
@@ -51,7 +51,7 @@ struct Doxygen {
     abort: Option<Ending>,
     is_exiting: bool,
     last_error: Option<String>,
-    messages_read: Vec<Message>,
+    messages_read: Vec<DoxygenMessage>,
     /// The previous line was a message's, so an indented one continues it.
     is_in_message: bool,
     /// What is left to print of [`LAST_STEP`], if a warning interrupted it.
@@ -60,17 +60,17 @@ struct Doxygen {
     folders: HashSet<String>,
 }
 
-struct Message {
+struct DoxygenMessage {
     /// The file, perhaps glued to the start of a line of progress.
     front: String,
     line: String,
     message: String,
 }
 
-impl Parser for Doxygen {
+impl Parser for DoxygenParser {
     fn line(&mut self, line: &str) {
         let continues = std::mem::take(&mut self.is_in_message) && line.starts_with("  ");
-        if let Some(diagnostic) = Diagnostic::read(line) {
+        if let Some(diagnostic) = CompilerMessage::read(line) {
             self.diagnostic(&diagnostic);
         } else if let Some(last) =
             self.messages_read.last_mut().filter(|last| continues && !messages::is_reference(&last.message))
@@ -90,7 +90,7 @@ impl Parser for Doxygen {
         if !self.is_recognised {
             return Vec::new();
         }
-        let classified = self.messages_read.iter().map(|Message { front, line, message }| {
+        let classified = self.messages_read.iter().map(|DoxygenMessage { front, line, message }| {
             messages::classify(message, Origin::at(file_in(front, &self.folders), line))
         });
         let mut warnings = classified.collect();
@@ -102,8 +102,8 @@ impl Parser for Doxygen {
     }
 }
 
-impl Doxygen {
-    fn diagnostic(&mut self, &Diagnostic { front, is_error, message }: &Diagnostic<'_>) {
+impl DoxygenParser {
+    fn diagnostic(&mut self, &CompilerMessage { front, is_error, message }: &CompilerMessage<'_>) {
         let aborts = message.contains(ABORTING);
         let message = message.replace(ABORTING, "");
         let is_ours = aborts || messages::is_distinctive(&message);
@@ -127,7 +127,7 @@ impl Doxygen {
             if paths::is_absolute(file) {
                 self.note_folder(paths::folder(file));
             }
-            self.messages_read.push(Message { front: file.to_owned(), line: line.to_owned(), message });
+            self.messages_read.push(DoxygenMessage { front: file.to_owned(), line: line.to_owned(), message });
             self.is_in_message = true;
         }
     }

@@ -1,8 +1,8 @@
 //! How a project runs Doxygen.
 
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::setup::project::{File, Project, in_folder, quoted};
-use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder, quoted};
+use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // doxygen -g
@@ -24,7 +24,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 const LOG_ALL: &str = "QUIET=NO WARNINGS=YES WARN_IF_DOC_ERROR=YES WARN_AS_ERROR=NO WARN_LOGFILE=";
 
 /// Doxygen succeeds even when it finds no input. So the recipe has a command only if the first `INPUT` path exists.
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     // INPUT = include docs
     let input = regex!(r#"(?m)^INPUT[ \t]*=[ \t]*(\\\s+)?"?(?<path>[^\s"]+)"#).captures(config.text);
     let has_input =
@@ -43,7 +43,7 @@ fn recipe(project: &Project, config: File) -> Recipe {
     }
 }
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     if settings.commands.contains(LOG_ALL) {
         return Vec::new();
     }

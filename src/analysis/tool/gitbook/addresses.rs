@@ -30,7 +30,7 @@ const REDIRECT: &str = "redirect";
 /// The links that GitBook writes to what it knows by a number. It puts `/broken` before those that lead nowhere.
 const BY_NUMBER: [&str; 3] = ["/pages/", "/files/", "/spaces/"];
 
-struct GitBook {
+struct GitBookConventions {
     /// The file that holds the redirects, or would hold them.
     settings: String,
     root: String,
@@ -94,7 +94,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         own_links,
         redirects,
         computes_redirects: false,
-        conventions: Box::new(GitBook { settings: settings_path, root, listed, redirected }),
+        conventions: Box::new(GitBookConventions { settings: settings_path, root, listed, redirected }),
     })
 }
 
@@ -153,7 +153,7 @@ fn redirect_links(path: &str, settings: &Value, files: &dyn Files) -> Vec<OwnLin
     spans.map(|span| OwnLink { holder: path.to_owned(), span, noun: REDIRECT }).collect()
 }
 
-impl Conventions for GitBook {
+impl Conventions for GitBookConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let in_root = paths::join(&self.root, README);
         if syntax == Syntax::Own(REDIRECT) {

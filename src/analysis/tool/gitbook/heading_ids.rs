@@ -1,11 +1,11 @@
 //! The ids that GitBook gives a page's headings. GitBook does not publish its rule, which is inferred from examples.
 
 use crate::analysis::language::ids::slug::{self, Numbering};
-use crate::analysis::language::ids::{Certainty, Dialect, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds, Piece};
 use crate::analysis::text::regex;
 
 pub(super) fn of(text: &str) -> PageIds {
-    let outline = Outline::markdown(text, Dialect::CommonMark);
+    let outline = Outline::markdown(text, MarkdownFlavour::CommonMark);
     let mut page = PageIds::from_html(&outline);
     page.add_attribute_ids(&outline, Certainty::Possible);
     let (mut in_gitbook, mut in_github) = (Numbering::default(), Numbering::default());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::settings::{Language, Settings, get, may_be_configuration};
+use super::settings::{HugoSettings, SiteLanguage, get, may_be_configuration};
 use crate::analysis::choice::only;
 use crate::analysis::language::FrontMatter;
 use crate::analysis::language::ids::{PageIds, slug};
@@ -28,7 +28,7 @@ const REFERENCE: &str = "reference";
 const MENU_LINK: &str = "menu link";
 
 #[derive(Default)]
-struct Hugo {
+struct HugoConventions {
     /// The folder of the default language's pages.
     folder: String,
     /// The path at which the site is served, without a last slash.
@@ -47,29 +47,29 @@ struct Hugo {
 }
 
 fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProject> {
-    let settings = Settings::read(configuration, files).filter(Settings::has_plain_addresses)?;
+    let settings = HugoSettings::read(configuration, files).filter(HugoSettings::has_plain_addresses)?;
     let languages = settings.languages()?;
     let default = languages.first()?;
     let base_url = settings.get("baseURL").text()?;
     let url: Option<SiteUrl> = base_url.parse().ok();
     let parser = get(get(settings.get("markup"), "goldmark"), "parser");
-    let mut hugo = Hugo {
+    let mut hugo = HugoConventions {
         folder: default.folder.clone(),
         base: url.as_ref().map_or(base_url, |url| url.url().path()).trim_end_matches('/').to_owned(),
         imports_pages: !get(settings.get("module"), "imports").is_null(),
         has_usual_ids: ["autoIDType", "autoHeadingIDType"]
             .iter()
             .all(|key| get(parser, key).text_or("github") == Some("github")),
-        ..Hugo::default()
+        ..HugoConventions::default()
     };
     let taxonomies = settings.get("taxonomies").entries().filter_map(|(_, plural)| plural.text());
     hugo.lists.extend(taxonomies.chain(["", "tags", "categories"]).map(String::from));
 
-    let mut content = Content::default();
+    let mut content = HugoContent::default();
     for position in 0..languages.len() {
         content.add_language(&mut hugo, &languages, position, files);
     }
-    let Content { pages, mut assets, mut own_links, redirects } = content;
+    let HugoContent { pages, mut assets, mut own_links, redirects } = content;
     assets.extend(copies(files, &paths::join(&settings.root, "static"), ""));
     own_links.extend(menu(&settings, &default.code, files));
     let lists =
@@ -89,20 +89,27 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
 }
 
 #[derive(Default)]
-struct Content {
+struct HugoContent {
     pages: Vec<Output>,
     assets: Vec<Output>,
     own_links: Vec<OwnLink>,
     redirects: Vec<Forward>,
 }
 
-impl Content {
-    fn add_language(&mut self, hugo: &mut Hugo, languages: &[Language], position: usize, files: &dyn Files) {
+impl HugoContent {
+    fn add_language(
+        &mut self,
+        hugo: &mut HugoConventions,
+        languages: &[SiteLanguage],
+        position: usize,
+        files: &dyn Files,
+    ) {
         let (Some(language), Some(default)) = (languages.get(position), languages.first()) else { return };
         let owns_folder = language.is_default || language.folder != default.folder;
         for (path, name) in files_below(files, &language.folder) {
-            let is_in_other_language =
-                |other: &Language| other.folder.len() > language.folder.len() && paths::is_below(path, &other.folder);
+            let is_in_other_language = |other: &SiteLanguage| {
+                other.folder.len() > language.folder.len() && paths::is_below(path, &other.folder)
+            };
             if languages.iter().any(is_in_other_language) {
                 continue;
             }
@@ -124,7 +131,7 @@ impl Content {
         }
     }
 
-    fn add_page(&mut self, language: &Language, logical: &str, path: &str, text: &str) {
+    fn add_page(&mut self, language: &SiteLanguage, logical: &str, path: &str, text: &str) {
         let front_matter = FrontMatter::of(text);
         if front_matter.is_true("draft") || front_matter.is_true("headless") {
             return;
@@ -177,7 +184,7 @@ fn own_address(prefix: &str, url: &str) -> String {
 }
 
 /// An entry whose `pageRef` names no page falls back on its `url`, so one that has both is not judged.
-fn menu(settings: &Settings, default_language: &str, files: &dyn Files) -> Vec<OwnLink> {
+fn menu(settings: &HugoSettings, default_language: &str, files: &dyn Files) -> Vec<OwnLink> {
     let entries = settings.menu_entries(default_language);
     let mut links = Vec::new();
     for (key, other, noun) in [("pageRef", "url", MENU_ENTRY), ("url", "pageRef", MENU_LINK)] {
@@ -192,7 +199,7 @@ fn menu(settings: &Settings, default_language: &str, files: &dyn Files) -> Vec<O
     links
 }
 
-impl Hugo {
+impl HugoConventions {
     fn add_page(&mut self, language: usize, logical: &str, source: &str) {
         self.lists.extend(logical.split_once('/').map(|(section, _)| section.to_owned()));
         self.sources.insert((language, logical.to_owned()), source.to_owned());
@@ -238,7 +245,7 @@ impl Hugo {
     }
 }
 
-impl Conventions for Hugo {
+impl Conventions for HugoConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         match syntax {

@@ -13,19 +13,19 @@ use crate::analysis::tool::{miss, written};
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[START, "REF_NOT_FOUND: "],
     line_starts: r"Start building sites|hugo v[0-9]|(?:ERROR|WARN ) (?:[0-9/]{10} [0-9:]{8} )?\[[a-zA-Z-]+\] REF_NOT_FOUND|ERROR error building site",
-    parser: || Box::<Hugo>::default(),
+    parser: || Box::<HugoParser>::default(),
 };
 
 const START: &str = "Start building sites …";
 
 #[derive(Default)]
-struct Hugo {
+struct HugoParser {
     runs: Runs,
     /// Each language and output format repeats a place, and each page repeats the references of its template.
     seen: HashSet<(Origin, String)>,
 }
 
-impl Parser for Hugo {
+impl Parser for HugoParser {
     fn line(&mut self, line: &str) {
         let line = line.trim();
         if line.starts_with(START) {
@@ -55,7 +55,7 @@ impl Parser for Hugo {
     }
 }
 
-impl Hugo {
+impl HugoParser {
     fn message(&mut self, level: &str, text: &str) {
         if let Some(warning) = missing_page(text) {
             self.runs.latest().skips_plain_links = true;

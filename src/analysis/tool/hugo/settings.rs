@@ -9,14 +9,14 @@ pub(super) fn may_be_configuration(path: &str) -> bool {
     regex!(r"^(?:hugo|config)\.(?:toml|ya?ml|json)$").is_match(paths::file_name(path)) && !path.contains("themes/")
 }
 
-pub(super) struct Settings {
+pub(super) struct HugoSettings {
     pub(super) root: String,
     /// The files that the configuration is split into.
     pub(super) paths: Vec<String>,
     values: Value,
 }
 
-pub(super) struct Language {
+pub(super) struct SiteLanguage {
     pub(super) code: String,
     /// The folder of its pages.
     pub(super) folder: String,
@@ -31,7 +31,7 @@ pub(super) fn get<'a>(table: &'a Value, key: &'a str) -> &'a Value {
     table.get(spelling.unwrap_or(key))
 }
 
-impl Settings {
+impl HugoSettings {
     /// `None` for the `config.toml` of another program.
     pub(super) fn read(configuration: &str, files: &dyn Files) -> Option<Self> {
         let root = paths::folder(configuration).trim_end_matches("config/_default").trim_end_matches('/');
@@ -73,7 +73,7 @@ impl Settings {
     }
 
     /// The default language comes first.
-    pub(super) fn languages(&self) -> Option<Vec<Language>> {
+    pub(super) fn languages(&self) -> Option<Vec<SiteLanguage>> {
         let default = self.get("defaultContentLanguage").text_or("en")?;
         let is_default_in_folder = self.get("defaultContentLanguageInSubdir").flag_or(false)?;
         let usual_folder = self.get("contentDir").text_or("content")?;
@@ -83,7 +83,7 @@ impl Settings {
             let folder = get(get(self.get("languages"), code), "contentDir").text_or(usual_folder)?;
             let (is_default, code) = (code == default, code.to_lowercase());
             let prefix = if is_default && !is_default_in_folder { String::new() } else { format!("{code}/") };
-            Some(Language { code, folder: paths::join(&self.root, folder), prefix, is_default })
+            Some(SiteLanguage { code, folder: paths::join(&self.root, folder), prefix, is_default })
         };
         [default].into_iter().chain(others).map(language).collect()
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::text::{group, regex};
 use crate::analysis::tool::setup::install::{folder_setting, node_packages, with_site};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
@@ -17,7 +17,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Hugo", Role::Generator, || regex!(r"(^|[\s/])hugo( build)?( -|\s*$)"))
 }];
 
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     let root = config.root();
     // HUGO_VERSION = "0.140.2", in the file of a host such as Netlify
     let pin = regex!(r#"HUGO_VERSION\s*=\s*"v?(?<version>[0-9.]+)""#);

@@ -7,10 +7,10 @@ mod target;
 
 use std::collections::{HashMap, HashSet};
 
-use self::progress::Progress;
-use self::target::{NOT_FOUND, Quote};
+use self::progress::JavadocProgress;
+use self::target::{NOT_FOUND, QuotedLine};
 use super::description::{LogFormat, Parser, Tool};
-use super::diagnostic::Diagnostic;
+use super::diagnostic::CompilerMessage;
 use crate::analysis::model::run::{Ending, Run, Scope};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
@@ -19,7 +19,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["avadoc", "Loading source file", "warning: ", "warning - ", "error: "],
         line_starts: LINE_STARTS,
-        parser: || Box::<Javadoc>::default(),
+        parser: || Box::<JavadocParser>::default(),
     }),
     sources: &["java"],
     resolve: Some(|_, warnings, files| sources::resolve(warnings, files)),
@@ -35,42 +35,42 @@ const LINE_STARTS: &str = r"(?x)
     | ---\ (?:maven-)?javadoc | Failed\ to\ execute\ goal | >\ Task\ :";
 
 #[derive(Default)]
-struct Javadoc {
-    progress: Progress,
+struct JavadocParser {
+    progress: JavadocProgress,
     /// The last message, while the source line and the caret may still follow.
-    open: Option<Message>,
+    open: Option<JavadocMessage>,
     /// How many references DocLint has reported on each line since the last count.
     turns: HashMap<Origin, usize>,
     warnings: Vec<Warning>,
     has_denied_reference: bool,
 }
 
-struct Message {
+struct JavadocMessage {
     origin: Origin,
     message: String,
     is_error: bool,
     next_line: Option<String>,
 }
 
-impl Parser for Javadoc {
+impl Parser for JavadocParser {
     fn line(&mut self, line: &str) {
         if let Some(message) = self.open.take_if(|message| message.next_line.is_some()) {
             let quote = quote(message.next_line.as_deref().unwrap_or_default(), line);
             self.close(message, &quote.unwrap_or_default());
         }
-        let diagnostic = Diagnostic::read(line);
+        let diagnostic = CompilerMessage::read(line);
         self.progress.messages += usize::from(diagnostic.is_some());
         let placed = diagnostic.as_ref().and_then(|diagnostic| Some((origin(diagnostic.front)?, diagnostic)));
-        if let Some((origin, &Diagnostic { is_error, message, .. })) = placed {
+        if let Some((origin, &CompilerMessage { is_error, message, .. })) = placed {
             self.close_without_quote();
-            self.open = Some(Message { origin, message: message.to_owned(), is_error, next_line: None });
+            self.open = Some(JavadocMessage { origin, message: message.to_owned(), is_error, next_line: None });
         } else if let Some(found) = regex!(r"^\s*(?<count>[0-9][0-9,.]*) (?<what>error|warning)s?\s*$").captures(line) {
             self.close_without_quote();
             self.progress.count(group(&found, "count"), group(&found, "what") == "error");
             self.turns.clear();
         } else if let Some(message) = &mut self.open {
             message.next_line = Some(line.to_owned());
-        } else if let Some(Diagnostic { is_error, message, .. }) = diagnostic {
+        } else if let Some(CompilerMessage { is_error, message, .. }) = diagnostic {
             self.progress.message(message, is_error, false);
         } else {
             self.progress.read(line);
@@ -99,14 +99,14 @@ impl Parser for Javadoc {
     }
 }
 
-impl Javadoc {
+impl JavadocParser {
     fn close_without_quote(&mut self) {
         if let Some(message) = self.open.take() {
-            self.close(message, &Quote::default());
+            self.close(message, &QuotedLine::default());
         }
     }
 
-    fn close(&mut self, Message { origin, message, is_error, .. }: Message, quote: &Quote) {
+    fn close(&mut self, JavadocMessage { origin, message, is_error, .. }: JavadocMessage, quote: &QuotedLine) {
         // These are the compiler's lints, as in `[deprecation] …`.
         if message.starts_with('[') {
             return;
@@ -123,7 +123,7 @@ impl Javadoc {
         self.warnings.push(warning);
     }
 
-    fn classify(&mut self, origin: Origin, message: &str, quote: &Quote) -> Warning {
+    fn classify(&mut self, origin: Origin, message: &str, quote: &QuotedLine) -> Warning {
         // region not found: "soak"
         let snippet = regex!(
             r#"^(?:file not found on source path or snippet path: (?<file>.+)|region not found: "(?<region>.+)")"#
@@ -159,9 +159,9 @@ fn origin(front: &str) -> Option<Origin> {
     Some(Origin::at(group(&found, "file"), group(&found, "line")))
 }
 
-fn quote(source: &str, caret: &str) -> Option<Quote> {
+fn quote(source: &str, caret: &str) -> Option<QuotedLine> {
     let indent = caret.trim_end().strip_suffix('^').filter(|indent| indent.trim().is_empty())?;
-    Some(Quote { source: source.to_owned(), caret: Some(indent.len()).filter(|indent| *indent > 0) })
+    Some(QuotedLine { source: source.to_owned(), caret: Some(indent.len()).filter(|indent| *indent > 0) })
 }
 
 /// A first sentence is reported for each page that shows it, and the doclet repeats some of DocLint's errors.

@@ -8,7 +8,7 @@ const DEFAULT_LIMIT: &str = "100";
 const RAISE_THE_LIMIT: &str = "pass `-Xmaxerrs 100000 -Xmaxwarns 100000` to javadoc";
 
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct JavadocProgress {
     pub(super) is_recognised: bool,
     pub(super) version: Option<String>,
     /// The line by which the build tool said that it did not run Javadoc for some module.
@@ -39,7 +39,7 @@ struct Invocation {
     is_counted: bool,
 }
 
-impl Progress {
+impl JavadocProgress {
     pub(super) fn read(&mut self, line: &str) {
         let sign = regex!(
             r"(?x) (?<start>Loading\ source\ file|Constructing\ Javadoc\ information) | Standard\ Doclet\ version\ (?<version>[0-9]+)

@@ -1,7 +1,7 @@
 //! How a project runs Javadoc.
 
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // ./gradlew build -x javadoc
@@ -11,7 +11,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Javadoc", Role::Api, || regex!(r"(^|[\s:])javadoc([\s:]|$)"))
 }];
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     if settings.calls.contains("-Xmaxerrs") && settings.calls.contains("-Xmaxwarns") {
         return Vec::new();
     }

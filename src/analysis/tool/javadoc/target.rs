@@ -8,24 +8,24 @@ pub(super) const NOT_FOUND: &str = "reference not found";
 
 /// What the log quotes below a message.
 #[derive(Default)]
-pub(super) struct Quote {
+pub(super) struct QuotedLine {
     pub(super) source: String,
     /// Counted in characters. `None` if it is missing, or Maven has trimmed the spaces before it.
     pub(super) caret: Option<usize>,
 }
 
 #[derive(Default)]
-pub(super) struct Target {
+pub(super) struct QuotedTarget {
     pub(super) text: String,
     /// From 1, where the caret shows it.
     pub(super) column: Option<u32>,
 }
 
-impl Quote {
+impl QuotedLine {
     /// Finds the broken reference in the quoted line. `printed` is the target that the message names, if any. With
     /// neither `printed` nor a caret, the line's reference number `turn` is taken, and `sources::resolve` corrects that
     /// guess.
-    pub(super) fn target(&self, printed: Option<&str>, turn: usize) -> Option<Target> {
+    pub(super) fn target(&self, printed: Option<&str>, turn: usize) -> Option<QuotedTarget> {
         let caret = self.caret.and_then(|caret| self.source.char_indices().nth(caret)).map(|(offset, _)| offset);
         let written = match caret {
             Some(caret) => at_caret(&self.source, caret)
@@ -33,10 +33,10 @@ impl Quote {
             None => pick(&references(&self.source), printed, turn),
         };
         let Some((offset, text)) = written else {
-            return printed.map(|printed| Target { text: without_label(printed).to_owned(), column: None });
+            return printed.map(|printed| QuotedTarget { text: without_label(printed).to_owned(), column: None });
         };
         let column = caret.and_then(|_| u32::try_from(self.source.get(..offset)?.chars().count() + 1).ok());
-        Some(Target { text: text.to_owned(), column })
+        Some(QuotedTarget { text: text.to_owned(), column })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The site that Jekyll builds, as `_config.yml` and the pages' front matter show it.
 
-use super::permalinks::Document;
+use super::permalinks::RenderedFile;
 use crate::analysis::language::ids::{PageIds, slug};
 use crate::analysis::language::templating::{liquid_addresses, liquid_tags};
 use crate::analysis::language::written::Syntax;
@@ -27,7 +27,7 @@ const LINK_TAG: &str = "link tag";
 /// An address that Liquid puts the site's `baseurl` before.
 const BELOW_BASE: &str = "link";
 
-struct Jekyll {
+struct JekyllConventions {
     folder: String,
     /// Without a last slash.
     base: String,
@@ -48,7 +48,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
     let base = settings.get("baseurl").text_or("")?.trim_end_matches('/');
     let has_usual_ids = settings.get("markdown").text_or("kramdown")? == "kramdown"
         && settings.get("kramdown").get("input").text_or("GFM")? == "GFM";
-    let jekyll = Jekyll { folder: folder.clone(), base: base.to_owned(), has_usual_ids };
+    let jekyll = JekyllConventions { folder: folder.clone(), base: base.to_owned(), has_usual_ids };
     let mut project = DocsProject::new(configuration, vec![folder.clone()], jekyll);
     project.url =
         settings.get("url").text().and_then(|url| format!("{}{base}", url.trim_end_matches('/')).parse().ok());
@@ -84,7 +84,8 @@ fn add_file(project: &mut DocsProject, settings: &Value, (path, name): (&str, &s
         project.assets.push(Output { source: path.to_owned(), address: name.trim_start_matches('_').to_owned() });
         return Some(());
     }
-    let document = Document { path: name, collection, name: name_in_collection, front_matter: FrontMatter::of(text) };
+    let document =
+        RenderedFile { path: name, collection, name: name_in_collection, front_matter: FrontMatter::of(text) };
     if document.front_matter.get("published").is_some_and(|published| published == false) {
         return Some(());
     }
@@ -127,7 +128,7 @@ fn link_tags(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
     })
 }
 
-impl Conventions for Jekyll {
+impl Conventions for JekyllConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
         let names_source = matches!(paths::extension(paths::without_fragment(url)), Some("md" | "markdown"));
         let from_folder = |url: &str| {

@@ -4,16 +4,16 @@ use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::files_below;
-use crate::analysis::tool::dialect::Dialect;
+use crate::analysis::tool::dialect::MarkupDialect;
 
-pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<Dialect> {
-    let dialect = |configuration| Dialect {
+pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
+    let dialect = |configuration| MarkupDialect {
         pages: files_below(files, paths::folder(configuration))
             .filter(|(path, _)| matches!(paths::extension(path), Some("md" | "markdown")))
             .map(|(path, _)| path.to_owned())
             .collect(),
         is_lenient: true,
-        ..Dialect::default()
+        ..MarkupDialect::default()
     };
     files.ending_with("_config.yml").into_iter().map(dialect).collect()
 }

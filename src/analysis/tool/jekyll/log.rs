@@ -12,17 +12,17 @@ use crate::analysis::tool::written;
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &["Configuration file: ", "Liquid Exception: "],
     line_starts: "Configuration file: |Incremental build: |Liquid Exception: ",
-    parser: || Box::<Jekyll>::default(),
+    parser: || Box::<JekyllParser>::default(),
 };
 
 #[derive(Default)]
-struct Jekyll {
+struct JekyllParser {
     runs: Runs,
     /// The folder from which the log names pages.
     source_folder: String,
 }
 
-impl Parser for Jekyll {
+impl Parser for JekyllParser {
     fn line(&mut self, line: &str) {
         let line = line.trim();
         if self.runs.is_running() && regex!(r"^done in [0-9.]+ seconds").is_match(line) {
@@ -58,7 +58,7 @@ impl Parser for Jekyll {
     }
 }
 
-impl Jekyll {
+impl JekyllParser {
     fn missing_target(&self, text: &str) -> Option<Warning> {
         let messages = regex!(
             r#"(?x) ^(?<message> Could\ not\ (?:

@@ -5,7 +5,7 @@ use crate::analysis::settings::Value;
 use crate::analysis::text::{group, paths, regex};
 
 /// A file that Jekyll renders.
-pub(super) struct Document<'a> {
+pub(super) struct RenderedFile<'a> {
     /// The path from the site's source folder.
     pub(super) path: &'a str,
     /// `pages` for a file outside all collections.
@@ -15,7 +15,7 @@ pub(super) struct Document<'a> {
     pub(super) front_matter: FrontMatter<'a>,
 }
 
-impl Document<'_> {
+impl RenderedFile<'_> {
     /// `None` where a setting cannot be read, or the address has a part that is not known here.
     pub(super) fn address(&self, settings: &Value) -> Option<String> {
         let template = self.template(settings)?;

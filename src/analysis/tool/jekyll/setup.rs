@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, gems, with_site};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
 /// The action with which GitHub Pages builds a branch, at version 1.0.13.
@@ -19,7 +19,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 /// Other generators have a `_config.yml` too, so the file or the Gemfile must name Jekyll.
-fn is_config(project: &Project, file: File) -> bool {
+fn is_config(project: &ProjectFiles, file: ProjectFile) -> bool {
     if file.name() != "_config.yml" {
         return false;
     }
@@ -28,19 +28,19 @@ fn is_config(project: &Project, file: File) -> bool {
         return names_jekyll || regex!("jekyll|github-pages").is_match(gemfile.text);
     }
     // A theme alone only dresses up Markdown files, whose links then work as they do on GitHub.
-    let is_own_page = |page: File| page.path.starts_with(file.folder()) && !page.path.starts_with('.');
+    let is_own_page = |page: ProjectFile| page.path.starts_with(file.folder()) && !page.path.starts_with('.');
     names_jekyll
         && is_built_by_github(project, file)
         && project.files().any(|page| is_own_page(page) && page.path.ends_with(".md") && page.text.starts_with("---"))
 }
 
 /// GitHub Pages builds the top or `docs` with its own gems, so such a site needs no Gemfile.
-fn is_built_by_github(project: &Project, config: File) -> bool {
+fn is_built_by_github(project: &ProjectFiles, config: ProjectFile) -> bool {
     let gemfile = project.nearest(config.folder(), "Gemfile");
     matches!(config.folder(), "" | "docs") && gemfile.is_none_or(|gemfile| gemfile.code().contains("github-pages"))
 }
 
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     let site = folder_setting(config, "destination").unwrap_or("_site");
     if project.nearest(config.folder(), "Gemfile").is_some() {
         return with_site(config.folder(), vec![gems(config.folder())], "bundle exec jekyll build", site);
@@ -48,7 +48,7 @@ fn recipe(project: &Project, config: File) -> Recipe {
     with_site(config.folder(), vec!["sudo gem install github-pages".to_owned()], "jekyll build", site)
 }
 
-fn hosted_build(project: &Project, config: File) -> Option<ActionBuild> {
+fn hosted_build(project: &ProjectFiles, config: ProjectFile) -> Option<ActionBuild> {
     if !is_built_by_github(project, config) {
         return None;
     }

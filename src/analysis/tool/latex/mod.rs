@@ -16,7 +16,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["TeX, Version", "LaTeX Warning", "Latexmk: "],
         line_starts: LINE_STARTS,
-        parser: || Box::<Latex>::default(),
+        parser: || Box::<LatexParser>::default(),
     }),
     sources: &["tex", "bib"],
     drop_echoes: Some(echoes::drop),
@@ -30,7 +30,7 @@ const LINE_STARTS: &str = r"(?x)
     | (?:LaTeX|Package\ \w+)\ Warning:";
 
 #[derive(Default)]
-struct Latex {
+struct LatexParser {
     finished: Vec<Run>,
     /// The last pass over each document. Earlier passes also report references that a later pass resolves.
     documents: BTreeMap<Option<Arc<str>>, Pass>,
@@ -45,7 +45,7 @@ struct Latex {
     skipped_a_document: bool,
 }
 
-impl Parser for Latex {
+impl Parser for LatexParser {
     fn line(&mut self, line: &str) {
         let opens_pass = line.contains("TeX, Version")
             && regex!(r"This is (?:pdf|Xe|Lua(?:HB)?|e-u?p|u?p)?TeX, Version").is_match(line);
@@ -87,7 +87,7 @@ impl Parser for Latex {
     }
 }
 
-impl Latex {
+impl LatexParser {
     fn flush(&mut self) {
         if self.pass.is_none() && self.broken.starts_with("LaTeX Warning") {
             self.pass = Some(Pass::new(Ending::Unknown, &self.folder));

@@ -25,10 +25,10 @@ pub(super) struct Pass {
     /// One entry for each open parenthesis: the project's file that is being read there.
     open: Vec<Option<Arc<str>>>,
     wants_rerun: bool,
-    last_error: Option<Error>,
+    last_error: Option<TexError>,
 }
 
-enum Error {
+enum TexError {
     /// A file is missing, and the last warning is about that file.
     MissingFile,
     Other(String),
@@ -69,7 +69,7 @@ impl Pass {
 
     /// An error's line follows it, even after the run has stopped: `l.5 \input{cooling}`.
     pub(super) fn read_context(&mut self, line: &str) {
-        if let (Some(Error::MissingFile), Some(rest)) = (&self.last_error, line.strip_prefix("l."))
+        if let (Some(TexError::MissingFile), Some(rest)) = (&self.last_error, line.strip_prefix("l."))
             && let Some(warning) = self.run.warnings.last_mut()
         {
             warning.origin.line = warning.origin.line.or(rest.split(' ').next().and_then(Line::parse));
@@ -81,8 +81,8 @@ impl Pass {
         let error = regex!(r"^(?:! |\S+\.tex:(?<line>[0-9]+): )(?<text>.+)");
         if line.contains("Fatal error occurred") || line.contains("Emergency stop.") {
             self.run.ending = match &self.last_error {
-                Some(Error::MissingFile) => Ending::Stopped,
-                Some(Error::Other(error)) => Ending::Died(error.clone()),
+                Some(TexError::MissingFile) => Ending::Stopped,
+                Some(TexError::Other(error)) => Ending::Died(error.clone()),
                 None => Ending::Died(line.trim_start_matches(['!', ' ', '=', '>']).to_owned()),
             };
         } else if line.starts_with("Output written on") || line.starts_with("No pages of output") {
@@ -92,7 +92,7 @@ impl Pass {
         } else if let Some(found) = error.captures(line) {
             let text = group(&found, "text");
             let is_miss = self.missing_file(text, group(&found, "line"));
-            self.last_error = Some(if is_miss { Error::MissingFile } else { Error::Other(text.to_owned()) });
+            self.last_error = Some(if is_miss { TexError::MissingFile } else { TexError::Other(text.to_owned()) });
         } else if let Some(file) = line.strip_prefix("No file ").and_then(|rest| rest.strip_suffix('.')) {
             let stem = self.document.as_deref().map(|document| paths::without_extension(paths::file_name(document)));
             self.found_no_aux |= file.strip_suffix(".aux").is_some_and(|name| Some(name) == stem);

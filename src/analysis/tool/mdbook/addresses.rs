@@ -20,7 +20,7 @@ use crate::analysis::tool::own_links::MENU_ENTRY;
 pub(super) static ADDRESSING: Addressing =
     Addressing { is_configuration: |path| paths::file_name(path) == "book.toml", read };
 
-struct MdBook {
+struct MdBookConventions {
     configuration: String,
     folder: String,
     /// The old addresses that have a redirect.
@@ -51,8 +51,9 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     assets.retain(|asset| !asset.source.ends_with(".md"));
     let redirected = redirects.iter().map(|redirect| redirect.from.clone()).collect();
     let has_plugins = book.get("preprocessor").entries().any(|(name, _)| !["index", "links"].contains(&name));
-    let mdbook = MdBook { has_plugins, configuration: configuration.to_owned(), folder: folder.clone(), redirected };
-    let entry = |link: written::Link| OwnLink { holder: summary.clone(), span: link.span, noun: MENU_ENTRY };
+    let mdbook =
+        MdBookConventions { has_plugins, configuration: configuration.to_owned(), folder: folder.clone(), redirected };
+    let entry = |link: written::ScannedLink| OwnLink { holder: summary.clone(), span: link.span, noun: MENU_ENTRY };
     Some(DocsProject {
         pages,
         assets,
@@ -72,7 +73,7 @@ fn address(name: &str) -> String {
     page_address(name, false)
 }
 
-impl Conventions for MdBook {
+impl Conventions for MdBookConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let source = Address::in_repository(holder, url);
         if syntax == Syntax::Own(MENU_ENTRY) {

@@ -4,21 +4,21 @@ use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
-use crate::analysis::tool::dialect::{Dialect, Include, Section};
+use crate::analysis::tool::dialect::{Include, MarkupDialect, Section};
 
-pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<Dialect> {
+pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
     // The summary lies at the top of a book's pages, wherever `book.toml` puts those.
     let is_of_book = |summary: &&str| {
         let folder = paths::folder(summary);
         [folder, paths::folder(folder)].iter().any(|top| files.has(&paths::join(top, "book.toml")))
     };
-    let dialect = |summary| Dialect {
+    let dialect = |summary| MarkupDialect {
         pages: files_below(files, paths::folder(summary))
             .filter(|(path, _)| path.ends_with(".md"))
             .map(|(path, _)| path.to_owned())
             .collect(),
         includes: Some(Box::new(includes)),
-        ..Dialect::default()
+        ..MarkupDialect::default()
     };
     files.ending_with("SUMMARY.md").into_iter().filter(is_of_book).map(dialect).collect()
 }

@@ -11,19 +11,19 @@ use crate::analysis::tool::written;
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[START, "failed to read chapter", "Chapter file not found"],
     line_starts: r#"INFO Book building has|ERROR (?:failed to read chapter|Error updating ")|\[[A-Z]+\] \(mdbook"#,
-    parser: || Box::<MdBook>::default(),
+    parser: || Box::<MdBookParser>::default(),
 };
 
 const START: &str = "Book building has started";
 
 #[derive(Default)]
-struct MdBook {
+struct MdBookParser {
     runs: Runs,
     /// Version 0.4 has begun to write the pages. Most of its releases print nothing more, unless that fails.
     may_still_fail: bool,
 }
 
-impl Parser for MdBook {
+impl Parser for MdBookParser {
     fn line(&mut self, line: &str) {
         // Version 0.4 prints `[INFO] (mdbook::book): text` after the time, and version 0.5 `INFO text`.
         let logged = regex!(
@@ -52,7 +52,7 @@ impl Parser for MdBook {
     }
 }
 
-impl MdBook {
+impl MdBookParser {
     fn start(&mut self) {
         self.runs.start().skips_plain_links = true;
         self.may_still_fail = false;

@@ -2,7 +2,7 @@
 
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::folder_setting;
-use crate::analysis::tool::setup::project::{File, Project, quoted};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, quoted};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
@@ -13,7 +13,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("mdBook", Role::Generator, || regex!(r"\bmdbook build\b"))
 }];
 
-fn recipe(_: &Project, config: File) -> Recipe {
+fn recipe(_: &ProjectFiles, config: ProjectFile) -> Recipe {
     let book = config.data();
     // Each renderer of several gets a folder of its own.
     let html = if book["output"].as_object().is_some_and(|renderers| renderers.len() > 1) { "html" } else { "" };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::heading_ids;
-use super::settings::{MENU_ENTRY, REDIRECT, Settings, chosen_addresses};
+use super::settings::{MENU_ENTRY, MintlifySettings, REDIRECT, chosen_addresses};
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::outside_fences;
 use crate::analysis::language::written::Syntax;
@@ -28,7 +28,7 @@ const GENERATED: [&str; 6] = ["llms.txt", "llms-full.txt", "robots.txt", "sitema
 /// Each is tried on every missing address.
 const MAX_WILDCARDS: usize = 2000;
 
-struct Mintlify {
+struct MintlifyConventions {
     configuration: String,
     root: String,
     /// The stem of each page, asset and redirect.
@@ -46,7 +46,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     if configuration.ends_with("mint.json") && files.has(&paths::join(root, "docs.json")) {
         return None;
     }
-    let mut settings = Settings::read(configuration, files)?;
+    let mut settings = MintlifySettings::read(configuration, files)?;
     let ignored = files.text(&paths::join(root, ".mintignore")).unwrap_or_default();
     let is_unpublished = matcher(&UNPUBLISHED.into_iter().chain(ignored.lines()).collect::<Vec<_>>());
 
@@ -75,7 +75,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
         pages.iter().flat_map(|page| stem(&page.address).match_indices('/').map(|(end, _)| &page.address[..end]));
     settings.api_folders.sort();
     settings.api_folders.dedup();
-    let mintlify = Mintlify {
+    let mintlify = MintlifyConventions {
         configuration: configuration.to_owned(),
         root: root.to_owned(),
         known: addresses.map(|address| stem(address).to_owned()).collect(),
@@ -144,7 +144,7 @@ fn wildcard(from: &str, to: &str) -> Option<(String, String)> {
     Some((front(from)?, front(to)?))
 }
 
-impl Mintlify {
+impl MintlifyConventions {
     /// The address that a path from the root leads to.
     fn arrival(&self, path: &str) -> String {
         if self.known.contains(path) {
@@ -163,7 +163,7 @@ impl Mintlify {
     }
 }
 
-impl Conventions for Mintlify {
+impl Conventions for MintlifyConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
         let name = paths::relative_to(&self.root, holder);
         let Address { page: from_file, anchor } = Address::in_repository(&name, url);

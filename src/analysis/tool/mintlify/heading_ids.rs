@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::analysis::language::ids::{Certainty, Dialect, Outline, PageIds};
+use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds};
 use crate::analysis::language::{FrontMatter, Noun};
 use crate::analysis::text::regex;
 
@@ -10,7 +10,7 @@ use crate::analysis::text::regex;
 const MAX_LEVEL: usize = 4;
 
 pub(super) fn of(text: &str) -> PageIds {
-    let outline = Outline::markdown(text, Dialect::Mdx);
+    let outline = Outline::markdown(text, MarkdownFlavour::Mdx);
     let mut page = PageIds::from_html(&outline);
     let mut uses: HashMap<String, usize> = HashMap::new();
     for heading in &outline.headings {

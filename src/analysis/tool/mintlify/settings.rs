@@ -12,7 +12,7 @@ pub(super) const REDIRECT: &str = "redirect";
 const MAX_FILES: usize = 200;
 
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct MintlifySettings {
     pub(super) links: Vec<OwnLink>,
     /// Each source with its destination.
     pub(super) redirects: Vec<(String, String)>,
@@ -22,7 +22,7 @@ pub(super) struct Settings {
     pub(super) is_incomplete: bool,
 }
 
-impl Settings {
+impl MintlifySettings {
     /// `None` for another program's file of that name.
     pub(super) fn read(configuration: &str, files: &dyn Files) -> Option<Self> {
         let text = files.text(configuration).filter(|text| text.contains("\"navigation\""))?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::heading_ids::HeadingIds;
+use super::heading_ids::MkDocsIds;
 use super::redirects;
 use super::settings::{Settings, is_configuration};
 use crate::analysis::language::Language;
@@ -26,12 +26,12 @@ pub(in crate::analysis::tool) static ADDRESSING: Addressing = Addressing { is_co
 const PLAIN_PLUGINS: &[&str] =
     &["search", "redirects", "minify", "autorefs", "mkdocstrings", "macros", "glightbox", "social", "mike", "offline"];
 
-struct MkDocs {
+struct MkDocsConventions {
     settings: Settings,
     folder: String,
     pages_are_folders: bool,
     checks_absolute_links: bool,
-    heading_ids: HeadingIds,
+    heading_ids: MkDocsIds,
 }
 
 fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject> {
@@ -45,11 +45,11 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         return None;
     }
     let is_zensical = ran_zensical || configuration == preferred;
-    let mkdocs = MkDocs {
+    let mkdocs = MkDocsConventions {
         folder: settings.docs_folder(),
         pages_are_folders: settings.pages_are_folders(),
         checks_absolute_links: settings.checks_absolute_links(),
-        heading_ids: HeadingIds::from_settings(&settings, is_zensical),
+        heading_ids: MkDocsIds::from_settings(&settings, is_zensical),
         settings,
     };
     let settings = &mkdocs.settings;
@@ -101,7 +101,7 @@ fn is_markdown(name: &str) -> bool {
     paths::extension(name).is_some_and(|extension| ["md", "markdown", "mdown", "mkdn", "mkd"].contains(&extension))
 }
 
-impl MkDocs {
+impl MkDocsConventions {
     /// The pages, and the files that are copied.
     fn outputs(&self, files: &dyn Files) -> (Vec<Output>, Vec<Output>) {
         let listed = ["exclude_docs", "draft_docs"].into_iter().flat_map(|key| self.settings.get(key).usual().texts());
@@ -181,7 +181,7 @@ fn translated(name: &str, locales: &[(&str, bool)]) -> String {
     name.to_owned()
 }
 
-impl Conventions for MkDocs {
+impl Conventions for MkDocsConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         match syntax {

@@ -6,15 +6,15 @@ use crate::analysis::language::{regions, snippets};
 use crate::analysis::model::run::Run;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::Content;
+use crate::analysis::settings::ValueKind;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::files_below;
-use crate::analysis::tool::dialect::{Dialect, Include, Section};
+use crate::analysis::tool::dialect::{Include, MarkupDialect, Section};
 
 /// This limit bounds the work. No real repository has so many projects.
 const MAX_PROJECTS: usize = 50;
 
-pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
+pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect> {
     let configurations = files.paths().iter().copied().filter(|path| (ADDRESSING.is_configuration)(path));
     let configurations: Vec<_> =
         configurations.take(MAX_PROJECTS).map(|path| (path, Settings::read(path, files))).collect();
@@ -26,11 +26,11 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
         let Some(docs) = project.folders.first() else { continue };
         let pages =
             files_below(files, docs).filter(|(path, _)| matches!(paths::extension(path), Some("md" | "markdown")));
-        let mut dialect = Dialect {
+        let mut dialect = MarkupDialect {
             pages: pages.map(|(path, _)| path.to_owned()).collect(),
             resolves_labels,
             is_lenient: true,
-            ..Dialect::default()
+            ..MarkupDialect::default()
         };
         if let Some(folders) = SnippetFolders::of(&settings, paths::folder(configuration), docs) {
             dialect.includes = Some(Box::new(move |page, text| folders.includes(page, text)));
@@ -65,10 +65,10 @@ impl SnippetFolders {
         }
         for entry in base_path.one_or_many() {
             match &entry.content {
-                Content::Text(path) if !path.contains('*') && !paths::is_absolute(path) => {
+                ValueKind::Text(path) if !path.contains('*') && !paths::is_absolute(path) => {
                     folders.fixed.extend(from_either(path));
                 }
-                Content::Call(tag, path) if tag.ends_with("relative") => {
+                ValueKind::Call(tag, path) if tag.ends_with("relative") => {
                     let path = path.text().unwrap_or_default();
                     match path.split_once('/').unwrap_or((path, "")) {
                         ("$config_dir", rest) => folders.fixed.push(paths::join(top, rest)),

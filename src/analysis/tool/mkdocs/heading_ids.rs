@@ -3,14 +3,14 @@
 use super::settings::Settings;
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{self, LetterCase, Numbering, Pymdownx};
-use crate::analysis::language::ids::{Certainty, Dialect, Heading, Outline, PageIds};
+use crate::analysis::language::ids::{Certainty, Heading, MarkdownFlavour, Outline, PageIds};
 use crate::analysis::repo::SourceFile;
-use crate::analysis::settings::{Content, Value};
+use crate::analysis::settings::{Value, ValueKind};
 use crate::analysis::text::regex;
 
 /// The settings that bear on ids.
 #[derive(Clone, Debug)]
-pub(super) struct HeadingIds {
+pub(super) struct MkDocsIds {
     pub(super) slugify: Slugify,
     pub(super) separator: String,
     /// `attr_list` reads `{#id}`.
@@ -34,13 +34,13 @@ impl Slugify {
     /// YAML names the function in a tag, and TOML in a string or under the key `object`.
     fn of(setting: &Value) -> Self {
         let (function, call) = match &setting.content {
-            Content::Call(tag, call) => (Some(tag.as_str()), &**call),
+            ValueKind::Call(tag, call) => (Some(tag.as_str()), &**call),
             _ => (setting.text().or(setting.get("object").text()), setting),
         };
         let argument = |name: &str| match &call.get("kwds").get(name).content {
-            Content::Null => None,
-            Content::Text(text) => Some(text.as_str()),
-            Content::Bool(true) => Some("true"),
+            ValueKind::Null => None,
+            ValueKind::Text(text) => Some(text.as_str()),
+            ValueKind::Bool(true) => Some("true"),
             _ => Some("false"),
         };
         function.map_or(Self::Unknown, |function| Self::named(function, argument))
@@ -78,7 +78,7 @@ impl Slugify {
 /// The icons that the themes add to the emoji.
 const ICON_SETS: &[&str] = &["material-", "fontawesome-", "octicons-", "simple-", "lucide-"];
 
-impl HeadingIds {
+impl MkDocsIds {
     pub(super) fn from_settings(settings: &Settings, is_zensical: bool) -> Self {
         let extensions = settings.get("markdown_extensions");
         let option = |name: &str| settings.extension("toc").map(|toc| toc.get(name)).filter(|value| !value.is_null());
@@ -102,7 +102,7 @@ impl HeadingIds {
         if source.path.ends_with(".ipynb") {
             return PageIds { is_incomplete: true, ..PageIds::default() };
         }
-        let outline = Outline::markdown(source.text(), Dialect::PythonMarkdown);
+        let outline = Outline::markdown(source.text(), MarkdownFlavour::PythonMarkdown);
         let mut page = PageIds::default();
         // A plugin can turn `attr_list` on, so an id that the author wrote is never taken to be missing.
         let of_attribute = if self.has_attributes { Certainty::Certain } else { Certainty::Likely };
@@ -208,7 +208,7 @@ mod tests {
     fn ids(settings: &str, text: &str) -> PageIds {
         let settings =
             Settings::read("mkdocs.yml", &crate::analysis::testing::TextFiles::new(&[("mkdocs.yml", settings)]));
-        HeadingIds::from_settings(&settings, false).of(&SourceFile::whole("a.md", text.into()))
+        MkDocsIds::from_settings(&settings, false).of(&SourceFile::whole("a.md", text.into()))
     }
 
     fn certain(settings: &str, text: &str) -> Vec<String> {

@@ -6,30 +6,30 @@ use crate::analysis::tool::python;
 /// The further lines of a wrapped message are indented by at least this many spaces.
 const WRAP_INDENT: usize = 11;
 
-pub(super) struct Message {
-    pub(super) level: Level,
+pub(super) struct MkDocsMessage {
+    pub(super) level: LogLevel,
     /// Before 1.5, the level is padded to one more column.
     pub(super) has_old_layout: bool,
     pub(super) text: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(super) enum LogLevel {
     Debug,
     Info,
     Warning,
     Error,
 }
 
-impl Message {
+impl MkDocsMessage {
     pub(super) fn opened_by(line: &str) -> Option<Self> {
         // WARNING -  Doc file
         let opening = regex!(r"^(?:DEBUG|INFO|WARNING|ERROR|CRITICAL) *- +").find(line)?;
         let level = match line.as_bytes().first()? {
-            b'D' => Level::Debug,
-            b'I' => Level::Info,
-            b'W' => Level::Warning,
-            _ => Level::Error,
+            b'D' => LogLevel::Debug,
+            b'I' => LogLevel::Info,
+            b'W' => LogLevel::Warning,
+            _ => LogLevel::Error,
         };
         let text = line.get(opening.end()..)?.trim_end().to_owned();
         Some(Self { level, has_old_layout: opening.len() == WRAP_INDENT + 1, text })
@@ -42,7 +42,7 @@ impl Message {
         let is_list = self.text.starts_with("The following pages");
         // Error reading metadata of post 'a.md' in 'docs': ⏎ Couldn't find anchor
         let is_announced = || {
-            self.level >= Level::Warning
+            self.level >= LogLevel::Warning
                 && self.text.ends_with(':')
                 && words.starts_with(char::is_alphabetic)
                 && !words.starts_with(python::TRACEBACK)

@@ -11,7 +11,7 @@ use crate::analysis::text::{group, percent_decoded, regex};
 pub(super) const CONFIGURATION: &str = "mkdocs.yml";
 
 /// A message about the build's progress.
-pub(super) enum Sign<'a> {
+pub(super) enum ProgressSign<'a> {
     Start { incremental: bool },
     Building,
     Locale(&'a str),
@@ -19,22 +19,22 @@ pub(super) enum Sign<'a> {
     Built,
 }
 
-pub(super) fn sign(text: &str) -> Option<Sign<'_>> {
+pub(super) fn sign(text: &str) -> Option<ProgressSign<'_>> {
     if text.starts_with("Cleaning site directory") {
-        Some(Sign::Start { incremental: false })
+        Some(ProgressSign::Start { incremental: false })
     } else if text.starts_with("A 'dirty' build is being performed") {
-        Some(Sign::Start { incremental: true })
+        Some(ProgressSign::Start { incremental: true })
     } else if text.starts_with("Building documentation to directory") {
-        Some(Sign::Building)
+        Some(ProgressSign::Building)
     } else if text.starts_with("Documentation built in") {
-        Some(Sign::Built)
+        Some(ProgressSign::Built)
     } else if let Some(found) = regex!(r"^mkdocs_static_i18n: Building '(?<locale>[^']+)' documentation").captures(text)
     {
-        Some(Sign::Locale(group(&found, "locale")))
+        Some(ProgressSign::Locale(group(&found, "locale")))
     } else {
         // mkdocstrings: Couldn't load inventory https://docs.python.org/3/objects.inv through handler 'python'
         let found = regex!(r"^mkdocstrings\S* Couldn't load inventory (?<url>.+?) through handler").captures(text)?;
-        Some(Sign::Unreachable(group(&found, "url")))
+        Some(ProgressSign::Unreachable(group(&found, "url")))
     }
 }
 

@@ -16,8 +16,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use self::checks::ANCHORS;
-use self::layout::{Level, Message};
-use self::messages::Sign;
+use self::layout::{LogLevel, MkDocsMessage};
+use self::messages::ProgressSign;
 use super::description::{LogFormat, Parser, Tool};
 use super::{python, reprint};
 use crate::analysis::language::Members;
@@ -26,7 +26,7 @@ use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::text::{group, regex};
 
 pub(crate) static TOOL: Tool = Tool {
-    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<MkDocs>::default() }),
+    log: Some(LogFormat { cues: CUES, line_starts: LINE_STARTS, parser: || Box::<MkDocsParser>::default() }),
     sources: &["md", "markdown", "py", "pyi"],
     resolve: Some(|_, warnings, files| project::resolve(warnings, files)),
     inventory_settings: &["inventories", "objects.inv"],
@@ -58,11 +58,11 @@ const CUES: &[&str] = &[
 ];
 
 #[derive(Default)]
-struct MkDocs {
+struct MkDocsParser {
     finished: Vec<Run>,
     run: Run,
     /// The latest message, which the next line may continue.
-    pending: Option<Message>,
+    pending: Option<MkDocsMessage>,
     /// The run has said that it cleans or reuses its output folder. A plugin may print lines before that.
     has_started: bool,
     /// The warnings and errors since the last closing line, which a strict build counts.
@@ -78,13 +78,13 @@ struct MkDocs {
     first_pages: HashMap<(Origin, String), Arc<str>>,
 }
 
-impl Parser for MkDocs {
+impl Parser for MkDocsParser {
     fn line(&mut self, line: &str) {
         if self.pending.as_mut().is_some_and(|message| message.take_in(line)) {
             return;
         }
         self.flush();
-        self.pending = Message::opened_by(line);
+        self.pending = MkDocsMessage::opened_by(line);
         if self.pending.is_none() {
             self.plain_line(line);
         }
@@ -101,30 +101,30 @@ impl Parser for MkDocs {
     }
 }
 
-impl MkDocs {
+impl MkDocsParser {
     fn flush(&mut self) {
-        let Some(Message { level, text, has_old_layout, .. }) = self.pending.take() else { return };
-        self.complaints += usize::from(level >= Level::Warning);
+        let Some(MkDocsMessage { level, text, has_old_layout, .. }) = self.pending.take() else { return };
+        self.complaints += usize::from(level >= LogLevel::Warning);
         if let Some(sign) = messages::sign(&text) {
             self.follow(sign);
         } else if let Some((warning, page)) = messages::broken_reference(&text) {
             self.reference(warning, page);
-        } else if level == Level::Error {
+        } else if level == LogLevel::Error {
             self.error(&text);
         } else if let Some(others) = messages::others(&text) {
             self.run.warnings.extend(others);
-        } else if level >= Level::Info {
+        } else if level >= LogLevel::Info {
             let warning = plugins::classify(&text, "");
-            self.run.warnings.extend((level == Level::Warning || warning.reference.is_some()).then_some(warning));
+            self.run.warnings.extend((level == LogLevel::Warning || warning.reference.is_some()).then_some(warning));
         }
         if self.run.checks.is_empty() {
             self.run.checks = messages::lacking_checks(&text, has_old_layout);
         }
     }
 
-    fn follow(&mut self, sign: Sign<'_>) {
+    fn follow(&mut self, sign: ProgressSign<'_>) {
         match sign {
-            Sign::Start { incremental } => {
+            ProgressSign::Start { incremental } => {
                 if self.has_started || !matches!(self.run.ending, Ending::Unknown | Ending::CutShort) {
                     self.close_run();
                 }
@@ -132,9 +132,9 @@ impl MkDocs {
                 self.run.ending = Ending::CutShort;
                 self.run.scope = if incremental { Scope::Unknown } else { Scope::default() };
             }
-            Sign::Building if self.run.ending == Ending::Unknown => self.run.ending = Ending::CutShort,
-            Sign::Building => {}
-            Sign::Locale(locale) => {
+            ProgressSign::Building if self.run.ending == Ending::Unknown => self.run.ending = Ending::CutShort,
+            ProgressSign::Building => {}
+            ProgressSign::Locale(locale) => {
                 // The plugin builds one language after another, and only the whole has a closing line.
                 if self.run.builder.is_some() && self.run.ending == Ending::CutShort {
                     self.run.ending = Ending::Complete;
@@ -145,10 +145,10 @@ impl MkDocs {
                 self.run.builder = Some(locale.to_owned());
                 self.run.ending = Ending::CutShort;
             }
-            Sign::Unreachable(url) => {
+            ProgressSign::Unreachable(url) => {
                 self.run.inventories.push(Inventory { name: None, url: url.to_owned(), reachable: false });
             }
-            Sign::Built => (self.run.ending, self.complaints) = (Ending::Complete, 0),
+            ProgressSign::Built => (self.run.ending, self.complaints) = (Ending::Complete, 0),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::analysis::text::paths;
 use crate::analysis::text::{percent_decoded, regex};
 use crate::analysis::tool::written;
 
-struct Project<'a> {
+struct MkDocsProject<'a> {
     configuration: &'a str,
     docs: String,
     settings: Settings,
@@ -26,7 +26,7 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     if !files.is_whole() {
         return;
     }
-    let Some(project) = Project::best_for(warnings, files) else { return };
+    let Some(project) = MkDocsProject::best_for(warnings, files) else { return };
     warnings.retain(|warning| !project.is_working_address(warning, files));
     let nav = project.nav_entries(files);
     let redirects = redirects::place(&project.settings, files);
@@ -61,7 +61,7 @@ fn names_uninstalled_module(warning: &Warning, files: &dyn Files) -> bool {
     [format!("{path}.py"), format!("{path}/__init__.py")].iter().any(|tail| !files.ending_with(tail).is_empty())
 }
 
-impl<'a> Project<'a> {
+impl<'a> MkDocsProject<'a> {
     /// Of several sites in one repository, the one that has most of the pages and nav entries that the log names.
     fn best_for(warnings: &[Warning], files: &'a dyn Files) -> Option<Self> {
         /// This many warnings are enough to tell the sites of one repository apart.

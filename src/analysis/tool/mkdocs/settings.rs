@@ -1,7 +1,7 @@
 //! The only reader of `mkdocs.yml`, and of `zensical.toml`, which has the same settings in its table `project`.
 
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::{self, Content, Value};
+use crate::analysis::settings::{self, Value, ValueKind};
 use crate::analysis::text::{paths, regex};
 
 /// A longer chain of `INHERIT` is a circle.
@@ -109,7 +109,7 @@ fn named(all: &Value) -> Vec<(&str, &Value)> {
     let mut found = Vec::new();
     for item in all.one_or_many() {
         match &item.content {
-            Content::Text(name) => found.push((name.as_str(), item.get(name))),
+            ValueKind::Text(name) => found.push((name.as_str(), item.get(name))),
             _ => found.extend(item.entries()),
         }
     }

@@ -4,7 +4,7 @@ use super::checks::{ANCHORS, NOT_FOUND, UNRECOGNIZED};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_python};
 use crate::analysis::tool::setup::project::quoted;
-use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| {
@@ -23,14 +23,14 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 /// Anchors go unchecked if the configuration turns that off, or the project pins an MkDocs that is too old for it.
-fn log_misses_links(settings: &Settings) -> bool {
+fn log_misses_links(settings: &BuildSettings) -> bool {
     let lists =
         settings.project.files().filter(|file| regex!(r"requirements.*\.txt$|pyproject\.toml$").is_match(file.path));
     let mut pins = lists.flat_map(|list| list.text.lines());
     !settings.runs(&ANCHORS) || pins.any(|line| (ANCHORS.switch)(line) == Some(false))
 }
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     let path = settings.path;
     let mut advice = Vec::new();
     for (check, key) in [(&NOT_FOUND, "not_found"), (&ANCHORS, "anchors"), (&UNRECOGNIZED, "unrecognized_links")] {

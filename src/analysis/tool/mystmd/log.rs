@@ -20,11 +20,11 @@ struct Myst {
     /// The messages before the site's build is announced, such as those about the table of contents.
     early: Vec<Warning>,
     /// The stage that first reported each page's target. Later stages report the same miss in other words.
-    first_stages: HashMap<(String, String), Stage>,
+    first_stages: HashMap<(String, String), BuildStage>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum BuildStage {
     References,
     LinkTexts,
     /// Only under `--strict`.
@@ -64,7 +64,8 @@ impl Myst {
         let origin = Origin::at(file, line);
         let warning = match broken_reference(text) {
             Some((stage, kind, target)) => {
-                let stage = if stage == Stage::Images && origin.line.is_none() { Stage::Thumbnails } else { stage };
+                let stage =
+                    if stage == BuildStage::Images && origin.line.is_none() { BuildStage::Thumbnails } else { stage };
                 if *self.first_stages.entry((file.to_owned(), target.to_owned())).or_insert(stage) != stage {
                     return;
                 }
@@ -82,20 +83,20 @@ impl Myst {
     }
 }
 
-fn broken_reference(text: &str) -> Option<(Stage, Kind, &str)> {
+fn broken_reference(text: &str) -> Option<(BuildStage, Kind, &str)> {
     let wordings = [
-        (regex!(r#"^No target for internal reference "(.+)" was found"#), Stage::References, Kind::Label),
-        (regex!(r"^Cross reference target was not found: term-(.+)"), Stage::References, Kind::Term),
-        (regex!(r"^Cross reference target was not found: (.+)"), Stage::References, Kind::Label),
+        (regex!(r#"^No target for internal reference "(.+)" was found"#), BuildStage::References, Kind::Label),
+        (regex!(r"^Cross reference target was not found: term-(.+)"), BuildStage::References, Kind::Term),
+        (regex!(r"^Cross reference target was not found: (.+)"), BuildStage::References, Kind::Label),
         // `@name` may mean a label as well as a citation.
-        (regex!(r#"^Could not link citation with label "(.+)""#), Stage::References, Kind::Label),
-        (regex!(r"^Table of contents entry does not exist: (.+)"), Stage::References, Kind::Page),
-        (regex!(r#"^Cannot find image "(.+?)" in "#), Stage::Images, Kind::File),
-        (regex!(r#"^Include Directive: Could not find "(.+?)" relative to "#), Stage::References, Kind::File),
-        (regex!(r#"^Could not find (?:starting|ending) line including "(.+)""#), Stage::References, Kind::Anchor),
+        (regex!(r#"^Could not link citation with label "(.+)""#), BuildStage::References, Kind::Label),
+        (regex!(r"^Table of contents entry does not exist: (.+)"), BuildStage::References, Kind::Page),
+        (regex!(r#"^Cannot find image "(.+?)" in "#), BuildStage::Images, Kind::File),
+        (regex!(r#"^Include Directive: Could not find "(.+?)" relative to "#), BuildStage::References, Kind::File),
+        (regex!(r#"^Could not find (?:starting|ending) line including "(.+)""#), BuildStage::References, Kind::Anchor),
         // A link to a page that exists takes the page's title as its text.
-        (regex!(r"^Link text is empty for <([^:]+\.(?:md|ipynb))>"), Stage::LinkTexts, Kind::Page),
-        (regex!(r#"^Link for "([^:]+)" did not resolve"#), Stage::LinkCheck, Kind::Page),
+        (regex!(r"^Link text is empty for <([^:]+\.(?:md|ipynb))>"), BuildStage::LinkTexts, Kind::Page),
+        (regex!(r#"^Link for "([^:]+)" did not resolve"#), BuildStage::LinkCheck, Kind::Page),
     ];
     wordings
         .into_iter()

@@ -2,7 +2,7 @@
 
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_python};
-use crate::analysis::tool::setup::project::{File, Project, in_folder};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
@@ -13,7 +13,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Pelican", Role::Generator, || regex!(r"(^|run |-m |bin/)pelican(\s|$)"))
 }];
 
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     // The settings for publishing give the site its address.
     let settings = project.file(config.folder(), "publishconf.py").unwrap_or(config);
     let content = if folder_setting(config, "PATH").is_some() { "" } else { " content" };

@@ -18,7 +18,7 @@ use crate::analysis::tool::heading_ids;
 pub(super) static ADDRESSING: Addressing =
     Addressing { is_configuration: |path| matches!(paths::file_name(path), "_quarto.yml" | "_quarto.yaml"), read };
 
-struct Quarto {
+struct QuartoConventions {
     folder: String,
 }
 
@@ -26,7 +26,8 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     let settings = settings::read(files, configuration);
     let kind = settings.get("project").get("type").text().filter(|kind| ["website", "book"].contains(kind))?;
     let folder = paths::folder(configuration);
-    let mut project = DocsProject::new(configuration, vec![folder.to_owned()], Quarto { folder: folder.to_owned() });
+    let mut project =
+        DocsProject::new(configuration, vec![folder.to_owned()], QuartoConventions { folder: folder.to_owned() });
     project.url = settings.get(kind).get("site-url").text().and_then(|url| url.parse().ok());
 
     // A book renders the chapters that it lists, and a website every page or those that `render` matches.
@@ -58,7 +59,7 @@ fn is_page(name: &str) -> bool {
     matches!(paths::extension(name), Some("qmd" | "md" | "ipynb" | "Rmd"))
 }
 
-impl Conventions for Quarto {
+impl Conventions for QuartoConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
         let address = Address::from_root(url);
         // In a book, a bare anchor finds its heading in any chapter.

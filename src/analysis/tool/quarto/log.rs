@@ -11,13 +11,13 @@ use crate::analysis::tool::runs::Runs;
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &[".qmd", "Unable to resolve ", "document-css: ", INCLUDE_FAILED],
     line_starts: r"\[ *[0-9]+/[0-9]+\] [^ ]+\.(?:qmd|md|ipynb)|(?:WARN|WARNING \([^ ]+\)):? Unable to resolve |ERROR: (?:Include directive failed|Book chapter ')|Output created: ",
-    parser: || Box::<Quarto>::default(),
+    parser: || Box::<QuartoParser>::default(),
 };
 
 const INCLUDE_FAILED: &str = "Include directive failed";
 
 #[derive(Default)]
-struct Quarto {
+struct QuartoParser {
     runs: Runs,
     /// The page that is being rendered, from the project's folder.
     page: String,
@@ -29,7 +29,7 @@ struct Quarto {
     error: Option<String>,
 }
 
-impl Parser for Quarto {
+impl Parser for QuartoParser {
     fn line(&mut self, line: &str) {
         let line = line.trim();
         let progress = regex!(r"^\[ *(?<number>[0-9]+)/[0-9]+\] (?<page>.+\.qmd|\S+\.(?:md|ipynb|[Rr]md))$");
@@ -61,7 +61,7 @@ impl Parser for Quarto {
     }
 }
 
-impl Quarto {
+impl QuartoParser {
     fn start(&mut self) {
         self.close();
         self.runs.start().skips_plain_links = true;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::with_site;
-use crate::analysis::tool::setup::project::{File, Project, in_folder};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder};
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
@@ -29,7 +29,7 @@ fn action(step: &Value) -> Option<ActionBuild> {
     Some(ActionBuild { step: json!({"run": command}), site: paths::join(&folder, "_site") })
 }
 
-fn recipe(_: &Project, config: File) -> Recipe {
+fn recipe(_: &ProjectFiles, config: ProjectFile) -> Recipe {
     let project = &config.data()["project"];
     let usual_folder = if project["type"] == "book" { "_book" } else { "_site" };
     let site = project["output-dir"].as_str().unwrap_or(usual_folder);

@@ -3,9 +3,9 @@
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::dialect::Dialect;
+use crate::analysis::tool::dialect::MarkupDialect;
 
-pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<Dialect> {
+pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
     // `include_str!("../README.md")`, `include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md"))`
     let include = regex!(r#"include_str!\s*\([^\]]{0,200}?(?:"(?<file>[^"\n]+\.md)"|CARGO_PKG_README)"#);
     let mut pages = Vec::new();
@@ -17,5 +17,5 @@ pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<Dialect> {
             pages.extend(folders.skip(1).map(|folder| paths::join(folder, file)).find(|page| files.has(page)));
         }
     }
-    vec![Dialect { pages, resolves_labels: true, ..Dialect::default() }]
+    vec![MarkupDialect { pages, resolves_labels: true, ..MarkupDialect::default() }]
 }

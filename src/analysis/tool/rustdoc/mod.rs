@@ -6,7 +6,7 @@ mod setup;
 use std::collections::HashSet;
 
 use super::description::{LogFormat, Parser, Tool};
-use super::diagnostic::Diagnostic;
+use super::diagnostic::CompilerMessage;
 use crate::analysis::model::run::{Ending, Run, Units};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::snapshot::Files;
@@ -16,7 +16,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["Documenting ", "  Checking ", "  Generated ", "warning: ", "error: ", "error[E"],
         line_starts: LINE_STARTS,
-        parser: || Box::<Rustdoc>::default(),
+        parser: || Box::<RustdocParser>::default(),
     }),
     sources: &["rs", "md"],
     resolve: Some(|_, warnings, files| without_crate_names(warnings, files)),
@@ -33,7 +33,7 @@ const LINE_STARTS: &str = r"(?x)
     | (?:warning|error):\ (?:unresolved\ link|incompatible\ link|public\ documentation|unknown\ disambiguator|could\ not\ |`)";
 
 #[derive(Default)]
-struct Rustdoc {
+struct RustdocParser {
     is_recognised: bool,
     /// A crate is being documented, and Cargo has not finished.
     is_running: bool,
@@ -46,20 +46,20 @@ struct Rustdoc {
     checked: Vec<String>,
     documented: HashSet<String>,
     /// A message in the long format, whose place is on the next line.
-    awaiting_place: Option<Logged>,
-    logged: Vec<Logged>,
+    awaiting_place: Option<LoggedWarning>,
+    logged: Vec<LoggedWarning>,
     /// The first words of errors that a note shows to be lints. Only a lint's first error has that note.
     denied_lints: HashSet<String>,
     /// The last error that is Cargo's own, such as `could not compile`.
     cargo_error: Option<String>,
 }
 
-struct Logged {
+struct LoggedWarning {
     warning: Warning,
     is_error: bool,
 }
 
-impl Parser for Rustdoc {
+impl Parser for RustdocParser {
     fn line(&mut self, line: &str) {
         if let Some(mut logged) = self.awaiting_place.take() {
             let place = line.split_once("--> ").and_then(|(_, place)| origin(place));
@@ -70,7 +70,7 @@ impl Parser for Rustdoc {
                 return;
             }
         }
-        match Diagnostic::read(line).filter(|diagnostic| !is_snippet(diagnostic.front)) {
+        match CompilerMessage::read(line).filter(|diagnostic| !is_snippet(diagnostic.front)) {
             Some(diagnostic) => self.diagnostic(&diagnostic),
             None => self.progress(line),
         }
@@ -88,7 +88,7 @@ impl Parser for Rustdoc {
         let ending = self.ending();
         if ending == Ending::Stopped {
             // The warning that stopped a run comes last.
-            self.logged.sort_by_key(Logged::is_denied_reference);
+            self.logged.sort_by_key(LoggedWarning::is_denied_reference);
         }
         // A macro repeats its warnings for each use, and a file in two targets for each target.
         let mut seen = HashSet::new();
@@ -100,8 +100,8 @@ impl Parser for Rustdoc {
     }
 }
 
-impl Rustdoc {
-    fn diagnostic(&mut self, &Diagnostic { front, is_error, message }: &Diagnostic<'_>) {
+impl RustdocParser {
+    fn diagnostic(&mut self, &CompilerMessage { front, is_error, message }: &CompilerMessage<'_>) {
         if is_error && message.starts_with("could not document `") {
             (self.is_recognised, self.has_failed) = (true, true);
             return;
@@ -117,7 +117,7 @@ impl Rustdoc {
         self.warnings_read += usize::from(!is_error);
         let place = origin(front);
         let is_short = place.is_some();
-        let logged = Logged { warning: classify(message, place.unwrap_or_default()), is_error };
+        let logged = LoggedWarning { warning: classify(message, place.unwrap_or_default()), is_error };
         if is_short {
             self.keep(logged);
         } else {
@@ -125,7 +125,7 @@ impl Rustdoc {
         }
     }
 
-    fn keep(&mut self, logged: Logged) {
+    fn keep(&mut self, logged: LoggedWarning) {
         self.is_recognised |= logged.warning.reference.is_some();
         if logged.warning.reference.is_some() || logged.warning.origin.file.is_some() {
             self.logged.push(logged);
@@ -175,7 +175,7 @@ impl Rustdoc {
             _ if !self.has_failed => Ending::CutShort,
             None => Ending::Died("could not document a crate".to_owned()),
             Some(_) if !left_some_out => Ending::Complete,
-            Some(_) if self.logged.iter().any(Logged::is_denied_reference) => Ending::Stopped,
+            Some(_) if self.logged.iter().any(LoggedWarning::is_denied_reference) => Ending::Stopped,
             Some(error) => Ending::Died(error.clone()),
         }
     }
@@ -194,7 +194,7 @@ impl Rustdoc {
     }
 }
 
-impl Logged {
+impl LoggedWarning {
     fn is_denied_reference(&self) -> bool {
         self.is_error && self.warning.reference.is_some()
     }

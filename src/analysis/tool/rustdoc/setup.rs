@@ -2,7 +2,7 @@
 
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::project::in_folder;
-use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| file.name() == "Cargo.toml",
@@ -17,7 +17,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("rustdoc", Role::Api, || regex!(r"\bcargo( \+\S+| hack| -\S+)* (doc|rustdoc|docs-rs)(\s|$)"))
 }];
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     // broken_intra_doc_links = "allow"
     let allowed = settings.names(regex!(r#"\b(?<name>(broken|private)[-_]intra[-_]doc[-_]links)\s*=[^\n]*"allow""#));
     let path = settings.path;

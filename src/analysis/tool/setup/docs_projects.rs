@@ -1,7 +1,7 @@
 //! The docs projects of a repository, and how to build each one where its tools are already installed.
 
 use super::follow::{Follower, is_publishing};
-use super::project::{File, Project, in_folder, quoted};
+use super::project::{ProjectFile, ProjectFiles, in_folder, quoted};
 use super::tasks::MAKEFILES;
 use super::{Role, Setup, all, is_in_usual_place, remoteness};
 use crate::analysis::text::{paths, regex};
@@ -33,7 +33,7 @@ pub(crate) struct OwnTask {
 }
 
 /// Every docs project of the repository. The main manual comes first.
-pub(crate) fn list(project: &Project) -> Vec<DocsBuild> {
+pub(crate) fn list(project: &ProjectFiles) -> Vec<DocsBuild> {
     let mut listed: Vec<DocsBuild> = Vec::new();
     for (tool, config) in configurations(project) {
         let docs = describe(project, tool, config);
@@ -48,15 +48,15 @@ pub(crate) fn list(project: &Project) -> Vec<DocsBuild> {
 }
 
 /// The folder in which a user's own command leaves a built site, where the command can be followed that far.
-pub(crate) fn site_of_command(project: &Project, command: &str) -> Option<String> {
+pub(crate) fn site_of_command(project: &ProjectFiles, command: &str) -> Option<String> {
     let commands = follow(project, command);
     let mut tools = all().filter(|tool| tool.is_run_by(&commands));
     tools.find_map(|tool| tool.site(project, tool.config(project, &commands)?, &commands))
 }
 
 /// The tool and the configuration file of each docs project. The main manual comes first.
-pub(crate) fn configurations<'a>(project: &Project<'a>) -> Vec<(&'static Setup, File<'a>)> {
-    let mut found: Vec<(&'static Setup, File)> = Vec::new();
+pub(crate) fn configurations<'a>(project: &ProjectFiles<'a>) -> Vec<(&'static Setup, ProjectFile<'a>)> {
+    let mut found: Vec<(&'static Setup, ProjectFile)> = Vec::new();
     for tool in all() {
         for config in tool.configs(project) {
             // A file that two tools can read belongs to the later tool, whose test for it is the stricter one.
@@ -74,7 +74,7 @@ pub(crate) fn configurations<'a>(project: &Project<'a>) -> Vec<(&'static Setup, 
 }
 
 /// API pages are built with the manual whose folder holds their configuration, and with their workspace.
-fn is_part_of_another(tool: &Setup, config: File, others: &[(&Setup, File)]) -> bool {
+fn is_part_of_another(tool: &Setup, config: ProjectFile, others: &[(&Setup, ProjectFile)]) -> bool {
     others.iter().any(|(other, file)| {
         let is_below = config.path.starts_with(&format!("{}/", file.folder()));
         if *other == tool {
@@ -86,7 +86,7 @@ fn is_part_of_another(tool: &Setup, config: File, others: &[(&Setup, File)]) -> 
 }
 
 /// The tasks that build a configuration. Those of make come first, and among them the ones that do the most.
-pub(crate) fn own_tasks(project: &Project, tool: &Setup, config: File) -> Vec<OwnTask> {
+pub(crate) fn own_tasks(project: &ProjectFiles, tool: &Setup, config: ProjectFile) -> Vec<OwnTask> {
     let mut folders: Vec<_> = paths_up_from(config.folder()).collect();
     folders.reverse();
     let make = |folder: &str, target: &str| match folder {
@@ -114,13 +114,13 @@ fn paths_up_from(folder: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A rule for any target, `%:`, takes the target for an output format. Of the names tried here, only `html` is one.
-fn has_target(project: &Project, folder: &str, target: &str) -> bool {
+fn has_target(project: &ProjectFiles, folder: &str, target: &str) -> bool {
     let Some(makefile) = MAKEFILES.iter().find_map(|name| project.file(folder, name)) else { return false };
     let mut rules = makefile.text.lines().filter_map(|line| line.split_once(':'));
     rules.any(|(names, _)| names.split(' ').any(|name| name == target || name == "%" && target == "html"))
 }
 
-fn only_builds(project: &Project, tool: &Setup, config: File, commands: &str) -> bool {
+fn only_builds(project: &ProjectFiles, tool: &Setup, config: ProjectFile, commands: &str) -> bool {
     let serves = regex!(r"(?m)(^|\s)(serve|http\.server|sphinx-autobuild|--watch)(\s|$)");
     tool.is_run_by(commands)
         && tool.configs_used(project, commands).iter().any(|used| used.path == config.path)
@@ -131,7 +131,7 @@ fn only_builds(project: &Project, tool: &Setup, config: File, commands: &str) ->
         && (tool.role != Role::Generator || tool.site(project, config, commands).is_some())
 }
 
-fn describe(project: &Project, tool: &'static Setup, config: File) -> DocsBuild {
+fn describe(project: &ProjectFiles, tool: &'static Setup, config: ProjectFile) -> DocsBuild {
     // A task that only installs the tool and calls it adds nothing here, and its runner may well be missing.
     let adds_a_step = |task: &OwnTask| {
         task.commands.lines().any(|it| !it.starts_with("cd ") && !tool.is_run_by(it) && !task.command.ends_with(it))
@@ -149,6 +149,6 @@ fn describe(project: &Project, tool: &'static Setup, config: File) -> DocsBuild 
     DocsBuild { name, role, config: config.path.to_owned(), folder: config.root().to_owned(), command, variables, site }
 }
 
-fn follow(project: &Project, command: &str) -> String {
+fn follow(project: &ProjectFiles, command: &str) -> String {
     Follower::new(project).follow(command, "")
 }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use regex::Captures;
 
-use super::project::Project;
+use super::project::ProjectFiles;
 use super::tasks::{self, Call};
 use crate::analysis::text::{group, paths, regex};
 
@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 12;
 const MAX_COMMAND_LENGTH: usize = 4000;
 
 pub(crate) struct Follower<'a> {
-    project: &'a Project<'a>,
+    project: &'a ProjectFiles<'a>,
     variables: HashMap<String, String>,
     /// The folder and the text of each task that has been entered.
     seen: HashSet<(String, String)>,
@@ -26,7 +26,7 @@ pub(crate) struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub(crate) fn new(project: &'a Project<'a>) -> Self {
+    pub(crate) fn new(project: &'a ProjectFiles<'a>) -> Self {
         let variables = HashMap::from([("MAKE".to_owned(), "make".to_owned())]);
         Self { project, variables, seen: HashSet::new(), reached: String::new(), programs: String::new() }
     }

@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use super::follow::is_publishing;
-use super::project::{File, Project, in_folder, quoted};
+use super::project::{ProjectFile, ProjectFiles, in_folder, quoted};
 use super::{Recipe, Setup, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
 
 /// Installs the tool, what the project lists for its docs, and the project itself, which API pages import.
-pub(crate) fn with_python(project: &Project, config: File, package: &str, build: String) -> Recipe {
+pub(crate) fn with_python(project: &ProjectFiles, config: ProjectFile, package: &str, build: String) -> Recipe {
     let names_tool = |text: &str| text.to_lowercase().contains(package);
-    let pyproject = project.file("", "pyproject.toml").map(File::data).unwrap_or_default();
+    let pyproject = project.file("", "pyproject.toml").map(ProjectFile::data).unwrap_or_default();
     // The best dependency group is the one that is named for the docs, and the next best is one that lists the tool.
     let docs_key = |groups: &Value| {
         let groups = groups.as_object()?.iter().filter(|(key, _)| regex!(r"^[\w.-]+$").is_match(key));
@@ -34,11 +34,12 @@ pub(crate) fn with_python(project: &Project, config: File, package: &str, build:
         return known(vec![format!("pipx install uv && uv sync{options}"), activate]);
     }
 
-    let is_for_docs = |file: &File| is_about_docs(file.path) || file.depth() > 0 && file.folder() == config.folder();
+    let is_for_docs =
+        |file: &ProjectFile| is_about_docs(file.path) || file.depth() > 0 && file.folder() == config.folder();
     let lists = project.files().filter(|file| is_requirements(*file));
     // A requirements file is needed if it names the tool or lies with the docs. Where pyproject.toml already lists what
     // the docs need, the file must do both.
-    let signs = |file: &File| usize::from(names_tool(&file.code())) + usize::from(is_for_docs(file));
+    let signs = |file: &ProjectFile| usize::from(names_tool(&file.code())) + usize::from(is_for_docs(file));
     let lists = lists.filter(|file| signs(file) > usize::from(is_listed));
     let list = lists.min_by_key(|file| (!names_tool(&file.code()), !is_for_docs(file), file.depth()));
     // Pip refuses other packages beside a requirements file with hashes, so the file gets a command of its own.
@@ -53,13 +54,13 @@ pub(crate) fn with_python(project: &Project, config: File, package: &str, build:
     Recipe { is_install_known: is_listed || list.is_some(), ..known(install) }
 }
 
-fn is_requirements(file: File) -> bool {
+fn is_requirements(file: ProjectFile) -> bool {
     // docs/requirements.txt, requirements/docs.txt, doc-requirements.txt
     regex!(r"(^|[/_-])requirements([^/]*|/[^/]+)\.txt$").is_match(file.path)
 }
 
 /// The recipe prefers the package's own script for the tool, which may first generate pages. `command` runs in `folder`.
-pub(crate) fn with_node(project: &Project, setup: &Setup, folder: &str, command: &str) -> Recipe {
+pub(crate) fn with_node(project: &ProjectFiles, setup: &Setup, folder: &str, command: &str) -> Recipe {
     let package = project.nearest(folder, "package.json");
     let script = package.and_then(|package| {
         let data = package.data();
@@ -78,12 +79,12 @@ pub(crate) fn with_node(project: &Project, setup: &Setup, folder: &str, command:
 }
 
 /// The command that runs a script of the `package.json` in a folder.
-pub(crate) fn node_script(project: &Project, folder: &str, name: &str) -> String {
+pub(crate) fn node_script(project: &ProjectFiles, folder: &str, name: &str) -> String {
     in_folder(folder, &format!("{} run {name}", node_manager(project, folder)))
 }
 
 /// The command that installs what the `package.json` in a folder lists.
-pub(crate) fn node_packages(project: &Project, folder: &str) -> String {
+pub(crate) fn node_packages(project: &ProjectFiles, folder: &str) -> String {
     let install = match node_manager(project, folder) {
         "npm" => "npm install".to_owned(),
         "bun" => "npm install --global bun && bun install".to_owned(),
@@ -93,7 +94,7 @@ pub(crate) fn node_packages(project: &Project, folder: &str) -> String {
     in_folder(folder, &install)
 }
 
-fn node_manager(project: &Project, folder: &str) -> &'static str {
+fn node_manager(project: &ProjectFiles, folder: &str) -> &'static str {
     let locks = [
         ("bun.lockb", "bun"),
         ("bun.lock", "bun"),
@@ -122,7 +123,7 @@ pub(crate) fn with_site(root: &str, install: Vec<String>, command: &str, site: &
 
 /// A generator that is a Node package. `site` is the folder in `root` that it writes, if that is known.
 pub(crate) fn with_node_site(
-    project: &Project,
+    project: &ProjectFiles,
     setup: &Setup,
     root: &str,
     command: &str,
@@ -133,7 +134,7 @@ pub(crate) fn with_node_site(
 
 /// The folder that a configuration in JavaScript sets, as in `outDir: "out"`, or else the tool's default.
 /// It is `None` where the configuration computes the folder.
-pub(crate) fn scripted_folder<'a>(config: File<'a>, key: &str, default: &'a str) -> Option<&'a str> {
+pub(crate) fn scripted_folder<'a>(config: ProjectFile<'a>, key: &str, default: &'a str) -> Option<&'a str> {
     let entry = regex!(r#"(?m)^[^/\n]*?\b(?<key>outDir|output)["']?\s*:\s*(?:["'`](?<folder>[\w./-]+)["'`])?"#);
     match entry.captures_iter(config.text).find(|entry| group(entry, "key") == key) {
         Some(entry) => entry.name("folder").map(|folder| folder.as_str()),
@@ -142,7 +143,7 @@ pub(crate) fn scripted_folder<'a>(config: File<'a>, key: &str, default: &'a str)
 }
 
 /// A folder that a TOML or YAML file sets, as in `publishDir = "out"`.
-pub(crate) fn folder_setting<'a>(config: File<'a>, key: &str) -> Option<&'a str> {
+pub(crate) fn folder_setting<'a>(config: ProjectFile<'a>, key: &str) -> Option<&'a str> {
     let entries = regex!(r#"(?m)^(?<key>[\w-]+)\s*[=:]\s*["']?(?<folder>[\w./-]+)"#).captures_iter(config.text);
     entries.filter(|entry| group(entry, "key").eq_ignore_ascii_case(key)).map(|entry| group(&entry, "folder")).next()
 }

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use regex::Regex;
 use serde_json::Value;
 
-use self::project::{File, Project};
+use self::project::{ProjectFile, ProjectFiles};
 use super::TOOLS;
 use crate::analysis::model::lines::Head;
 use crate::analysis::model::warning::Check;
@@ -23,7 +23,7 @@ use crate::analysis::text::{paths, regex};
 
 pub(crate) const CONFIG_PATH: &str = ".github/xref-guard.yml";
 
-type Pattern = fn() -> &'static Regex;
+type LazyRegex = fn() -> &'static Regex;
 
 /// One program that builds docs.
 #[derive(Debug)]
@@ -32,31 +32,31 @@ pub(crate) struct Setup {
     pub(crate) name: &'static str,
     pub(crate) role: Role,
     /// Matches a command or an action that builds with the tool.
-    pub(super) command: Pattern,
+    pub(super) command: LazyRegex,
     /// Matches the tool's commands that write no pages, which do not count as builds.
-    pub(super) except: Option<Pattern>,
+    pub(super) except: Option<LazyRegex>,
     /// Whether a file is the tool's configuration.
-    pub(super) is_config: fn(&Project, File) -> bool,
+    pub(super) is_config: fn(&ProjectFiles, ProjectFile) -> bool,
     /// The usual way to build with a configuration file.
-    pub(super) recipe: Option<fn(&Project, File) -> Recipe>,
+    pub(super) recipe: Option<fn(&ProjectFiles, ProjectFile) -> Recipe>,
     /// Where a command that runs the tool writes the site. It is given the words of the command.
-    pub(super) destination: fn(&[&str]) -> Destination,
+    pub(super) destination: fn(&[&str]) -> SiteDestination,
     /// Turns a workflow step that uses the tool's own action into one that only builds.
     pub(super) action: fn(step: &Value) -> Option<ActionBuild>,
     /// The action that builds a configuration as its host does, where the repository itself names no way to build it.
-    pub(super) hosted_build: fn(&Project, File) -> Option<ActionBuild>,
+    pub(super) hosted_build: fn(&ProjectFiles, ProjectFile) -> Option<ActionBuild>,
     /// Whether the built site shows broken links that the log leaves out. That is taken to be so for every generator.
-    pub(super) log_misses_links: fn(&Settings) -> bool,
+    pub(super) log_misses_links: fn(&BuildSettings) -> bool,
     /// Whether the build takes its pages from other commits than the one that is checked out.
-    pub(super) builds_other_commits: fn(&Settings) -> bool,
+    pub(super) builds_other_commits: fn(&BuildSettings) -> bool,
     /// Environment variables without which the tool would hide a broken reference.
     pub(crate) variables: &'static [(&'static str, &'static str)],
     /// Whether Netlify and Vercel have the tool installed. A build that is copied from them needs a step to install it.
     pub(crate) is_on_hosts: bool,
     /// Sentences on the settings that hide broken references.
-    pub(super) advice: fn(&Settings) -> Vec<String>,
+    pub(super) advice: fn(&BuildSettings) -> Vec<String>,
     /// Whether a clean build prints nothing.
-    pub(super) is_silent: fn(&Settings) -> bool,
+    pub(super) is_silent: fn(&BuildSettings) -> bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,7 @@ pub(crate) struct ActionBuild {
 
 /// Where one command writes its site.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Destination {
+pub(crate) enum SiteDestination {
     /// The command does not say, so the configuration decides.
     Configured,
     /// A path from the folder in which the command runs.
@@ -106,7 +106,7 @@ pub(crate) enum Destination {
 const USUAL_DESTINATION_OPTIONS: &[&str] =
     &["-d", "-o", "--destination", "--dest-dir", "--out-dir", "--outDir", "--output", "--output-dir", "--site-dir"];
 
-impl Destination {
+impl SiteDestination {
     /// The folder that one of these options names, as `-d out` or `--destination=out`.
     pub(super) fn after(words: &[&str], options: &[&str]) -> Self {
         let mut parts = words.iter().flat_map(|word| word.splitn(2, '='));
@@ -127,8 +127,8 @@ impl Destination {
 
 /// How one build configures and calls a tool. Configuration is searched as text, since most of it is a program or
 /// carries tags that only its tool can read.
-pub(crate) struct Settings<'a> {
-    pub(super) project: &'a Project<'a>,
+pub(crate) struct BuildSettings<'a> {
+    pub(super) project: &'a ProjectFiles<'a>,
     pub(super) path: &'a str,
     /// The configuration without its comment lines.
     pub(super) config: String,
@@ -143,7 +143,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Setup> {
 }
 
 /// The tools that a project has a configuration for. The one that most likely builds its manual comes first.
-pub(crate) fn configured<'a>(project: &Project<'a>) -> Vec<(&'static Setup, File<'a>)> {
+pub(crate) fn configured<'a>(project: &ProjectFiles<'a>) -> Vec<(&'static Setup, ProjectFile<'a>)> {
     let mut found: Vec<_> = all().filter_map(|setup| Some((setup, setup.config(project, "")?))).collect();
     // A file that two tools can read belongs to the later tool, whose test for it is the stricter one.
     let owners: HashMap<_, _> = found.iter().map(|(setup, config)| (config.path, setup.name)).collect();
@@ -153,7 +153,7 @@ pub(crate) fn configured<'a>(project: &Project<'a>) -> Vec<(&'static Setup, File
 }
 
 /// The configuration file of docs that a host or the browser renders from the sources, so that nothing is built.
-pub(crate) fn unbuilt_docs<'a>(project: &Project<'a>) -> Option<&'a str> {
+pub(crate) fn unbuilt_docs<'a>(project: &ProjectFiles<'a>) -> Option<&'a str> {
     let files = Tree::<Head>::new(Some(project.snapshot), None);
     let mut readers = TOOLS.iter().filter(|tool| tool.setups.is_empty()).filter_map(|tool| tool.addressing);
     readers.find_map(|reader| {
@@ -167,12 +167,12 @@ pub(crate) fn is_about_docs(name: &str) -> bool {
     regex!(r"(?i)(^|[^a-z])(docs?|documentation|(web)?site|book|guide|manual)($|[^a-z])").is_match(name)
 }
 
-fn is_in_usual_place(config: File) -> bool {
+fn is_in_usual_place(config: ProjectFile) -> bool {
     config.depth() == 0 || is_about_docs(config.folder())
 }
 
 /// A sort key that is least for the configuration that most likely builds the project's main docs.
-fn remoteness(config: File) -> (bool, bool, usize) {
+fn remoteness(config: ProjectFile) -> (bool, bool, usize) {
     let is_for_developers = regex!(r"\b(dev|contribut\w+|internals?)\b").is_match(config.folder());
     (!is_in_usual_place(config), is_for_developers, config.depth())
 }
@@ -185,7 +185,7 @@ impl PartialEq for Setup {
 
 impl Setup {
     /// The defaults, for `Setup { recipe: …, ..Setup::new(…) }`.
-    pub(super) const fn new(name: &'static str, role: Role, command: Pattern) -> Self {
+    pub(super) const fn new(name: &'static str, role: Role, command: LazyRegex) -> Self {
         Self {
             name,
             role,
@@ -193,7 +193,7 @@ impl Setup {
             except: None,
             is_config: |_, _| false,
             recipe: None,
-            destination: |words| Destination::after(words, USUAL_DESTINATION_OPTIONS),
+            destination: |words| SiteDestination::after(words, USUAL_DESTINATION_OPTIONS),
             action: |_| None,
             hosted_build: |_, _| None,
             log_misses_links: |_| false,
@@ -216,14 +216,14 @@ impl Setup {
     }
 
     /// The tool's configuration files. Those at the top or in a docs folder come first, and then the least deep.
-    pub(crate) fn configs<'a>(&self, project: &Project<'a>) -> Vec<File<'a>> {
+    pub(crate) fn configs<'a>(&self, project: &ProjectFiles<'a>) -> Vec<ProjectFile<'a>> {
         let mut configs: Vec<_> = project.files().filter(|file| (self.is_config)(project, *file)).collect();
         configs.sort_by_key(|file| (remoteness(*file), file.path.len()));
         configs
     }
 
     /// The configuration files that the commands name or run beside, or else the likeliest one.
-    pub(crate) fn configs_used<'a>(&self, project: &Project<'a>, commands: &str) -> Vec<File<'a>> {
+    pub(crate) fn configs_used<'a>(&self, project: &ProjectFiles<'a>, commands: &str) -> Vec<ProjectFile<'a>> {
         let configs = self.configs(project);
         let (mut folder, mut used) = ("", Vec::new());
         for line in commands.lines() {
@@ -240,21 +240,21 @@ impl Setup {
         if used.is_empty() { configs.into_iter().take(1).collect() } else { used }
     }
 
-    pub(crate) fn config<'a>(&self, project: &Project<'a>, commands: &str) -> Option<File<'a>> {
+    pub(crate) fn config<'a>(&self, project: &ProjectFiles<'a>, commands: &str) -> Option<ProjectFile<'a>> {
         self.configs_used(project, commands).into_iter().min_by_key(|file| remoteness(*file))
     }
 
     /// Whether the commands build only lesser docs, such as a guide for developers, and not the project's main ones.
-    pub(crate) fn misses_main_docs(&self, project: &Project, commands: &str) -> bool {
+    pub(crate) fn misses_main_docs(&self, project: &ProjectFiles, commands: &str) -> bool {
         self.config(project, commands).map(remoteness) > self.config(project, "").map(remoteness)
     }
 
-    pub(crate) fn recipe(&self, project: &Project, config: File) -> Option<Recipe> {
+    pub(crate) fn recipe(&self, project: &ProjectFiles, config: ProjectFile) -> Option<Recipe> {
         self.recipe.map(|recipe| recipe(project, config))
     }
 
     /// The folder, from the top, in which followed commands leave the site of a configuration.
-    pub(crate) fn site(&self, project: &Project, config: File, commands: &str) -> Option<String> {
+    pub(crate) fn site(&self, project: &ProjectFiles, config: ProjectFile, commands: &str) -> Option<String> {
         let mut folder = "";
         for line in commands.lines() {
             folder = line.strip_prefix("cd ").unwrap_or(folder);
@@ -264,10 +264,10 @@ impl Setup {
                 continue;
             }
             let site = match (self.destination)(&line.split(' ').collect::<Vec<_>>()) {
-                Destination::Configured => self.recipe(project, config).and_then(|recipe| recipe.site),
-                Destination::Folder(path) => Some(paths::join(folder, &path)),
-                Destination::InOption(path) if folder == config.root() => Some(paths::join(folder, &path)),
-                Destination::InOption(_) | Destination::Unknown => None,
+                SiteDestination::Configured => self.recipe(project, config).and_then(|recipe| recipe.site),
+                SiteDestination::Folder(path) => Some(paths::join(folder, &path)),
+                SiteDestination::InOption(path) if folder == config.root() => Some(paths::join(folder, &path)),
+                SiteDestination::InOption(_) | SiteDestination::Unknown => None,
             };
             if site.as_ref().is_some_and(|site| !site.is_empty() && !site.starts_with("..")) {
                 return site;
@@ -276,18 +276,18 @@ impl Setup {
         None
     }
 
-    fn settings<'a>(&self, project: &'a Project<'a>, commands: &'a str) -> Settings<'a> {
+    fn settings<'a>(&self, project: &'a ProjectFiles<'a>, commands: &'a str) -> BuildSettings<'a> {
         let config = self.config(project, commands);
-        Settings {
+        BuildSettings {
             project,
             path: config.map_or("its configuration", |file| file.path),
-            config: config.map(File::code).unwrap_or_default(),
+            config: config.map(ProjectFile::code).unwrap_or_default(),
             calls: self.calls(commands).collect::<Vec<_>>().join("\n"),
             commands,
         }
     }
 
-    pub(crate) fn advice(&self, project: &Project, commands: &str) -> Vec<String> {
+    pub(crate) fn advice(&self, project: &ProjectFiles, commands: &str) -> Vec<String> {
         (self.advice)(&self.settings(project, commands))
     }
 
@@ -295,24 +295,24 @@ impl Setup {
         (self.action)(step)
     }
 
-    pub(crate) fn hosted_build(&self, project: &Project, config: File) -> Option<ActionBuild> {
+    pub(crate) fn hosted_build(&self, project: &ProjectFiles, config: ProjectFile) -> Option<ActionBuild> {
         (self.hosted_build)(project, config)
     }
 
-    pub(crate) fn log_misses_links(&self, project: &Project, commands: &str) -> bool {
+    pub(crate) fn log_misses_links(&self, project: &ProjectFiles, commands: &str) -> bool {
         self.role == Role::Generator || (self.log_misses_links)(&self.settings(project, commands))
     }
 
-    pub(crate) fn builds_other_commits(&self, project: &Project, commands: &str) -> bool {
+    pub(crate) fn builds_other_commits(&self, project: &ProjectFiles, commands: &str) -> bool {
         self.is_run_by(commands) && (self.builds_other_commits)(&self.settings(project, commands))
     }
 
-    pub(crate) fn is_silent(&self, project: &Project, commands: &str) -> bool {
+    pub(crate) fn is_silent(&self, project: &ProjectFiles, commands: &str) -> bool {
         (self.is_silent)(&self.settings(project, commands))
     }
 }
 
-impl Settings<'_> {
+impl BuildSettings<'_> {
     /// Whether the build runs a check, by the rule that the verdict follows too.
     pub(super) fn runs(&self, check: &Check) -> bool {
         let last_switch = |text: &str| text.lines().rev().find_map(check.switch);

@@ -25,32 +25,32 @@ const FOREIGN_FOLDERS: &[&str] = &[
     "vendor",
 ];
 
-pub(crate) struct Project<'a> {
+pub(crate) struct ProjectFiles<'a> {
     pub(super) snapshot: &'a Snapshot,
-    own: Vec<File<'a>>,
+    own: Vec<ProjectFile<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct File<'a> {
+pub(crate) struct ProjectFile<'a> {
     pub(crate) path: &'a str,
     pub(crate) text: &'a str,
 }
 
-impl<'a> Project<'a> {
+impl<'a> ProjectFiles<'a> {
     pub(crate) fn new(snapshot: &'a Snapshot) -> Self {
         // Paths end up in a workflow, where a line break or an expression would be read as more than a name.
         let is_plain = |path: &&str| !path.contains(char::is_control) && !path.contains("${{");
         let is_own = |path: &&str| !path.split('/').any(|folder| FOREIGN_FOLDERS.contains(&folder));
-        let own = snapshot.paths().filter(is_plain).filter(is_own).filter_map(|path| File::read(snapshot, path));
+        let own = snapshot.paths().filter(is_plain).filter(is_own).filter_map(|path| ProjectFile::read(snapshot, path));
         Self { snapshot, own: own.collect() }
     }
 
     /// The repository's own text files, sorted by path.
-    pub(crate) fn files(&self) -> impl Iterator<Item = File<'a>> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = ProjectFile<'a>> {
         self.own.iter().copied()
     }
 
-    pub(crate) fn file(&self, folder: &str, name: &str) -> Option<File<'a>> {
+    pub(crate) fn file(&self, folder: &str, name: &str) -> Option<ProjectFile<'a>> {
         let path = paths::join(folder, name);
         let index = self.own.binary_search_by_key(&path.as_str(), |file| file.path).ok()?;
         self.own.get(index).copied()
@@ -65,13 +65,13 @@ impl<'a> Project<'a> {
     }
 
     /// The file of that name in the folder, or in the nearest folder above it.
-    pub(crate) fn nearest(&self, folder: &str, name: &str) -> Option<File<'a>> {
+    pub(crate) fn nearest(&self, folder: &str, name: &str) -> Option<ProjectFile<'a>> {
         let mut folders = std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| paths::folder(it)));
         folders.find_map(|folder| self.file(folder, name))
     }
 }
 
-impl<'a> File<'a> {
+impl<'a> ProjectFile<'a> {
     fn read(snapshot: &'a Snapshot, path: &'a str) -> Option<Self> {
         Some(Self { path, text: snapshot.text(path)?.trim_start_matches('\u{feff}') })
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::project::{File, Project};
+use super::project::{ProjectFile, ProjectFiles};
 use super::values::{entries, strings};
 use crate::analysis::text::{group, paths, regex};
 
@@ -15,7 +15,7 @@ const MAX_WORDS_BEFORE_PROGRAM: usize = 12;
 
 /// One command, and where it runs.
 pub(super) struct Call<'a> {
-    pub(super) project: &'a Project<'a>,
+    pub(super) project: &'a ProjectFiles<'a>,
     pub(super) words: &'a [String],
     pub(super) folder: &'a str,
     pub(super) variables: &'a HashMap<String, String>,
@@ -127,8 +127,8 @@ fn tox(call: &Call) -> Vec<Task> {
     let chosen = call.option(&["-e"]).or_else(|| call.words.iter().find_map(|word| word.strip_prefix("-e")));
     let chosen = chosen.or_else(|| call.variables.get("TOXENV").map(String::as_str)).unwrap_or_default();
     let ini = ["tox.ini", "setup.cfg"].iter().find_map(|name| call.project.file(call.folder, name));
-    let ini = ini.map(File::code).unwrap_or_default().replace("{toxinidir}", ".").replace("{tox_root}", ".");
-    let toml = |name| call.project.file(call.folder, name).map(File::data).unwrap_or_default();
+    let ini = ini.map(ProjectFile::code).unwrap_or_default().replace("{toxinidir}", ".").replace("{tox_root}", ".");
+    let toml = |name| call.project.file(call.folder, name).map(ProjectFile::data).unwrap_or_default();
     let tables = [toml("tox.toml"), toml("pyproject.toml")["tool"]["tox"].clone()];
     let task = |name: &str| {
         let folder = tox_setting(&ini, name, "changedir") + &tox_setting(&ini, name, "change_dir");
@@ -169,7 +169,7 @@ fn functions(call: &Call, file_name: &str) -> Vec<Task> {
 }
 
 /// The function that serves a command of that name, and the file's other functions that it calls.
-fn python_function(file: File, name: &str) -> Option<String> {
+fn python_function(file: ProjectFile, name: &str) -> Option<String> {
     let code = file.code();
     let function = regex!(r"(?m)^(?<decorators>(?:@.*\n)*)def (?<name>\w+)(?<body>.*(?:\n+[ \t)].*)*)");
     let all: Vec<_> = function.captures_iter(&code).collect();
@@ -200,7 +200,7 @@ fn package_scripts(call: &Call) -> Vec<Task> {
 
 /// The tasks in a table named `tasks` or `scripts` of the runner's TOML. Hatch calls one as `docs:build`.
 fn listed_tasks(call: &Call, runner: &str) -> Vec<Task> {
-    let data = |name: &str| call.project.nearest(call.folder, name).map(File::data).unwrap_or_default();
+    let data = |name: &str| call.project.nearest(call.folder, name).map(ProjectFile::data).unwrap_or_default();
     let mut found = Vec::new();
     for table in [&data(&format!("{runner}.toml")), &data("pyproject.toml")["tool"][runner]] {
         for name in call.names() {

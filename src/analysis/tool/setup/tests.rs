@@ -3,12 +3,12 @@ use crate::analysis::repo::snapshot::Snapshot;
 
 const CONF: (&str, &str) = ("docs/conf.py", "project = 'Kiln'\n");
 
-fn with_project<T>(files: &[(&str, &str)], ask: impl FnOnce(&Project) -> T) -> T {
+fn with_project<T>(files: &[(&str, &str)], ask: impl FnOnce(&ProjectFiles) -> T) -> T {
     let mut snapshot = Snapshot::default();
     for (path, text) in files {
         snapshot.add((*path).to_owned(), text.len() as u64, text.as_bytes()).unwrap();
     }
-    ask(&Project::new(&snapshot))
+    ask(&ProjectFiles::new(&snapshot))
 }
 
 fn recipe(files: &[(&str, &str)]) -> Option<Recipe> {

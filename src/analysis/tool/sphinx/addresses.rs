@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::heading_ids;
-use super::redirects::{Entry, Extension};
-use super::settings::{FILE_NAME, Settings};
+use super::redirects::{Extension, RedirectEntry};
+use super::settings::{FILE_NAME, SphinxSettings};
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, stem};
@@ -25,8 +25,8 @@ pub(super) static ADDRESSING: Addressing =
 const ADDRESS_SETTINGS: &[&str] =
     &["html_file_suffix", "source_suffix", "exclude_patterns", "include_patterns", "html_baseurl"];
 
-struct Sphinx {
-    settings: Settings,
+struct SphinxConventions {
+    settings: SphinxSettings,
     suffixes: Vec<String>,
     /// The builder is `dirhtml`.
     pages_are_folders: bool,
@@ -38,8 +38,8 @@ struct Sphinx {
 
 fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject> {
     let code = files.text(configuration)?;
-    let settings = Settings::read(configuration, files);
-    let mut sphinx = Sphinx {
+    let settings = SphinxSettings::read(configuration, files);
+    let mut sphinx = SphinxConventions {
         suffixes: settings.source_suffixes().into_iter().map(String::from).collect(),
         pages_are_folders: builds_folders(files, runs),
         doubtful_redirects: HashSet::new(),
@@ -85,7 +85,7 @@ fn builds_folders(files: &dyn Files, runs: &[&Run]) -> bool {
     })
 }
 
-impl Sphinx {
+impl SphinxConventions {
     fn pages(&self, files: &dyn Files) -> Vec<Output> {
         let matches_any = |names: &[&str]| {
             let patterns = names.iter().flat_map(|name| self.settings.list(name));
@@ -175,7 +175,7 @@ impl Sphinx {
         (forwards, links)
     }
 
-    fn forward(&self, extension: Extension, entry: &Entry) -> Forward {
+    fn forward(&self, extension: Extension, entry: &RedirectEntry) -> Forward {
         if extension == Extension::Rediraffe {
             let address = |name: &str| self.address(self.document(name).unwrap_or(paths::without_extension(name)));
             return Forward { from: address(&entry.old), to: entry.new.as_deref().map(address) };
@@ -209,7 +209,7 @@ impl Sphinx {
     }
 }
 
-impl Conventions for Sphinx {
+impl Conventions for SphinxConventions {
     fn read(&self, _: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
         match (syntax, self.destinations.get(url)) {
             (Syntax::Own(_), Some(Some(address))) => Reading::Address(address.clone()),

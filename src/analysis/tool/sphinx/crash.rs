@@ -13,7 +13,7 @@ pub(super) struct Crash {
     is_over: bool,
 }
 
-pub(super) enum Cause<'a> {
+pub(super) enum CrashCause<'a> {
     /// A warning that was treated as an error.
     Warning {
         location: &'a str,
@@ -59,16 +59,18 @@ impl Crash {
         }
     }
 
-    pub(super) fn cause(&self) -> Cause<'_> {
+    pub(super) fn cause(&self) -> CrashCause<'_> {
         let Some((_, warning)) = self.reason.split_once("SphinxWarning: ") else {
-            return Cause::Exception(self.reason.trim_end_matches([':', '!']));
+            return CrashCause::Exception(self.reason.trim_end_matches([':', '!']));
         };
         // /w/a.rst:4:undefined label. Under `--exception-on-warning` a node may stand for the location: <pending_xref …>:
         let located =
             regex!(r"^(?:<\w+ .*(?:</\w+|/)>|(?<location>.*?(?:\.\w+|docstring of [^:]+|>):\d*)):(?<message>\D.*)");
         match located.captures(warning) {
-            Some(found) => Cause::Warning { location: group(&found, "location"), message: group(&found, "message") },
-            None => Cause::Warning { location: "", message: warning },
+            Some(found) => {
+                CrashCause::Warning { location: group(&found, "location"), message: group(&found, "message") }
+            }
+            None => CrashCause::Warning { location: "", message: warning },
         }
     }
 }

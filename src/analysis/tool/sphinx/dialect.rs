@@ -5,27 +5,27 @@ use regex::RegexSet;
 use super::addresses::ADDRESSING;
 use super::checks::NITPICKY;
 use super::members;
-use super::settings::{FILE_NAME, Settings};
+use super::settings::{FILE_NAME, SphinxSettings};
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex, words};
-use crate::analysis::tool::dialect::{Dialect, ObjectLinks};
+use crate::analysis::tool::dialect::{MarkupDialect, ObjectLinks};
 
 /// This limit bounds the work. No real repository has so many projects.
 const MAX_PROJECTS: usize = 50;
 
-pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<Dialect> {
+pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect> {
     let mut dialects = Vec::new();
     for configuration in files.ending_with(FILE_NAME).into_iter().take(MAX_PROJECTS) {
         let Some(project) = (ADDRESSING.read)(configuration, files, runs) else { continue };
         let code = regex!(r"(?m)^[ \t]*#.*").replace_all(files.text(configuration).unwrap_or_default(), "");
-        let settings = Settings::read(configuration, files);
+        let settings = SphinxSettings::read(configuration, files);
         let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
-        dialects.push(Dialect {
+        dialects.push(MarkupDialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
             objects: Some(object_links(&settings, &code, &pages, files, runs)),
             pages,
-            ..Dialect::default()
+            ..MarkupDialect::default()
         });
     }
     dialects
@@ -46,7 +46,13 @@ fn switches_nitpicky_on(text: &str) -> bool {
 }
 
 /// `code` is searched for the names of extensions and options, since a mention anywhere is reason enough to be careful.
-fn object_links(settings: &Settings, code: &str, pages: &[String], files: &dyn Files, runs: &[&Run]) -> ObjectLinks {
+fn object_links(
+    settings: &SphinxSettings,
+    code: &str,
+    pages: &[String],
+    files: &dyn Files,
+    runs: &[&Run],
+) -> ObjectLinks {
     let mut texts = pages.iter().filter_map(|page| files.text(page));
     ObjectLinks {
         are_reported: reports_objects(code, runs),

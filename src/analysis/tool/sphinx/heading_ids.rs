@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::analysis::language::ids::slug::{self, Numbering};
 use crate::analysis::language::ids::titles::own_title;
-use crate::analysis::language::ids::{Certainty, Dialect, Heading, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, Heading, MarkdownFlavour, Outline, PageIds, Piece};
 use crate::analysis::language::written::Markup;
 use crate::analysis::language::{Noun, rst};
 use crate::analysis::repo::SourceFile;
@@ -16,7 +16,7 @@ pub(super) fn in_site(source: &SourceFile<'_>) -> PageIds {
     if source.path.ends_with(".ipynb") {
         sections.page.is_incomplete = true;
     } else if Markup::of(source.path) == Some(Markup::Markdown) {
-        sections.add_markdown(&Outline::markdown(source.text(), Dialect::CommonMark));
+        sections.add_markdown(&Outline::markdown(source.text(), MarkdownFlavour::CommonMark));
     } else {
         sections.add_rst(source.text());
     }
@@ -59,7 +59,7 @@ fn doubt_titles_named_like_labels(source: &SourceFile<'_>, page: &mut PageIds) {
 pub(super) fn in_markdown_links(source: &SourceFile<'_>, depth: Option<usize>) -> PageIds {
     let mut page = PageIds::default();
     let mut numbering = Numbering::default();
-    let outline = Outline::markdown(source.text(), Dialect::CommonMark);
+    let outline = Outline::markdown(source.text(), MarkdownFlavour::CommonMark);
     let has_name = |heading: &&Heading| !heading.is_html && depth.is_none_or(|depth| heading.level <= depth);
     for heading in outline.headings.iter().filter(has_name) {
         let (title, has_role) = myst_title(heading, |_, _| String::new());

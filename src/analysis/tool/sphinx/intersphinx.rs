@@ -1,6 +1,6 @@
 //! intersphinx, by which one Sphinx project refers to the names in another's `objects.inv`.
 
-use super::settings::Settings;
+use super::settings::SphinxSettings;
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::{self, Markup};
 use crate::analysis::model::warning::Kind;
@@ -18,7 +18,7 @@ pub(super) static SHARING: NameSharing = NameSharing { settings, references, pag
 const MAX_ROLE_DISTANCE: usize = 400;
 
 fn settings(configuration: &str, files: &dyn Files) -> SharingSettings {
-    let settings = Settings::read(configuration, files);
+    let settings = SphinxSettings::read(configuration, files);
     let mapping = settings.get("intersphinx_mapping").usual();
     let computes_mappings = if settings.sets("intersphinx_mapping") {
         mapping.is_incomplete()
@@ -47,7 +47,7 @@ fn mapping_of(prefix: &str, value: &Value) -> Mapping {
     Mapping { prefix: prefix.to_owned(), url }
 }
 
-fn title_labels(settings: &Settings) -> TitleLabels {
+fn title_labels(settings: &SphinxSettings) -> TitleLabels {
     if !settings.lists_extension("sphinx.ext.autosectionlabel") {
         return TitleLabels::None;
     }

@@ -8,13 +8,13 @@ use crate::analysis::text::paths;
 use crate::analysis::text::regex;
 
 #[derive(Default)]
-pub(super) struct Locations {
+pub(super) struct LocationReader {
     /// The last source that was parsed, with the result. Warnings come file by file, so most can reuse it.
-    last: Option<(String, Location)>,
+    last: Option<(String, WarningLocation)>,
 }
 
 #[derive(Clone)]
-pub(super) struct Location {
+pub(super) struct WarningLocation {
     pub(super) origin: Origin,
     /// The location has a shape that only Sphinx and docutils print.
     pub(super) names_source: bool,
@@ -23,21 +23,21 @@ pub(super) struct Location {
     pub(super) on_every_page: bool,
 }
 
-impl Locations {
+impl LocationReader {
     /// Reads `FILE`, `FILE:`, `FILE:12`, `FILE:docstring of a.b:3`, `FILE:14:<autosummary>:1`,
     /// `FILE:4:<translated>:1` and `<unknown>:1`.
-    pub(super) fn read(&mut self, location: &str) -> Location {
+    pub(super) fn read(&mut self, location: &str) -> WarningLocation {
         let (source, line) = split_line(without_progress(location));
         let table = source.strip_suffix(":<autosummary>");
         let (source, line) = table.or(source.strip_suffix(":<translated>")).map_or((source, line), split_line);
         let last = self.last.take().filter(|(last, _)| last == source);
         let (_, place) = self.last.insert(last.unwrap_or_else(|| (source.to_owned(), of_source(source))));
         let line = if place.on_every_page { None } else { Line::parse(line) };
-        Location { origin: Origin { line, ..place.origin.clone() }, in_table: table.is_some(), ..*place }
+        WarningLocation { origin: Origin { line, ..place.origin.clone() }, in_table: table.is_some(), ..*place }
     }
 }
 
-fn of_source(source: &str) -> Location {
+fn of_source(source: &str) -> WarningLocation {
     let on_every_page = source.ends_with("<rst_epilog>") || source.ends_with("<rst_prolog>");
     let source = if on_every_page { "conf.py" } else { source };
     let docstring = source.rsplit_once(' ').and_then(|(front, name)| Some((front.strip_suffix("docstring of")?, name)));
@@ -50,7 +50,7 @@ fn of_source(source: &str) -> Location {
     let is_file = !file.ends_with('>') && file.contains(['.', '/']);
     let is_page =
         paths::extension(file).is_some_and(|extension| ["rst", "md", "ipynb", "txt", "inc"].contains(&extension));
-    Location {
+    WarningLocation {
         names_source: is_page || owner.is_some() || on_every_page,
         on_every_page,
         in_table: false,

@@ -1,7 +1,7 @@
 //! Which messages are broken references, and what each points at.
 
 use super::details::Details;
-use super::missing::Stage::{self, Intersphinx, Nitpicky, Reading, Resolving};
+use super::missing::LookupStage::{self, Intersphinx, Nitpicky, Reading, Resolving};
 use super::missing::{Miss, kind_of_role, quoted, split_tag};
 use super::{checks, translations};
 use crate::analysis::language::faulty_markup::{ANONYMOUS_LINK, LINK_TARGET, ROLE_WITH_SUFFIX};
@@ -10,7 +10,7 @@ use crate::analysis::text::{group, percent_decoded, regex};
 use crate::analysis::tool::miss;
 
 /// Messages in which the target, quoted or bare, follows a fixed opening.
-const OPENINGS: &[(&str, Kind, Stage)] = &[
+const OPENINGS: &[(&str, Kind, LookupStage)] = &[
     ("undefined label: ", Kind::Label, Intersphinx),
     ("unknown document: ", Kind::Page, Resolving),
     ("term not in glossary: ", Kind::Term, Intersphinx),

@@ -6,7 +6,7 @@ use crate::analysis::model::warning::Kind;
 
 /// When a reference is looked up, and where.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum LookupStage {
     Reading,
     Resolving,
     /// While references are resolved, with intersphinx as the last resort.
@@ -15,7 +15,7 @@ pub(super) enum Stage {
     Nitpicky,
 }
 
-pub(super) type Miss<'a> = (Kind, Stage, Cow<'a, str>);
+pub(super) type Miss<'a> = (Kind, LookupStage, Cow<'a, str>);
 
 pub(super) fn kind_of_role(role: &str) -> Kind {
     match role.trim_matches('\'').trim_start_matches("std:") {

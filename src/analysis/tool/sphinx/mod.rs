@@ -25,10 +25,10 @@ use std::sync::LazyLock;
 
 use memchr_n::MemchrN;
 
-use self::crash::{Cause, Crash};
+use self::crash::{Crash, CrashCause};
 use self::details::Details;
-use self::location::Locations;
-use self::progress::{Progress, Sign};
+use self::location::LocationReader;
+use self::progress::{LineMeaning, SphinxProgress};
 use super::description::{LogFormat, Parser, Tool};
 use super::{miss, python, reprint};
 use crate::analysis::model::run::{Ending, Run};
@@ -39,7 +39,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["Sphin", "WARNING: ", "ERROR: ", "CRITICAL: ", "[mo]", "... [", "treated as error", "build succeeded"],
         line_starts: LINE_STARTS,
-        parser: || Box::<Sphinx>::default(),
+        parser: || Box::<SphinxParser>::default(),
     }),
     sources: &["rst", "md", "py", "ipynb", "txt", "inc"],
     inventory_settings: &["intersphinx", "nitpick_ignore"],
@@ -65,11 +65,11 @@ const LINE_STARTS: &str = r"(?x)
     | build\ (?:succeeded|finished)";
 
 #[derive(Default)]
-struct Sphinx {
+struct SphinxParser {
     finished: Vec<Run>,
     run: Run,
-    progress: Progress,
-    locations: Locations,
+    progress: SphinxProgress,
+    locations: LocationReader,
     /// Set while the lines that follow the last warning may still belong to it.
     details: Option<Details>,
     crash: Option<Crash>,
@@ -92,7 +92,7 @@ struct Totals {
     has_unprinted: bool,
 }
 
-impl Parser for Sphinx {
+impl Parser for SphinxParser {
     fn line(&mut self, line: &str) {
         if let Some((location, message)) = split_at_level(line) {
             return self.warning(location, message);
@@ -111,9 +111,9 @@ impl Parser for Sphinx {
             return;
         }
         match self.progress.read(line, &mut self.run) {
-            Sign::None => self.other_line(line),
-            Sign::Progress => self.close_details(),
-            Sign::AnotherRun => {
+            LineMeaning::None => self.other_line(line),
+            LineMeaning::Progress => self.close_details(),
+            LineMeaning::AnotherRun => {
                 self.close_run();
                 self.progress.read(line, &mut self.run);
             }
@@ -134,7 +134,7 @@ impl Parser for Sphinx {
     }
 }
 
-impl Sphinx {
+impl SphinxParser {
     fn warning(&mut self, location: &str, message: &str) {
         self.close_details();
         let place = self.locations.read(location);
@@ -176,11 +176,11 @@ impl Sphinx {
     fn end_at(&mut self, crash: &Crash) {
         self.progress.confirmed = true;
         match crash.cause() {
-            Cause::Exception(exception) => {
+            CrashCause::Exception(exception) => {
                 let classify = if self.progress.is_reading() { python::classify_in_page } else { miss::classify };
                 python::end_at(classify(exception, Origin::default()), &mut self.run);
             }
-            Cause::Warning { location, message } => {
+            CrashCause::Warning { location, message } => {
                 self.run.ending = Ending::CutShort;
                 self.warning(location, message);
                 if let Some(details) = &mut self.details {

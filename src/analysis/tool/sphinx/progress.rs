@@ -5,7 +5,7 @@
 use crate::analysis::model::run::{Ending, Inventory, Pages, Run, Scope};
 use crate::analysis::text::{group, regex};
 
-pub(super) enum Sign {
+pub(super) enum LineMeaning {
     None,
     Progress,
     /// The line opens the next run. The caller must close this run and pass the line again.
@@ -13,7 +13,7 @@ pub(super) enum Sign {
 }
 
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct SphinxProgress {
     /// Something in this run is unmistakably Sphinx's.
     pub(super) confirmed: bool,
     /// How many warnings the log holds, and how many the closing lines count.
@@ -42,7 +42,7 @@ pub(super) struct Progress {
     has_written: bool,
 }
 
-impl Progress {
+impl SphinxProgress {
     pub(super) fn is_running(&self, run: &Run) -> bool {
         run.ending == Ending::CutShort
     }
@@ -71,7 +71,7 @@ impl Progress {
             && line.starts_with("writing output... [")
     }
 
-    pub(super) fn read(&mut self, line: &str, run: &mut Run) -> Sign {
+    pub(super) fn read(&mut self, line: &str, run: &mut Run) -> LineMeaning {
         if let Some((verb, page)) = split_step(line).filter(|(_, page)| !page.starts_with("build ")) {
             return self.step(verb, page, run);
         }
@@ -84,7 +84,7 @@ impl Progress {
         let closing = regex!(r"build (?:succeeded|finished with problems)(?:\.|, (?<count>[0-9]+) warning| \()");
         if let Some(found) = closing.captures(line).filter(|found| is_running || found.get_match().start() == 0) {
             self.close(group(&found, "count").parse().unwrap_or(0), run);
-            return Sign::Progress;
+            return LineMeaning::Progress;
         }
         // building [html]: targets for 4 source files that are out of date
         if let Some(found) = regex!(r"^[^\[/]{1,40}\[(?<builder>[a-z][a-z0-9_-]*)\] ?[:：](?<scope>.*)").captures(line)
@@ -97,7 +97,7 @@ impl Progress {
         {
             return self.banner(group(&found, "version"), true, run);
         }
-        if is_running { self.inside_run(line, run) } else { Sign::None }
+        if is_running { self.inside_run(line, run) } else { LineMeaning::None }
     }
 
     /// Completes the run, and returns whether it was really Sphinx's.
@@ -115,17 +115,17 @@ impl Progress {
         self.confirmed
     }
 
-    fn banner(&mut self, version: &str, is_translated: bool, run: &mut Run) -> Sign {
+    fn banner(&mut self, version: &str, is_translated: bool, run: &mut Run) -> LineMeaning {
         let overlaps = self.is_running(run) && self.has_english_banner();
         // Warnings may precede the banner, since standard output is buffered and standard error is not.
         if run.ending != Ending::Unknown && !overlaps {
-            return Sign::AnotherRun;
+            return LineMeaning::AnotherRun;
         }
         (run.version, run.ending) = (Some(version.to_owned()), Ending::CutShort);
         self.processes += 1;
         self.is_translated = is_translated;
         self.confirmed |= !is_translated;
-        Sign::Progress
+        LineMeaning::Progress
     }
 
     fn close(&mut self, counted: usize, run: &mut Run) {
@@ -140,11 +140,11 @@ impl Progress {
         }
     }
 
-    fn building(&mut self, builder: &str, scope: &str, run: &mut Run) -> Sign {
+    fn building(&mut self, builder: &str, scope: &str, run: &mut Run) -> LineMeaning {
         if builder == "mo" {
             let overlaps = self.processes > 1 && self.is_running(run);
             if std::mem::replace(&mut self.has_catalogues_line, true) && !overlaps {
-                return Sign::AnotherRun;
+                return LineMeaning::AnotherRun;
             }
             self.is_translated |= run.version.is_none();
             (run.ending, self.confirmed) = (Ending::CutShort, true);
@@ -154,7 +154,7 @@ impl Progress {
             run.is_print =
                 (is_first || run.is_print) && ["latex", "epub", "pdf"].iter().any(|print| builder.contains(print));
             if !is_first {
-                return Sign::Progress;
+                return LineMeaning::Progress;
             }
             // These builders differ from `html` only in where they put the pages.
             let is_html = matches!(builder, "dirhtml" | "readthedocs" | "readthedocsdirhtml");
@@ -162,16 +162,16 @@ impl Progress {
             run.writes_folders = builder.ends_with("dirhtml");
             self.resolves_all = !scope.contains(|character: char| character.is_ascii_digit());
         }
-        Sign::Progress
+        LineMeaning::Progress
     }
 
-    fn step(&mut self, verb: &str, page: &str, run: &mut Run) -> Sign {
+    fn step(&mut self, verb: &str, page: &str, run: &mut Run) -> LineMeaning {
         if run.ending == Ending::Unknown && (verb.starts_with("reading sources") || verb.starts_with("writing output"))
         {
             (run.ending, self.confirmed) = (Ending::CutShort, true);
         }
         if !self.has_environment_line {
-            return Sign::Progress;
+            return LineMeaning::Progress;
         }
         if self.pages_to_read > 0 && self.reading_verb.get_or_insert_with(|| verb.to_owned()) == verb {
             self.read_in_batches |= page.contains(" .. ");
@@ -182,10 +182,10 @@ impl Progress {
                 self.resolved.insert(page.to_owned());
             }
         }
-        Sign::Progress
+        LineMeaning::Progress
     }
 
-    fn inside_run(&mut self, line: &str, run: &mut Run) -> Sign {
+    fn inside_run(&mut self, line: &str, run: &mut Run) -> LineMeaning {
         // loading intersphinx inventory 'python' from https://docs.python.org/3/objects.inv ...
         if let Some(found) =
             regex!(r"^loading intersphinx inventory (?:'(?<name>[^']+)' )?from (?<url>\S+?) ?\.\.\.").captures(line)
@@ -202,9 +202,9 @@ impl Progress {
         } else if let Some(counted) = self.translated_closing(line) {
             self.close(counted, run);
         } else {
-            return Sign::None;
+            return LineMeaning::None;
         }
-        Sign::Progress
+        LineMeaning::Progress
     }
 
     fn environment_counts(&self, line: &str, run: &Run) -> Option<[usize; 3]> {

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::settings::Settings;
+use super::settings::SphinxSettings;
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::settings::{Content, Insertion, ListFile, quoted_like};
+use crate::analysis::settings::{Insertion, ListFile, ValueKind, quoted_like};
 use crate::analysis::text::{paths, quote, regex};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub(super) enum Extension {
     Rediraffe,
 }
 
-pub(super) struct Entry {
+pub(super) struct RedirectEntry {
     pub(super) old: String,
     /// `None` where code decides.
     pub(super) new: Option<String>,
@@ -41,7 +41,7 @@ impl Extension {
     }
 
     /// The extension to which a new redirect is best added.
-    pub(super) fn preferred(settings: &Settings) -> Self {
+    pub(super) fn preferred(settings: &SphinxSettings) -> Self {
         let listed = Self::ALL.into_iter().find(|extension| settings.lists_extension(extension.module()));
         listed
             .or(Self::ALL.into_iter().find(|extension| settings.sets(extension.setting())))
@@ -49,22 +49,22 @@ impl Extension {
     }
 
     /// The file that rediraffe's setting names in place of a dictionary.
-    fn file(self, settings: &Settings) -> Option<String> {
+    fn file(self, settings: &SphinxSettings) -> Option<String> {
         Some(paths::join(settings.folder(), settings.get(self.setting()).text()?))
     }
 
-    pub(super) fn entries(self, settings: &Settings, files: &dyn Files) -> Vec<Entry> {
+    pub(super) fn entries(self, settings: &SphinxSettings, files: &dyn Files) -> Vec<RedirectEntry> {
         if let Some(path) = self.file(settings) {
             // `old.rst new.rst`, with or without quotes.
             let lines = regex!(r#"(?m)^[ \t]*("[^"\n]+"|'[^'\n]+'|[^\s"'\#]\S*)[ \t]+("[^"\n]+"|'[^'\n]+'|\S+)"#);
             let text = files.text(&path).unwrap_or_default().trim_start_matches('\u{feff}');
             let pairs = lines.captures_iter(text).map(|found| found.extract::<2>().1);
             let pairs = pairs.map(|pair| pair.map(|name| name.trim_matches(['"', '\'']).to_owned()));
-            return pairs.map(|[old, new]| Entry { old, new: Some(new), span: None }).collect();
+            return pairs.map(|[old, new]| RedirectEntry { old, new: Some(new), span: None }).collect();
         }
         let code = files.text(&settings.path).unwrap_or_default();
         let entries = settings.get(self.setting()).usual().entries();
-        let entries = entries.map(|(old, new)| Entry {
+        let entries = entries.map(|(old, new)| RedirectEntry {
             old: old.to_owned(),
             new: new.text().map(String::from),
             span: new.span_of_text(code),
@@ -73,13 +73,13 @@ impl Extension {
     }
 
     /// Whether code makes entries that are not shown.
-    pub(super) fn is_computed(self, settings: &Settings) -> bool {
+    pub(super) fn is_computed(self, settings: &SphinxSettings) -> bool {
         let value = settings.get(self.setting());
-        let is_open = value.is_unknown() || matches!(value.content, Content::Table { is_partial: true, .. });
+        let is_open = value.is_unknown() || matches!(value.content, ValueKind::Table { is_partial: true, .. });
         is_open && settings.sets(self.setting()) && settings.has_extension(self.module()) != Some(false)
     }
 
-    pub(super) fn advice(self, settings: &Settings, old: &str, new: &str) -> Redirect {
+    pub(super) fn advice(self, settings: &SphinxSettings, old: &str, new: &str) -> Redirect {
         let (place, entry) = match self.file(settings) {
             Some(file) => (quote(&file), format!("{old:?} {new:?}")),
             None => (format!("`{}` in {}", self.setting(), quote(&settings.path)), format!("{old:?}: {new:?},")),
@@ -91,7 +91,13 @@ impl Extension {
         Redirect::new(format!("{place} (first install `{package}`, and add `{module}` to `extensions`)"), entry)
     }
 
-    pub(super) fn insertion(self, settings: &Settings, old: &str, new: &str, files: &dyn Files) -> Option<Insertion> {
+    pub(super) fn insertion(
+        self,
+        settings: &SphinxSettings,
+        old: &str,
+        new: &str,
+        files: &dyn Files,
+    ) -> Option<Insertion> {
         if !settings.lists_extension(self.module()) {
             return None;
         }

@@ -6,12 +6,12 @@ use crate::analysis::text::{paths, regex};
 
 pub(super) const FILE_NAME: &str = "conf.py";
 
-pub(super) struct Settings {
+pub(super) struct SphinxSettings {
     pub(super) path: String,
     values: Value,
 }
 
-impl Settings {
+impl SphinxSettings {
     pub(super) fn read(path: &str, files: &dyn Files) -> Self {
         Self { path: path.to_owned(), values: settings::read(files, path) }
     }

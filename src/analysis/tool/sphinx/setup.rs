@@ -4,7 +4,7 @@ use super::checks::{LABELS, LINKS, NITPICKY, PAGES};
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::install::with_python;
 use crate::analysis::tool::setup::project::quoted;
-use crate::analysis::tool::setup::{Destination, Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Role, Setup, SiteDestination};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // sphinx-build -b linkcheck docs out
@@ -33,12 +33,12 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 /// Reads `sphinx-build -b html docs out`, and `sphinx-build -M html docs out`, which writes to `out/html`.
-fn destination(words: &[&str]) -> Destination {
+fn destination(words: &[&str]) -> SiteDestination {
     let is_program = |word: &&str| regex!(r"(^|/)sphinx-build$|^(-m)?sphinx(\.cmd\.build)?$").is_match(word);
     let takes_value = regex!(
         r"^-[aEnNqQTvWP]*[bMdjcDAtw]$|^--(builder|doctree-dir|jobs|conf-dir|define|html-define|tag|warning-file)$"
     );
-    let Some(program) = words.iter().rposition(is_program) else { return Destination::Unknown };
+    let Some(program) = words.iter().rposition(is_program) else { return SiteDestination::Unknown };
     let mut arguments = words.iter().copied().skip(program + 1);
     let (mut builder, mut subfolder, mut folders) = ("html", "", Vec::new());
     while let Some(word) = arguments.next() {
@@ -56,12 +56,12 @@ fn destination(words: &[&str]) -> Destination {
         }
     }
     match (builder, folders.get(1)) {
-        ("html" | "dirhtml", Some(output)) => Destination::folder(&format!("{output}/{subfolder}")),
-        _ => Destination::Unknown,
+        ("html" | "dirhtml", Some(output)) => SiteDestination::folder(&format!("{output}/{subfolder}")),
+        _ => SiteDestination::Unknown,
     }
 }
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     let path = settings.path;
     let mut advice = Vec::new();
     for (check, tag) in [(&LABELS, "ref.ref"), (&PAGES, "ref.doc"), (&LINKS, "myst.xref_missing")] {

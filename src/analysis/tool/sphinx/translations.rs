@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::missing::Stage::{Intersphinx, Nitpicky, Reading, Resolving};
+use super::missing::LookupStage::{Intersphinx, Nitpicky, Reading, Resolving};
 use super::missing::{Miss, kind_of_role, quoted, split_tag};
 use crate::analysis::model::warning::{Kind, Warning};
 use crate::analysis::text::{group, regex};

@@ -16,7 +16,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["[warning] ", "[error] ", "[info] ", "error TS", CRASH],
         line_starts: LINE_STARTS,
-        parser: || Box::<TypeDoc>::default(),
+        parser: || Box::<TypeDocParser>::default(),
     }),
     sources: place::SOURCE_EXTENSIONS,
     resolve: Some(|_, warnings, files| place::resolve(warnings, files)),
@@ -68,7 +68,7 @@ static REFERENCES: LazyLock<Vec<(Regex, Kind, Option<&Check>)>> = LazyLock::new(
 });
 
 #[derive(Default)]
-struct TypeDoc {
+struct TypeDocParser {
     is_recognised: bool,
     warnings: Vec<Warning>,
     /// Whether the log has the wording of TypeDoc 0.25. `None` until a line shows the wording.
@@ -85,7 +85,7 @@ struct TypeDoc {
     compile_error: Option<String>,
 }
 
-impl Parser for TypeDoc {
+impl Parser for TypeDocParser {
     fn line(&mut self, line: &str) {
         if line.contains(CRASH) {
             (self.is_recognised, self.error) = (true, Some(CRASH.to_owned()));
@@ -133,7 +133,7 @@ impl Parser for TypeDoc {
     }
 }
 
-impl TypeDoc {
+impl TypeDocParser {
     fn information(&mut self, message: &str) {
         // html generated at ./docs
         let Some(found) = regex!(r"^(?:(?<format>\w+) generated at|JSON written to) ").captures(message) else {

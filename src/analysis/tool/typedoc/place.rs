@@ -25,7 +25,7 @@ const MAX_NAMESAKES: usize = 100;
 const ANY_CLASS: &str = "*";
 
 /// The target as written, and some parts of a name.
-type Key = (String, Vec<String>);
+type LinkKey = (String, Vec<String>);
 
 pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
     let targets: HashSet<_> = warnings.iter().filter_map(unplaced_target).collect();
@@ -63,7 +63,7 @@ pub(super) fn resolve(warnings: &mut Vec<Warning>, files: &dyn Files) {
 }
 
 /// The class in the warning's owner: the part just before the parts that the key matched.
-fn class_of(warning: &Warning, (_, matched): &Key) -> Option<String> {
+fn class_of(warning: &Warning, (_, matched): &LinkKey) -> Option<String> {
     let owner = parts(warning.origin.owner.as_deref()?);
     let member = matched.rsplit(|part| part == ANY_CLASS).next()?.first()?;
     let start = owner.iter().rposition(|part| part == member)?;
@@ -88,7 +88,7 @@ fn unplaced_target(warning: &Warning) -> Option<&str> {
     warning.reference.as_ref().map(|reference| reference.target.as_str())
 }
 
-fn key(warning: &Warning, links: &HashMap<Key, VecDeque<Origin>>) -> Option<Key> {
+fn key(warning: &Warning, links: &HashMap<LinkKey, VecDeque<Origin>>) -> Option<LinkKey> {
     let target = unplaced_target(warning)?;
     let file_stem = warning.origin.file.as_deref().map(paths::without_extension);
     let owner = parts(warning.origin.owner.as_deref().or(file_stem)?);
@@ -104,8 +104,8 @@ fn in_any_class(file: &str, member: &[String]) -> Vec<String> {
     [&[file.to_owned(), ANY_CLASS.to_owned()], member].concat()
 }
 
-fn links_to(targets: &HashSet<&str>, files: &dyn Files) -> HashMap<Key, VecDeque<Origin>> {
-    let mut links: HashMap<Key, VecDeque<Origin>> = HashMap::new();
+fn links_to(targets: &HashSet<&str>, files: &dyn Files) -> HashMap<LinkKey, VecDeque<Origin>> {
+    let mut links: HashMap<LinkKey, VecDeque<Origin>> = HashMap::new();
     let mut sources: Vec<_> = files.paths().iter().filter(is_source).collect();
     // Of several readmes, the project's own is the one at the top.
     sources.sort_by_key(|path| path.matches('/').count());

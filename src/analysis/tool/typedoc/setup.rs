@@ -2,7 +2,7 @@
 
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::install::with_node;
-use crate::analysis::tool::setup::{Role, Settings, Setup};
+use crate::analysis::tool::setup::{BuildSettings, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // `typedoc --json api.json` writes data for another program, and no pages.
@@ -13,7 +13,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("TypeDoc", Role::Api, || regex!(r"(^|\s|bin/)typedoc(\s|$)"))
 }];
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     // "validation": {"invalidLink": false}
     let turned_off = settings.names(regex!(r#"\b(?<name>invalidLink|validation)["']?\s*:\s*false\b"#));
     let path = settings.path;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use pulldown_cmark::{Event, Parser};
 use unicode_normalization::UnicodeNormalization;
 
-use super::settings::{Script, Settings, is_configuration};
+use super::settings::{Script, VitePressSettings, is_configuration};
 use crate::analysis::choice::only;
 use crate::analysis::language::ids::PageIds;
 use crate::analysis::language::written::Syntax;
@@ -26,7 +26,7 @@ pub(super) static ADDRESSING: Addressing = Addressing { is_configuration, read }
 
 const INCLUDE: &str = "include";
 
-struct VitePress {
+struct VitePressConventions {
     folder: String,
     /// Each path, or beginning of paths, that is published under another.
     rewrites: Vec<(String, String)>,
@@ -37,8 +37,8 @@ struct VitePress {
 }
 
 fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProject> {
-    let settings = Settings::read(configuration, files)?;
-    let mut vitepress = VitePress {
+    let settings = VitePressSettings::read(configuration, files)?;
+    let mut vitepress = VitePressConventions {
         folder: settings.folder.clone(),
         rewrites: rewrites(&settings.get("rewrites"))?,
         menu_bases: HashMap::new(),
@@ -103,7 +103,7 @@ fn includes(page: &str, text: &str) -> Vec<OwnLink> {
 }
 
 /// Only the sitemap's settings name the host.
-fn url(settings: &Settings<'_>) -> Option<String> {
+fn url(settings: &VitePressSettings<'_>) -> Option<String> {
     let (sitemap, base) = (settings.get("sitemap"), settings.get("base"));
     let host = sitemap.get("hostname").text()?.trim_end_matches('/');
     let base = base.text_or("")?.trim_end_matches('/');
@@ -122,7 +122,7 @@ fn rewrites(rules: &Value) -> Option<Vec<(String, String)>> {
     rules.entries().map(|(from, to)| Some((without_rest(from)?, without_rest(to.text()?)?))).collect()
 }
 
-impl VitePress {
+impl VitePressConventions {
     fn add_menu(&mut self, menu: &Value, outer_base: &str) {
         let menu = menu.usual();
         let Some(base) = menu.get("base").text_or(outer_base) else { return };
@@ -169,7 +169,7 @@ fn page_of(url: &str) -> Address {
     }
 }
 
-impl Conventions for VitePress {
+impl Conventions for VitePressConventions {
     fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         if syntax == Syntax::Own(MENU_ENTRY) {

@@ -4,19 +4,19 @@ use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
-use crate::analysis::tool::dialect::{Dialect, Include};
+use crate::analysis::tool::dialect::{Include, MarkupDialect};
 
-pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<Dialect> {
+pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
     let configurations = files.paths().iter().filter(|path| path.contains(".vitepress/config"));
     let mut roots: Vec<_> = configurations.filter_map(|path| Some(path.split_once(".vitepress/")?.0)).collect();
     roots.dedup();
-    let dialect = |root: &str| Dialect {
+    let dialect = |root: &str| MarkupDialect {
         pages: files_below(files, root.trim_end_matches('/'))
             .filter(|(path, _)| path.ends_with(".md"))
             .map(|(path, _)| path.to_owned())
             .collect(),
         includes: Some(Box::new(includes)),
-        ..Dialect::default()
+        ..MarkupDialect::default()
     };
     roots.into_iter().map(dialect).collect()
 }

@@ -12,17 +12,17 @@ use crate::analysis::tool::written;
 pub(super) const FORMAT: LogFormat = LogFormat {
     cues: &["vitepress v", "Found dead link "],
     line_starts: r"vitepress v[0-9]|\(!\) Found dead link |build complete in [0-9]",
-    parser: || Box::<VitePress>::default(),
+    parser: || Box::<VitePressParser>::default(),
 };
 
 #[derive(Default)]
-struct VitePress {
+struct VitePressParser {
     runs: Runs,
     /// The last line announced the reason why the build failed.
     expects_error: bool,
 }
 
-impl Parser for VitePress {
+impl Parser for VitePressParser {
     fn line(&mut self, line: &str) {
         let line = line.trim();
         if let Some(found) = regex!(r"^vitepress v(?<version>[0-9]\S*)$").captures(line) {
@@ -55,7 +55,7 @@ impl Parser for VitePress {
     }
 }
 
-impl VitePress {
+impl VitePressParser {
     fn error(&mut self, text: &str) {
         let count = regex!(r"(?<count>[0-9]+) dead link\(s\) found").captures(text);
         if let Some(counted) = count.and_then(|found| group(&found, "count").parse().ok()) {

@@ -13,7 +13,7 @@ pub(super) fn is_configuration(path: &str) -> bool {
     path.contains(".vitepress/") && regex!(r"(^|/)\.vitepress/config(/index)?\.m?[jt]s$").is_match(path)
 }
 
-pub(super) struct Settings<'a> {
+pub(super) struct VitePressSettings<'a> {
     /// The folder of pages.
     pub(super) folder: String,
     /// The configuration, and the files that it may be split into.
@@ -27,7 +27,7 @@ pub(super) struct Script<'a> {
     pub(super) values: Value,
 }
 
-impl<'a> Settings<'a> {
+impl<'a> VitePressSettings<'a> {
     /// `None` where the folder of pages cannot be told.
     pub(super) fn read(configuration: &str, files: &'a dyn Files) -> Option<Self> {
         let root = paths::normalise(configuration.split_once(".vitepress/")?.0);
@@ -63,5 +63,5 @@ impl<'a> Settings<'a> {
 /// The folder of pages of each site in the repository.
 pub(super) fn page_folders(files: &dyn Files) -> Vec<String> {
     let configurations = files.paths().iter().filter(|path| is_configuration(path));
-    configurations.filter_map(|path| Some(Settings::read(path, files)?.folder)).collect()
+    configurations.filter_map(|path| Some(VitePressSettings::read(path, files)?.folder)).collect()
 }

@@ -19,7 +19,7 @@ pub(crate) static TOOL: Tool = Tool {
     log: Some(LogFormat {
         cues: &["Build started", "Warning: ", "Build finished in ", "/zensical/"],
         line_starts: LINE_STARTS,
-        parser: || Box::<Zensical>::default(),
+        parser: || Box::<ZensicalParser>::default(),
     }),
     sources: &["md", "toml", "yml"],
     resolve: Some(|_, warnings, files| resolve(warnings, files)),
@@ -36,7 +36,7 @@ const LINE_STARTS: &str = r"(?x)
     | Warning:\ (?:page|anchor|image|unresolved|unused|shadowed)";
 
 #[derive(Default)]
-struct Zensical {
+struct ZensicalParser {
     finished: Vec<Run>,
     run: Run,
     /// Other programs say `Build started` too.
@@ -48,7 +48,7 @@ struct Zensical {
     is_in_traceback: bool,
 }
 
-impl Parser for Zensical {
+impl Parser for ZensicalParser {
     fn line(&mut self, line: &str) {
         if self.drawing.as_mut().is_some_and(|drawing| drawing.take_in(line)) {
             return;
@@ -80,7 +80,7 @@ impl Parser for Zensical {
     }
 }
 
-impl Zensical {
+impl ZensicalParser {
     fn while_building(&mut self, line: &str) {
         let has_started = self.run.ending == Ending::CutShort;
         let is_finished = has_started && regex!(r"^Build finished in [0-9.]+m?s$").is_match(line);

@@ -3,8 +3,8 @@
 use super::checks::{ANCHORS, CONFIGURATIONS, LINKS};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_python};
-use crate::analysis::tool::setup::project::{File, Project, quoted};
-use crate::analysis::tool::setup::{Recipe, Role, Settings, Setup};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, quoted};
+use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config,
@@ -19,14 +19,14 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
 }];
 
 /// MkDocs' configuration is Zensical's in a project that depends on Zensical.
-fn is_config(project: &Project, file: File) -> bool {
-    let lists_it = |list: File| {
+fn is_config(project: &ProjectFiles, file: ProjectFile) -> bool {
+    let lists_it = |list: ProjectFile| {
         regex!(r"pyproject\.toml$|requirements.*\.txt$").is_match(list.path) && list.code().contains("zensical")
     };
     CONFIGURATIONS.contains(&file.name()) && (file.name() == "zensical.toml" || project.files().any(lists_it))
 }
 
-fn advice(settings: &Settings) -> Vec<String> {
+fn advice(settings: &BuildSettings) -> Vec<String> {
     let checked = [(&LINKS, "invalid_links"), (&ANCHORS, "invalid_link_anchors")];
     let turned_off = checked.into_iter().filter(|(check, _)| !settings.runs(check));
     let path = settings.path;

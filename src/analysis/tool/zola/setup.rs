@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, with_site};
-use crate::analysis::tool::setup::project::{File, Project};
+use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::values::merged;
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 
@@ -18,7 +18,7 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Zola", Role::Generator, || regex!(r"\bzola( -\S+ \S+)* build\b|/zola-deploy-action@"))
 }];
 
-fn recipe(project: &Project, config: File) -> Recipe {
+fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     // ZOLA_VERSION = "0.19.2", in the file of a host such as Netlify
     let pin = regex!(r#"ZOLA_VERSION\s*=\s*"v?(?<version>[0-9.]+)""#);
     let pinned = project.nearest(config.folder(), "netlify.toml").and_then(|file| pin.captures(file.text));

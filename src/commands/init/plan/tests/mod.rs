@@ -18,7 +18,7 @@ fn plan(files: &[(&str, &str)]) -> Result<Plan> {
         snapshot.add((*path).to_owned(), text.len() as u64, text.as_bytes()).unwrap();
     }
     make(
-        &Project::new(&snapshot),
+        &ProjectFiles::new(&snapshot),
         &PlanOptions { default_branch: Some("main"), action: "OWNER/xref-guard@v0", no_build: false },
     )
 }
