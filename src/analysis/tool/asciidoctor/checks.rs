@@ -4,7 +4,7 @@ use crate::analysis::model::warning::Check;
 use crate::analysis::text::{group, regex};
 
 pub(super) static IDS: Check = Check {
-    subject: "references to ids, which takes `asciidoctor -v` or `antora --log-level info`",
+    subject: "references to ids, which requires `asciidoctor -v` or `antora --log-level info`",
     by_default: true,
     files: &["Makefile", "Rakefile", "package.json", ".yml", ".yaml", ".sh"],
     switch: |line| {

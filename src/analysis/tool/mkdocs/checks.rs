@@ -6,14 +6,14 @@ use crate::analysis::text::{group, regex};
 const SETTINGS: &[&str] = &[".yml", ".yaml", ".txt", "pyproject.toml"];
 
 pub(super) static ANCHORS: Check = Check {
-    subject: "anchors, which takes MkDocs 1.6 and `validation.links.anchors` other than `ignore`",
+    subject: "anchors, which requires MkDocs 1.6 and `validation.links.anchors` other than `ignore`",
     by_default: true,
     files: SETTINGS,
     switch: |line| validation(line, "anchors").or(pinned_below(line, 6)),
 };
 
 pub(super) static UNRECOGNIZED: Check = Check {
-    subject: "links without a file extension, which takes MkDocs 1.5 and `validation.links.unrecognized_links`",
+    subject: "links without a file extension, which requires MkDocs 1.5 and `validation.links.unrecognized_links`",
     by_default: true,
     files: SETTINGS,
     switch: |line| validation(line, "unrecognized_links").or(pinned_below(line, 5)),
@@ -27,7 +27,7 @@ pub(super) static NOT_FOUND: Check = Check {
 };
 
 pub(super) static ABSOLUTE: Check = Check {
-    subject: "absolute links, which takes `validation.links.absolute_links: relative_to_docs`",
+    subject: "absolute links, which requires `validation.links.absolute_links: relative_to_docs`",
     by_default: false,
     files: SETTINGS,
     switch: |line| validation(line, "absolute_links").map(|_| line.contains("relative_to_docs")),

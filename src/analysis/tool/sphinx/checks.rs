@@ -4,7 +4,7 @@ use crate::analysis::model::warning::Check;
 use crate::analysis::text::{group, regex};
 
 pub(super) static NITPICKY: Check = Check {
-    subject: "references to API objects, which takes `nitpicky = True` or `-n`",
+    subject: "references to API objects, which requires `nitpicky = True` or `-n`",
     by_default: false,
     files: &["conf.py", "Makefile", "make.bat", "tox.ini", "noxfile.py", "pyproject.toml", ".yml", ".yaml", ".sh"],
     switch: |line| {

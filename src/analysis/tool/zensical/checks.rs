@@ -21,14 +21,14 @@ pub(super) static ANCHORS: Check = Check {
 };
 
 pub(super) static NAMED_LINKS: Check = Check {
-    subject: "links by name, which takes `validation.unresolved_references`",
+    subject: "links by name, which requires `validation.unresolved_references`",
     by_default: false,
     files: CONFIGURATIONS,
     switch: |line| validation(line, &["unresolved_references"]),
 };
 
 pub(super) static FOOTNOTES: Check = Check {
-    subject: "footnotes, which takes `validation.unresolved_footnotes`",
+    subject: "footnotes, which requires `validation.unresolved_footnotes`",
     by_default: false,
     files: CONFIGURATIONS,
     switch: |line| validation(line, &["unresolved_footnotes"]),
