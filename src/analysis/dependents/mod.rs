@@ -22,7 +22,7 @@ use crate::analysis::repo::patch::{Edit, FileChange, Patch};
 use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::quote;
-use crate::analysis::tool::inventory::sharing_tool;
+use crate::analysis::tool::sharing_tool;
 
 const NO_SITE_URL: &str = "The change takes addresses off the site, but the site's own address is not known, so URLs \
     in other repositories were not checked. Set `site-url` in the configuration.";

@@ -15,7 +15,8 @@ use crate::analysis::site::location::Location;
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::text::{paths, quote};
 use crate::analysis::tool::addresses::Output;
-use crate::analysis::tool::inventory::{NameSharing, PublishedName, SharingSettings, sharing_tool};
+use crate::analysis::tool::inventory::{NameSharing, PublishedName, SharingSettings};
+use crate::analysis::tool::sharing_tool;
 
 /// A name in the form in which the tool compares it.
 pub(super) type NameKey = (Kind, String);

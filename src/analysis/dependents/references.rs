@@ -13,9 +13,8 @@ use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::{SourceFile, Tree};
 use crate::analysis::site::role::{FileRole, is_sample};
 use crate::analysis::text::{paths, quote};
-use crate::analysis::tool::inventory::{
-    Mapping, NameReference, NameSharing, SharingSettings, TitleLabels, sharing_tool, sharing_tools,
-};
+use crate::analysis::tool::inventory::{Mapping, NameReference, NameSharing, SharingSettings, TitleLabels};
+use crate::analysis::tool::{sharing_tool, sharing_tools};
 
 const NO_PREFIX: &str = "The reference has no prefix, so another project may have the same name.";
 const NO_VERSION: &str = "The other project maps this site's default version. The reference breaks at the merge if that \

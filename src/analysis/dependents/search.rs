@@ -10,7 +10,7 @@ use crate::analysis::model::finding::OtherRepository;
 use crate::analysis::model::limits;
 use crate::analysis::repo::snapshot::{Snapshot, read_text};
 use crate::analysis::site::role::FileRole;
-use crate::analysis::tool::inventory::sharing_tool;
+use crate::analysis::tool::sharing_tool;
 
 /// A repository that links into this one's docs.
 #[derive(Debug)]

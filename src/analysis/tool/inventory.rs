@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::TOOLS;
-use super::description::Tool;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::SourceFile;
@@ -71,13 +69,4 @@ pub(crate) struct PublishedName {
     pub(crate) noun: &'static str,
     pub(crate) path: String,
     pub(crate) line: Option<u32>,
-}
-
-/// The tool whose configuration a file is, if that tool shares names.
-pub(crate) fn sharing_tool(configuration: &str) -> Option<(&'static Tool, &'static NameSharing)> {
-    sharing_tools().find(|(tool, _)| tool.addressing.is_some_and(|it| (it.is_configuration)(configuration)))
-}
-
-pub(crate) fn sharing_tools() -> impl Iterator<Item = (&'static Tool, &'static NameSharing)> {
-    TOOLS.iter().filter_map(|&tool| Some((tool, tool.name_sharing?)))
 }

@@ -86,6 +86,15 @@ pub(crate) fn page_names() -> impl Iterator<Item = &'static addresses::PageNames
     TOOLS.iter().filter_map(|tool| tool.page_names)
 }
 
+/// The tool whose configuration a file is, if that tool shares names.
+pub(crate) fn sharing_tool(configuration: &str) -> Option<(&'static Tool, &'static inventory::NameSharing)> {
+    sharing_tools().find(|(tool, _)| tool.addressing.is_some_and(|it| (it.is_configuration)(configuration)))
+}
+
+pub(crate) fn sharing_tools() -> impl Iterator<Item = (&'static Tool, &'static inventory::NameSharing)> {
+    TOOLS.iter().filter_map(|&tool| Some((tool, tool.name_sharing?)))
+}
+
 impl Tool {
     /// The tool that made a run. All configured patterns share one.
     pub(crate) fn of(run: &Run) -> &'static Self {
