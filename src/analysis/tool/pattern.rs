@@ -76,7 +76,7 @@ fn is_same_message(own: &Warning, known: &Warning) -> bool {
     let target = own.reference.as_ref().map_or("", |reference| &reference.target);
     let (before, after) = own.message.split_once(target).unwrap_or_default();
     let mut neighbours = words(before).rev().take(2).chain(words(after).take(1));
-    neighbours.all(|word| known.message.contains(word))
+    neighbours.all(|word| words(&known.message).any(|known| known == word))
 }
 
 #[cfg(test)]
