@@ -8,6 +8,7 @@ mod fix;
 mod merge;
 mod plan;
 mod sides;
+mod unbuilt;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -57,6 +58,9 @@ pub(super) struct Arguments {
     /// A checkout of another repository that links into these docs. Repeat it for several
     #[arg(long = "dependent", value_name = "DIR")]
     dependents: Vec<PathBuf>,
+    /// Build nothing, and judge the links from the sources alone [default: where no docs generator is found]
+    #[arg(long, conflicts_with_all = ["site", "command"])]
+    no_build: bool,
     /// Build both sides again, even if an earlier check has kept a build
     #[arg(long)]
     rebuild: bool,
@@ -139,7 +143,13 @@ fn check(session: &mut Session, arguments: &Arguments) -> Result<Report> {
         tracing::warn!("{} does not differ from its merge base with `{}`", scope.head_name(), scope.baseline.against);
     }
     let config = config(arguments, scope, &first)?;
-    let plans = Plans::new(&arguments.command, arguments.site.as_deref(), &config, &first)?;
+    let mut plans = Plans::default();
+    if !arguments.no_build {
+        plans = Plans::new(&arguments.command, arguments.site.as_deref(), &config, &first)?;
+    }
+    if plans.builds.is_empty() {
+        return Ok(unbuilt::judge(session, config, first));
+    }
     let pins = doubts::changed_pins(&first.patch);
 
     // Each build needs a copy of its own. The first one may hold old output, since the sites were not yet known.

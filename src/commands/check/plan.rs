@@ -9,6 +9,7 @@ use crate::analysis::tool::setup::docs_projects::{self, DocsBuild};
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::{self, CONFIG_PATH, Role};
+use crate::commands::init::shows_unknown_generator;
 use crate::local::build::BuildCommand;
 
 /// One command, to be run on both sides.
@@ -38,6 +39,7 @@ pub(super) enum SiteNeed {
 
 #[derive(Default)]
 pub(super) struct Plans {
+    /// Empty for docs that have no build.
     pub(super) builds: Vec<Plan>,
     /// The configuration files of the docs projects that the change can affect, and that have no known command.
     pub(super) unbuildable: Vec<String>,
@@ -74,9 +76,11 @@ impl Plans {
             let plan = Plan::new(project, vec![command.clone()], docs.variables.clone(), site);
             plans.builds.push(Plan { config: Some(docs.config.clone()), ..plan });
         }
+        let has_nothing_to_build = || all.is_empty() && site.is_none() && !shows_unknown_generator(project);
         ensure!(
-            !plans.builds.is_empty(),
-            "cannot tell how the docs are built; give the build command after `--`, or as `build` in {CONFIG_PATH}"
+            !plans.builds.is_empty() || has_nothing_to_build(),
+            "cannot tell how the docs are built; give the build command after `--`, or as `build` in {CONFIG_PATH}. \
+             If the docs have no build, pass `--no-build`"
         );
         // `--site` belongs to the project that writes that folder, or else to the main one.
         let writes_it = |plan: &Plan| plan.site.as_ref().map(|own| own.path.as_str()) == site;

@@ -24,6 +24,7 @@ use self::workflow::WORKFLOW_PATH;
 use super::print;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::text::regex;
+use crate::analysis::tool::setup;
 use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::local::tracked;
 
@@ -87,4 +88,9 @@ fn create(path: &Path, text: &str) -> Result<()> {
         }
         file => Ok(file?.write_all(text.as_bytes())?),
     }
+}
+
+/// Whether the repository seems to have a site generator for which no build command is known.
+pub(super) fn shows_unknown_generator(project: &ProjectFiles) -> bool {
+    setup::unbuilt_docs(project).is_none() && guess::unknown_build(project).is_some()
 }

@@ -52,3 +52,20 @@ fn a_project_that_includes_anothers_page_is_built_with_it() {
     project.check(0, &[]);
     assert_eq!(project.builds(), 4);
 }
+
+#[test]
+fn plain_markdown_needs_no_build() {
+    let project = Project::new();
+    project.shell("git rm -rq docs build.sh .github");
+    project.write("docs/firing.md", "# Firing\n");
+    project.commit_to_main();
+    project.write("docs/index.md", "See [firing](firng.md).\n");
+    project.check(1, &[]);
+    project.check(0, &["--fix"]);
+    assert_eq!(project.read("docs/index.md"), "See [firing](firing.md).\n");
+
+    // A Makefile among the pages shows that something builds them.
+    project.write("docs/Makefile", "all:\n\t./render\n");
+    assert!(project.refusal(&[]).contains("--no-build"));
+    project.check(0, &["--no-build"]);
+}

@@ -1,0 +1,23 @@
+//! Judges docs that have no build, from their sources alone.
+
+use super::change::Change;
+use super::sides::Session;
+use crate::analysis::model::config::Config;
+use crate::analysis::model::finding::Report;
+use crate::analysis::pipeline::{self, Evidence, Mode};
+use crate::local::dependents;
+
+pub(super) fn judge(session: &Session, config: Config, change: Change) -> Report {
+    let scope = session.scope;
+    tracing::info!("nothing to build; comparing the links of {} with {}", scope.head_name(), scope.base_name());
+    let mut evidence = Evidence {
+        mode: Mode::NoBuild,
+        patch: Some(change.patch),
+        config,
+        fail_on: session.fail_on,
+        checkout_name: dependents::name_of(&scope.checkout.top),
+        ..Evidence::default()
+    };
+    evidence.dependents = dependents::read(session.dependents, &evidence, &change.sources);
+    pipeline::compare(&evidence, Some(&change.sources)).report
+}
