@@ -93,7 +93,5 @@ fn lines_can_be_inserted() {
     let mut edits = Edits::default();
     edits.add(Replacement { path: "a.rst", line: 2, excerpt: &excerpt, text: ".. _old:\n\n" });
     assert_eq!(edits.files().next().unwrap().1.apply(b"1\nTitle\n").unwrap(), b"1\n.. _old:\n\nTitle\n");
-    assert!(
-        crate::analysis::report::patch::render(&edits).contains("@@ -1,2 +1,4 @@\n 1\n-Title\n+.. _old:\n+\n+Title\n")
-    );
+    assert!(crate::analysis::report::patch::render(&edits).contains("@@ -1,2 +1,4 @@\n 1\n+.. _old:\n+\n Title\n"));
 }

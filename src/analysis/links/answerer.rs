@@ -121,6 +121,8 @@ impl<'a, V: Revision> Answerer<'a, V> {
         match destination {
             Destination::File(_) | Destination::WithoutBranch(_) | Destination::Empty => true,
             Destination::AboveSite(..) => false,
+            // A host may forgive a path that climbs above the top, as a browser does.
+            Destination::Source(_, address) if address.page.starts_with("../") => false,
             Destination::Source(index, address) | Destination::Site(index, address) => {
                 self.conventions(*index).is_some_and(|conventions| conventions.sources_show(&address.page))
             }

@@ -48,8 +48,7 @@ impl<'c, 'a> Typos<'c, 'a> {
             Missing::Anchor => written.clone(),
             Missing::Page => self.in_another_folder(link).or_else(|| self.with_similar_name(link))?,
         };
-        // A file that exists need not be a page of the site.
-        if self.head.ask(&page.with_anchor(None)) != Answer::Works {
+        if self.head.ask(&page.with_anchor(None)) != Answer::Works || self.is_unrendered_markup(&page) {
             return None;
         }
         let whole = page.with_anchor(written.anchor());
@@ -57,6 +56,13 @@ impl<'c, 'a> Typos<'c, 'a> {
             return Some(whole);
         }
         Some(page.with_anchor(Some(&self.similar_id(&page, written.anchor()?)?)))
+    }
+
+    /// A generator copies a file in a markup that it does not read, and no link to a page is meant for that copy.
+    fn is_unrendered_markup(&self, destination: &Destination) -> bool {
+        let Destination::Source(index, file) = destination else { return false };
+        route::is_markup(&file.page)
+            && self.head.sites.get(*index).is_some_and(|site| site.page_of(&file.page).is_none())
     }
 
     fn similar_id(&self, page: &Destination, wanted: &str) -> Option<String> {
