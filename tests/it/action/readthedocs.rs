@@ -31,10 +31,13 @@ fn a_new_reference_is_reviewed_once_and_its_repair_turns_the_check_green() {
 fn a_clean_pull_request_costs_few_requests_and_gets_no_review() {
     let world = World::new();
     world.build(&world.main());
-    world.build(&world.push(GUIDE, &see("first-steps")));
-    let step = world.act(&[]);
-    step.exits(0);
-    assert_eq!([Service::GitHub, Service::ReadTheDocs, Service::Storage].map(|service| step.count(service)), [7, 3, 0]);
+    // New link markup may hold a typo that no log reports, so it costs the download of the sources.
+    for (paragraph, requests) in [("More words.".to_owned(), [7, 3, 0]), (see("first-steps"), [9, 3, 1])] {
+        world.build(&world.push(GUIDE, &paragraph));
+        let step = world.act(&[]);
+        step.exits(0);
+        assert_eq!([Service::GitHub, Service::ReadTheDocs, Service::Storage].map(|it| step.count(it)), requests);
+    }
     assert!(world.state().conversation.reviews.is_empty());
 
     world.build(&world.push(GUIDE, &see("nowhere")));
@@ -265,7 +268,8 @@ fn the_previews_inventory_decides_about_references_that_the_log_leaves_out() {
     for (published, status) in [("kiln.Shelf", 0), ("kiln.Rack", 1)] {
         let world = World::new();
         world.commit("docs/conf.py", "extensions = ['sphinx.ext.autodoc']");
-        world.commit("docs/api.rst", ".. automodule:: kiln\n   :members:\n\nUse a :class:`kiln.Shelf`.");
+        world.commit("docs/index.rst", "Widgets");
+        world.commit(GUIDE, ".. automodule:: kiln\n   :members:\n\nUse a :class:`kiln.Shelf`.");
         world.build(&world.commit("kiln/__init__.py", "class Shelf:\n    \"\"\"Holds pots.\"\"\""));
         let build = world.build(&world.push_edit("kiln/__init__.py", |text| text.replace("Shelf", "Rack")));
 
