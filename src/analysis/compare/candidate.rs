@@ -218,7 +218,7 @@ pub(super) fn all<'a, V: Revision>(places: &Places<'a, '_, V>, change: &Change<'
 
 /// With a patch alone, a path from a tool's docs folder is only the tail of one in the repository, and stays a tail.
 fn name_in_head<'a, V: Revision>(path: &'a str, tree: &'a Tree<'a, V>) -> &'a str {
-    let by_tail = || tree.paths_ending_with(path).first().copied().filter(|_| !tree.is_whole());
+    let by_tail = || if tree.is_whole() { None } else { tree.paths_ending_with(path).first().copied() };
     let full = if tree.has(path) { path } else { by_tail().unwrap_or(path) };
     let renamed = tree.successor(full);
     renamed.and_then(|renamed| renamed.strip_prefix(full.strip_suffix(path)?)).unwrap_or(path)

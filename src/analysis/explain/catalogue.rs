@@ -10,7 +10,7 @@ use crate::analysis::text::name::Name;
 use crate::analysis::text::words;
 
 /// Namesakes beyond this many are passed over, which keeps the work linear.
-pub(super) const MOST_NAMESAKES: usize = 1000;
+pub(super) const MAX_NAMESAKES: usize = 1000;
 
 type ByKey<T> = HashMap<String, Vec<T>>;
 type Read<'a, T> = fn(Trees<'a>, &'a SourceFile<'a>) -> Vec<T>;
@@ -52,13 +52,13 @@ impl<'a, T: AsRef<Target<'a>>> Catalogue<'a, T> {
             longest.flat_map(|word| self.vocabulary.holders(word)).map(|source| source.path).collect();
         let indexes = [&self.listed].into_iter().chain(paths.into_iter().filter_map(|path| self.of_code(path)));
         let key = name.key();
-        indexes.filter_map(|index| index.get(&key)).flatten().take(MOST_NAMESAKES).collect()
+        indexes.filter_map(|index| index.get(&key)).flatten().take(MAX_NAMESAKES).collect()
     }
 
     /// This is [`Self::named`] without what is defined in code.
     pub(super) fn listed_as(&self, name: &Name) -> &[T] {
         let all = self.listed.get(&name.key()).map_or(&[][..], Vec::as_slice);
-        all.get(..MOST_NAMESAKES).unwrap_or(all)
+        all.get(..MAX_NAMESAKES).unwrap_or(all)
     }
 
     /// Everything that is not defined in code.

@@ -26,9 +26,11 @@ impl<'a> Explainer<'a> {
             } else {
                 self.spelled_for(placed, target).unwrap_or_else(|| target.text.clone())
             };
-            let parameters =
-                target.parameters().filter(|_| successor.is_some_and(|it| it.parameters() != gone.parameters()));
-            parameters.map_or_else(|| name.clone(), |parameters| format!("{name}({parameters})"))
+            let has_new_parameters = successor.is_some_and(|it| it.parameters() != gone.parameters());
+            match target.parameters() {
+                Some(parameters) if has_new_parameters => format!("{name}({parameters})"),
+                _ => name,
+            }
         };
         let new_name = successor.map(|successor| match self.changes_page(gone, successor) {
             true => format!("{}#{}", successor.path, name(successor)),
@@ -43,7 +45,8 @@ impl<'a> Explainer<'a> {
             self.likeliest_removal(placed, query, names, is_candidate)
         };
         let has_parents = matches!(query.kind, Kind::Object | Kind::Documented | Kind::Anchor | Kind::Any);
-        let parents = || query.names.iter().flat_map(Name::parents).filter(|_| has_parents);
+        let nested_names: &[Name] = if has_parents { &query.names } else { &[] };
+        let parents = || nested_names.iter().flat_map(Name::parents);
         let whole_file = |path: Option<&str>| {
             parents().find_map(|parent| {
                 let is_likely = |gone: &Target<'_>| gone.likeness(query, &parent) >= Some(Likeness::Likely);
@@ -54,7 +57,10 @@ impl<'a> Explainer<'a> {
         };
         // The entry of a class also brought in its members.
         let entry_of_class = || {
-            let class = query.as_object()?.parents().next().filter(|_| query.kind == Kind::Object)?;
+            if query.kind != Kind::Object {
+                return None;
+            }
+            let class = query.as_object()?.parents().next()?;
             best(&[class], &|gone| gone.kind == Kind::Documented).filter(|it| !self.removals().is_added_again(&it.gone))
         };
         let Some(found) = best(&query.names, &|_| true) else {
@@ -63,8 +69,11 @@ impl<'a> Explainer<'a> {
         let went_with_it = |gone: &Target<'_>| {
             gone.path == found.gone.path && gone.kind == found.gone.kind && gone.noun != Noun::ModuleEntry
         };
-        let outermost =
-            parents().filter(|_| found.gone.kind.is_object()).filter_map(|it| best(&[it], &went_with_it)).last();
+        let outermost = if found.gone.kind.is_object() {
+            parents().filter_map(|it| best(&[it], &went_with_it)).last()
+        } else {
+            None
+        };
         let deeper = outermost.or_else(|| whole_file(Some(found.gone.path)));
         // A function that moved out of a deleted module is better explained by where it went.
         let has_successor = |removal| self.removals().successor(removal).is_some();

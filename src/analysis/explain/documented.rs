@@ -85,7 +85,9 @@ impl<'a> Explainer<'a> {
         let mut add = |outer: &Name, rest: &[String]| {
             let entries = self.targets().listed_as(outer).iter().filter(shows_it).filter(|it| it.name.ends_with(outer));
             let is_public = !object.is_internal() && !rest.iter().any(|part| object.is_private(part));
-            names.extend(entries.filter(|_| is_public).map(|entry| entry.name.followed_by(rest)));
+            if is_public {
+                names.extend(entries.map(|entry| entry.name.followed_by(rest)));
+            }
         };
         for class in object.name.parents() {
             add(&class, parts.get(class.parts().len()..).unwrap_or_default());
@@ -105,7 +107,10 @@ impl<'a> Explainer<'a> {
     /// the entries are generated and so cannot be read.
     fn default_members(&self, placed: &Placed<'_, Head>) -> Option<Members> {
         let (tool, head) = (placed.entry.tool(), self.trees.head);
-        let members = tool.entry_members.filter(|_| head.is_whole() || !self.inventory.is_empty())?;
+        if !head.is_whole() && self.inventory.is_empty() {
+            return None;
+        }
+        let members = tool.entry_members?;
         let has_entries = || self.targets().listed().any(|target| target.kind == Kind::Documented);
         *self.entry_members.borrow_mut().entry(tool.name).or_insert_with(|| has_entries().then(|| members(head)))
     }

@@ -59,7 +59,10 @@ pub(super) fn successors<'a>(
 
 /// The class or namespace of an object of the code.
 fn parent<'t>(target: &'t Target<'_>) -> &'t str {
-    target.text.rsplit_once('.').filter(|_| target.kind == Kind::Object).map_or("", |(parent, _)| parent)
+    match target.text.rsplit_once('.') {
+        Some((parent, _)) if target.kind == Kind::Object => parent,
+        _ => "",
+    }
 }
 
 /// `Old = New` keeps the old name alive in the code, and not in the docs.
@@ -73,14 +76,21 @@ fn pairs<'t, 'a>(
     new_lines: &ByLine<'t, 'a>,
 ) -> Vec<(usize, &'t Target<'a>)> {
     let mut pairs = Vec::new();
-    let mut opposite_lines = new_lines.values().filter(|_| new_lines.len() == old_lines.len());
+    let has_as_many_lines = new_lines.len() == old_lines.len();
+    let mut opposite_lines = new_lines.values();
     for old_line in old_lines.values() {
-        let new_line = opposite_lines.next().map_or(&[][..], Vec::as_slice);
+        let new_line = match opposite_lines.next() {
+            Some(line) if has_as_many_lines => line.as_slice(),
+            _ => &[],
+        };
         for (column, &(position, old)) in old_line.iter().enumerate() {
             // A heading has one id or two, as the tools' slugs agree or differ.
-            let opposite = match new_line.len() == old_line.len() {
-                true => new_line.get(column),
-                false => new_line.first().filter(|_| old.noun == Noun::Heading),
+            let opposite = if new_line.len() == old_line.len() {
+                new_line.get(column)
+            } else if old.noun == Noun::Heading {
+                new_line.first()
+            } else {
+                None
             };
             let by_place = || opposite.filter(|(_, new)| keeps_its_text(change, old, new)).map(|&(_, new)| new);
             let by_name = || {
@@ -128,14 +138,14 @@ fn is_member_entry(target: &Target<'_>) -> bool {
 
 /// Whether any of the text below a definition outlives the change, as it does when only the name is new.
 fn keeps_its_text(change: &FileChange, old: &Target<'_>, new: &Target<'_>) -> bool {
-    const MOST_LINES: u32 = 12;
+    const MAX_LINES: u32 = 12;
     /// A definition of another kind that is this close belongs to the text, as a heading does to its label.
     const SAME_PLACE: u32 = 3;
     let Some(((source, definition), start)) = old.definition.zip(old.line()) else { return false };
-    let later = source.definitions_after(definition.at).iter().take(MOST_LINES as usize);
+    let later = source.definitions_after(definition.at).iter().take(MAX_LINES as usize);
     let mut distances = later.map(|next| (source.line_of(next.at).saturating_sub(start), next.kind));
     let next = distances.find(|&(distance, kind)| distance > SAME_PLACE || distance > 0 && kind == old.kind);
-    let end = start.saturating_add(next.map_or(MOST_LINES, |(distance, _)| distance.min(MOST_LINES)));
+    let end = start.saturating_add(next.map_or(MAX_LINES, |(distance, _)| distance.min(MAX_LINES)));
     let has_words =
         |line: &u32| source.line(*line).is_some_and(|line| source.slice(line).contains(char::is_alphabetic));
     let mut text = (start.saturating_add(1)..end).filter(has_words).peekable();
@@ -159,15 +169,15 @@ fn most_alike<'t, 'a>(gone: &Target<'_>, candidates: impl Iterator<Item = &'t Ta
     /// From this length on, a name that is part of another is no accident: `melt` and `melting_point`.
     const SHORTEST_PART: usize = 4;
     /// This and the next limit bound the work.
-    const MOST_CANDIDATES: usize = 50;
-    const LONGEST_NAME: usize = 200;
+    const MAX_CANDIDATES: usize = 50;
+    const MAX_NAME_LENGTH: usize = 200;
     let old = gone.name.key();
     let similarity = |new: &str| {
         let is_part = old.len().min(new.len()) >= SHORTEST_PART && (old.contains(new) || new.contains(&old));
-        let share = (old.len().max(new.len()) <= LONGEST_NAME).then(|| strsim::normalized_levenshtein(&old, new))?;
+        let share = (old.len().max(new.len()) <= MAX_NAME_LENGTH).then(|| strsim::normalized_levenshtein(&old, new))?;
         (share >= ALIKE || is_part).then_some(share.max(ALIKE))
     };
-    let rated = candidates.take(MOST_CANDIDATES).filter_map(|new| Some((similarity(&new.name.key())?, new)));
+    let rated = candidates.take(MAX_CANDIDATES).filter_map(|new| Some((similarity(&new.name.key())?, new)));
     let mut alike: Vec<_> = rated.collect();
     alike.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     match alike.as_slice() {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use super::catalogue::{Catalogue, MOST_NAMESAKES, by_key};
+use super::catalogue::{Catalogue, MAX_NAMESAKES, by_key};
 use super::target::Target;
 use super::{Trees, in_place};
 use crate::analysis::language::{Definition, Noun};
@@ -46,7 +46,10 @@ impl<'a> Removals<'a> {
         let with_opening = || opening.into_iter().flatten();
         // A class may stand where a function stood, which lives on as one of its methods.
         if let Some(in_place) = in_place {
-            return sole(with_opening().filter(|_| gone.kind == Kind::Object)).or(Some(in_place));
+            if gone.kind != Kind::Object {
+                return Some(in_place);
+            }
+            return sole(with_opening()).or(Some(in_place));
         }
         // Any page may get a heading called "Usage". It is the old one only if its page is gone or split.
         let is_other_file = |path| self.trees.head.change(path).is_some_and(FileChange::is_whole_file);
@@ -71,7 +74,7 @@ impl<'a> Removals<'a> {
             .get(&gone.name.key())
             .into_iter()
             .flatten()
-            .take(MOST_NAMESAKES)
+            .take(MAX_NAMESAKES)
             .filter(move |new| new.kind == kind)
     }
 
@@ -139,7 +142,10 @@ fn before_and_after<'a>(
 
 /// A file that is renamed or deleted takes its path, its route and its module's name with it.
 fn of_whole_file<'a>(patch: &'a Patch, change: &'a FileChange) -> Vec<Removal<'a>> {
-    let Some(old) = change.old_path.as_deref().filter(|_| change.old_path != change.new_path) else {
+    if change.old_path == change.new_path {
+        return Vec::new();
+    }
+    let Some(old) = change.old_path.as_deref() else {
         return Vec::new();
     };
     let new = patch.successor(old);
@@ -156,8 +162,9 @@ fn of_definitions<'a>(trees: Trees<'a>, old: &'a SourceFile<'a>) -> Vec<Removal<
     let (gone, added) = (only_in(Some(old), new), only_in(new, Some(old)));
     // A page that chooses its first slug gives up the route that its path gave it.
     let is_slug = |target: &&Target<'_>| target.noun == Noun::Slug;
-    let first_slug = added.iter().find(is_slug).filter(|_| !gone.iter().any(|target| is_slug(&target)));
-    let route = first_slug.zip(Target::routed(old.path).filter(|_| change.old_path == change.new_path));
+    let had_slug = gone.iter().any(|target| is_slug(&target));
+    let first_slug = if had_slug { None } else { added.iter().find(is_slug) };
+    let route = if change.old_path == change.new_path { first_slug.zip(Target::routed(old.path)) } else { None };
     let route =
         route.map(|(slug, page)| Removal { gone: Target { noun: Noun::Route, ..page }, in_place: Some(slug.clone()) });
     let successors = in_place::successors(change, &gone, &added);

@@ -10,7 +10,10 @@ pub(super) fn label(text: &str, old: &str, new: &str) -> Option<String> {
 /// Replaces one part of a name. The `later` parts may be the same word, as in `kiln.Kiln`, and must stay.
 pub(super) fn part(text: &str, old: &str, new: &str, later: &[String]) -> Option<String> {
     let decoded = percent_decoded(text);
-    let name = decoded.split_once('(').filter(|_| !old.contains('(')).map_or(&*decoded, |(name, _)| name);
+    let name = match decoded.split_once('(') {
+        Some((name, _)) if !old.contains('(') => name,
+        _ => &*decoded,
+    };
     let repeats = later.iter().filter(|part| part.to_lowercase() == old.to_lowercase()).count();
     let start = uses(name, old, false).nth(repeats).or_else(|| uses(&decoded, old, false).next())?;
     Some(replaced(&decoded, start, old, new))

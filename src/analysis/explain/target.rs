@@ -58,7 +58,8 @@ impl<'a> Query<'a> {
             return None;
         }
         let written = placed.spot.as_ref().map(|spot| spot.written());
-        let link = written.filter(|_| placed.path.and_then(Language::of).is_some_and(|language| language.is_page));
+        let is_in_page = placed.path.and_then(Language::of).is_some_and(|language| language.is_page);
+        let link = if is_in_page { written } else { None };
         let from = |page: Option<&str>| paths::destination(page?, link?);
         // Outside a page, as in `mkdocs.yml`, only the tool knows where a path starts.
         let is_whole_path = matches!(kind, Kind::File | Kind::Page) && identity.contains('/') && identity.contains('.');
@@ -145,7 +146,10 @@ impl<'a> Target<'a> {
 
     /// The module that qualifies an object's name outside its file.
     pub(super) fn outer_module(&self) -> Option<String> {
-        self.definition.filter(|_| self.kind == Kind::Object)?.0.module().filter(|module| !module.is_empty())
+        if self.kind != Kind::Object {
+            return None;
+        }
+        self.definition?.0.module().filter(|module| !module.is_empty())
     }
 
     pub(super) fn qualified(&self) -> String {
@@ -174,7 +178,10 @@ impl<'a> Target<'a> {
     /// A reference may leave out the front of the name, or the modules that a package re-exports from.
     fn object_likeness(&self, query: &Query<'_>, name: &Name) -> Option<Likeness> {
         let (shared, own) = (name.shared_tail(&self.name), self.name.parts());
-        let front = name.parts().get(..name.parts().len() - shared).filter(|_| shared > 0)?;
+        if shared == 0 {
+            return None;
+        }
+        let front = name.parts().get(..name.parts().len() - shared)?;
         if front.is_empty() {
             return Some(if query.path == Some(self.path) || shared > 1 { Likeness::Sure } else { Likeness::Likely });
         }
@@ -219,7 +226,7 @@ impl<'a> Target<'a> {
             return Some(Likeness::Sure);
         }
         let file = Name::path(self.path);
-        let folder = file.parents().next().filter(|_| file.is_index());
+        let folder = if file.is_index() { file.parents().next() } else { None };
         Some(match folder.iter().chain([&file]).map(|own| page.shared_tail(own)).max().unwrap_or(0) {
             shared if shared >= page.parts().len().min(2) => Likeness::Sure,
             // What stands before an option is its program.

@@ -16,9 +16,9 @@ use crate::analysis::text::name::Name;
 use crate::analysis::text::paths;
 
 /// A typo is looked for in so many parts at the end of a name.
-const MOST_PARTS: usize = 3;
+const MAX_PARTS: usize = 3;
 /// Each search looks at many words, so their number is bounded to keep the work linear.
-const MOST_SEARCHES: usize = 10_000;
+const MAX_SEARCHES: usize = 10_000;
 
 pub(super) struct Correction<'t, 'a> {
     pub(super) meant: &'t Target<'a>,
@@ -42,7 +42,7 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn correction(&self, placed: &Placed<'_, Head>, query: &Query<'_>) -> Option<Correction<'_, 'a>> {
         let parts = || {
-            let written = query.names.iter().map(|name| (name, MOST_PARTS));
+            let written = query.names.iter().map(|name| (name, MAX_PARTS));
             let names = written.chain(query.inherited.iter().map(|name| (name, 1)));
             names.flat_map(|(name, most)| (0..name.parts().len()).rev().take(most).map(move |it| (name, it)))
         };
@@ -129,17 +129,18 @@ fn is_in_other_format(placed: &Placed<'_, Head>, linked: &str, meant: &str) -> b
 fn rating_of_file(query: &Query<'_>, linked: &str, meant: &str, name: &Name) -> Option<Likeness> {
     let is_page = Language::of(meant).is_some_and(|language| language.is_page);
     let is_same_type = paths::extension(linked).map_or(is_page, |extension| paths::extension(meant) == Some(extension));
+    if !is_same_type {
+        return None;
+    }
     let top = |path: &'_ str| path.split_once('/').map(|(top, _)| top.to_owned());
     // An index is known by its folder's name.
     let is_named = !name.is_index() || name.shared_tail(&Name::path(meant)) > 1;
     let is_nearby = [linked].into_iter().chain(query.path).any(|own| top(own) == top(meant));
     let is_in_misspelt_folder = name.parts().len() > 1 && Name::path(meant).ends_with(name);
-    let likeness =
-        match paths::folder(linked) == paths::folder(meant) || is_in_misspelt_folder && !query.names.contains(name) {
-            true => Some(Likeness::Sure),
-            false => (query.names.contains(name) && is_named && is_nearby).then_some(Likeness::Likely),
-        };
-    likeness.filter(|_| is_same_type)
+    if paths::folder(linked) == paths::folder(meant) || is_in_misspelt_folder && !query.names.contains(name) {
+        return Some(Likeness::Sure);
+    }
+    (query.names.contains(name) && is_named && is_nearby).then_some(Likeness::Likely)
 }
 
 /// Whether a comment in the reference's file can use this name for an object of the code.
@@ -180,7 +181,7 @@ impl Speller {
         targets: &Catalogue<'a, Target<'a>>,
         written: impl Iterator<Item = &'w str>,
     ) -> Option<()> {
-        (self.searches.replace(self.searches.get() + 1) < MOST_SEARCHES).then_some(())?;
+        (self.searches.replace(self.searches.get() + 1) < MAX_SEARCHES).then_some(())?;
         let listed = self.listed.get_or_init(|| {
             let mut listed: HashMap<_, HashSet<_>> = HashMap::new();
             for part in targets.listed().flat_map(|target| target.name.parts()) {

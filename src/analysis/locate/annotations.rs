@@ -13,7 +13,7 @@ use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::name::Name;
 
 /// Only so many uses of a type in one file are looked at, which keeps the work linear.
-const MOST_USES: usize = 1000;
+const MAX_USES: usize = 1000;
 
 /// A use of a type in the signature of a public object.
 struct Use<'a> {
@@ -92,10 +92,10 @@ fn uses_in<'a, V: Revision>(
         let uses = source.occurrences(&source.alias_around(offset)?.name, true);
         uses.into_iter().filter_map(|span| shown_at(span.start)).min_by_key(|object| object.docs.is_empty())
     };
-    let uses = source.occurrences(name.last(), true).into_iter().take(MOST_USES).filter_map(|span| {
+    let uses = source.occurrences(name.last(), true).into_iter().take(MAX_USES).filter_map(|span| {
         // `T = TypeVar("T")` is no alias of `T`.
         let is_own_value = source.alias_around(span.start).is_some_and(|alias| alias.name == name.last());
-        let object = shown_at(span.start).or_else(|| shown_by_alias(span.start).filter(|_| !is_own_value))?;
+        let object = shown_at(span.start).or_else(|| if is_own_value { None } else { shown_by_alias(span.start) })?;
         let own = Name::object(&object.name);
         let has_entry = own.parts().iter().take(1).chain(module.parts()).any(|part| in_docs.contains(part));
         let spot = Spot { source, span, is_markup: false };

@@ -158,11 +158,14 @@ pub(super) fn names(entry: &Entry<'_>) -> Vec<Name> {
 
 fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'_, V>) -> Vec<(NameFit, Range<usize>)> {
     /// Beyond so many other names with the same last part, looking at each for every target would be quadratic.
-    const MOST_NAMESAKES: usize = 2000;
+    const MAX_NAMESAKES: usize = 2000;
     let kind = entry.key.kind.unwrap_or(Kind::Any);
     // In `docs/index.md`, the link `brakes.md` looks like the broken `weekly/brakes`, and may lead to another file.
     let leads_elsewhere = |link: &str, name: &Name| {
-        let file = paths::destination(source.path, link).filter(|_| matches!(kind, Kind::File | Kind::Page));
+        if !matches!(kind, Kind::File | Kind::Page) {
+            return false;
+        }
+        let file = paths::destination(source.path, link);
         file.is_some_and(|file| tree.has(&file) && (entry.key.text != file && !Name::path(&file).ends_with(name)))
     };
     let mut found = Vec::new();
@@ -179,7 +182,7 @@ fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'
             };
             found.extend(fit.map(|fit| (fit, mention.span.clone())));
             namesakes += usize::from(fit.is_none_or(|fit| fit == NameFit::LastPart));
-            if namesakes > MOST_NAMESAKES {
+            if namesakes > MAX_NAMESAKES {
                 break;
             }
         }
@@ -190,8 +193,12 @@ fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'
 fn plain(entry: &Entry<'_>, source: &SourceFile<'_>) -> Vec<(NameFit, Range<usize>)> {
     let (target, names) = (entry.target().unwrap_or_default(), names(entry));
     // Code names a type by whatever it was imported as, so only an object's last part is looked for.
-    let whole = [target, paths::file_name(target)].into_iter().filter(|_| !is_object(entry));
-    let mut found = whole.chain(names.iter().map(Name::last)).map(|text| source.occurrences(text, is_object(entry)));
+    let whole: &[&str] = if is_object(entry) { &[] } else { &[target, paths::file_name(target)] };
+    let mut found = whole
+        .iter()
+        .copied()
+        .chain(names.iter().map(Name::last))
+        .map(|text| source.occurrences(text, is_object(entry)));
     let spans = found.find(|spans| !spans.is_empty()).unwrap_or_default().into_iter();
     let fit = |span: &Range<usize>| match source.mention_around(span.start) {
         Some(mention) if !is_reference(entry, mention.kind) => Some(NameFit::Whole),

@@ -82,8 +82,9 @@ impl<'a, V: Revision> Placed<'a, V> {
     /// The place that the tool gives.
     pub(crate) fn as_printed(entry: &'a Entry<'a>, tree: &'a Tree<'a, V>, to_test_merge: Option<&Patch>) -> Self {
         let (path, origin) = (entry.file.as_deref(), &entry.warning.origin);
-        let in_owner = origin.line.filter(|_| origin.line_in_owner).map(|line| Line::new(line.get()));
-        let in_file = origin.line.zip(path).filter(|_| !origin.line_in_owner).map(|(line, path)| {
+        let (owner_line, file_line) = if origin.line_in_owner { (origin.line, None) } else { (None, origin.line) };
+        let in_owner = owner_line.map(|line| Line::new(line.get()));
+        let in_file = file_line.zip(path).map(|(line, path)| {
             if origin.is_from_sources {
                 return Some(Line::new(line.get()));
             }
@@ -109,9 +110,9 @@ impl<'a, V: Revision> Placed<'a, V> {
         let Some(path) = self.path else { return false };
         // Without the sources, a line that counts from the start of a docstring says nothing about the file.
         let is_line_of_docstring = self.spot.is_none() && self.entry.warning.origin.line_in_owner && !tree.is_whole();
-        match self.line.filter(|_| !is_line_of_docstring) {
-            Some(line) => tree.is_touched(path, line),
-            None => tree.change(path).is_some_and(|change| change.is_whole_file()),
+        match self.line {
+            Some(line) if !is_line_of_docstring => tree.is_touched(path, line),
+            _ => tree.change(path).is_some_and(|change| change.is_whole_file()),
         }
     }
 

@@ -12,9 +12,9 @@ use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::name::{Name, NameFit};
 
 /// Overloads, and a property's getter and setter, share a name.
-const MOST_NAMESAKES: usize = 16;
+const MAX_NAMESAKES: usize = 16;
 /// More members than this are not searched for each of a class's warnings.
-const MOST_MEMBERS: usize = 200;
+const MAX_MEMBERS: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) struct Owner<'a> {
@@ -71,10 +71,10 @@ impl<'a> Owners<'a> {
         } else if let Some(name) = &origin.owner {
             placed.lacks_owner = tree.is_whole();
             // A line of an inherited member's documentation means nothing in the subclass's file.
-            let class = Name::object(name).parents().next().filter(|_| origin.line_in_owner);
+            let class = if origin.line_in_owner { Name::object(name).parents().next() } else { None };
             let source = placed.path.and_then(|path| tree.source(path));
             let class = class.and_then(|class| likeliest(&class, source, false).first().copied());
-            let printed = placed.line.filter(|_| placed.path.is_some() || !placed.lacks_owner);
+            let printed = if placed.path.is_none() && placed.lacks_owner { None } else { placed.line };
             placed.line = class.map(|class| Line::new(class.source.line_of(class.signature().start))).or(printed);
         }
     }
@@ -96,14 +96,14 @@ impl<'a> Owner<'a> {
         let prefix = self.definition().map(|class| format!("{}.", class.name));
         let later =
             self.position.and_then(|position| self.source.definitions().get(position + 1..)).unwrap_or_default();
-        let objects = later.iter().take(MOST_MEMBERS).filter(|later| !later.signature.is_empty());
+        let objects = later.iter().take(MAX_MEMBERS).filter(|later| !later.signature.is_empty());
         objects.take_while(move |later| prefix.as_ref().is_some_and(|prefix| later.name.starts_with(prefix)))
     }
 
     /// The documentation of the other names that the owner's file gives it, which a tool reports as the owner's own.
     pub(super) fn docs_of_aliases(&self) -> Vec<Range<usize>> {
         let uses = self.definition().map(|own| self.source.occurrences(&own.name, true)).unwrap_or_default();
-        let aliases = uses.into_iter().take(MOST_MEMBERS).filter_map(|span| self.source.alias_around(span.start));
+        let aliases = uses.into_iter().take(MAX_MEMBERS).filter_map(|span| self.source.alias_around(span.start));
         aliases.map(|alias| alias.docs.clone()).collect()
     }
 
@@ -154,5 +154,5 @@ fn likeliest<'a>(
         }
     }
     found.sort_by_key(|(agreement, _)| Reverse(*agreement));
-    found.into_iter().take(MOST_NAMESAKES).map(|(_, owner)| owner).collect()
+    found.into_iter().take(MAX_NAMESAKES).map(|(_, owner)| owner).collect()
 }

@@ -67,8 +67,10 @@ impl<'a, V: Revision> Search<'a, V> {
         let sought = || all.iter().filter(|placed| placed.is_sought() && search.owners.of(placed.entry).is_empty());
         let tools: HashSet<_> = sought().map(|placed| placed.entry.tool().sources).collect();
         let is_source = |path: &&str| tools.iter().any(|extensions| Language::is_read_with(extensions, path));
-        let names = sought().filter(|_| tree.is_whole()).flat_map(|placed| claims::names(placed.entry));
-        search.holders = tree.holders(tree.all_paths().filter(is_source), names);
+        if tree.is_whole() {
+            let names = sought().flat_map(|placed| claims::names(placed.entry));
+            search.holders = tree.holders(tree.all_paths().filter(is_source), names);
+        }
         search.run(all, &[Self::in_any_file, Self::reported_twice, Self::as_plain_text, Self::in_template]);
     }
 
@@ -137,7 +139,9 @@ impl<'a, V: Revision> Search<'a, V> {
         // Two pages that show one object report its documentation twice.
         let claimed =
             self.claims.peek(entry, owner.source, if may_be_in_signature { EXACT } else { SHORTENED }, owner.docs());
-        if let Some(spot) = claimed.filter(|_| !(may_be_in_signature && is_new_in_signature)) {
+        if let Some(spot) = claimed
+            && !(may_be_in_signature && is_new_in_signature)
+        {
             return Some(Found::Repeat(spot));
         }
         let own_text = |owner: &Owner<'a>| vec![if may_be_in_signature { owner.signature() } else { owner.docs() }];
@@ -267,7 +271,10 @@ impl<'a, V: Revision> Search<'a, V> {
 
     /// The file that the tool names. It does not count once the owner is found, since the reference is nowhere else.
     fn named_file(&self, placed: &Placed<'a, V>) -> Option<&'a SourceFile<'a>> {
-        self.tree.source(placed.path?).filter(|_| self.owners.of(placed.entry).is_empty())
+        if !self.owners.of(placed.entry).is_empty() {
+            return None;
+        }
+        self.tree.source(placed.path?)
     }
 
     fn paragraph(&self, placed: &Placed<'a, V>) -> Option<(&'a SourceFile<'a>, Range<usize>)> {

@@ -132,9 +132,9 @@ impl Config {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let config: Option<Self> = serde_yaml::from_str(&text).map_err(|error| {
             // The library leaves the place out of its message when that is the very start.
-            match error.location().filter(|_| !error.to_string().contains(" at line ")) {
-                Some(place) => anyhow!("{error} at line {}", place.line()),
-                None => anyhow!(error),
+            match error.location() {
+                Some(place) if !error.to_string().contains(" at line ") => anyhow!("{error} at line {}", place.line()),
+                _ => anyhow!(error),
             }
         })?;
         Ok(config.unwrap_or_default())
@@ -198,7 +198,7 @@ impl<'de> Deserialize<'de> for Ignore {
 }
 
 /// YAML's aliases can repeat a costly entry at no cost in size, so the limit on the file is not enough.
-fn list<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>>(
+fn list<'de, const MAX_ENTRIES: usize, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
     struct Bounded<T>(usize, Vec<T>);
@@ -219,7 +219,7 @@ fn list<'de, const MOST: usize, D: Deserializer<'de>, T: Deserialize<'de>>(
             Ok(self.1)
         }
     }
-    deserializer.deserialize_seq(Bounded(MOST, Vec::new()))
+    deserializer.deserialize_seq(Bounded(MAX_ENTRIES, Vec::new()))
 }
 
 struct Parsed<T>(fn(&str) -> Result<T>);
@@ -232,9 +232,9 @@ impl<T> de::Visitor<'_> for Parsed<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-        const LONGEST: usize = 1000;
-        if text.len() > LONGEST {
-            return Err(E::custom(format!("the value is longer than the limit of {LONGEST} bytes")));
+        const MAX_LENGTH: usize = 1000;
+        if text.len() > MAX_LENGTH {
+            return Err(E::custom(format!("the value is longer than the limit of {MAX_LENGTH} bytes")));
         }
         self.0(text).map_err(E::custom)
     }

@@ -55,12 +55,14 @@ fn root<V: Revision>(build: &Build, tree: &Tree<'_, V>) -> Option<String> {
 
 /// A tool may print its places relative, and only the files that it misses in full. Their folders mostly exist.
 fn root_of_missing_files<V: Revision>(build: &Build, tree: &Tree<'_, V>) -> Option<String> {
+    if !tree.is_whole() || absolute_files(build).next().is_some() {
+        return None;
+    }
     let references = build.runs.iter().flat_map(|run| &run.warnings).flat_map(|warning| &warning.reference);
     let missing = references.filter(|it| it.kind == Kind::File && paths::is_absolute(&it.target));
     let folders = LazyCell::new(|| tree.all_paths().map(paths::folder).collect::<HashSet<_>>());
     let is_in_known_folder = |tail: &str| tail.contains('/') && folders.contains(paths::folder(tail));
-    let is_usable = tree.is_whole() && absolute_files(build).next().is_none();
-    likeliest_root(missing.filter(|_| is_usable).map(|it| paths::normalise(&it.target)), is_in_known_folder)
+    likeliest_root(missing.map(|it| paths::normalise(&it.target)), is_in_known_folder)
 }
 
 fn stated_roots(build: &Build) -> impl Iterator<Item = String> {
@@ -199,8 +201,10 @@ fn without_climb(file: &str) -> String {
 
 fn from_absolute<V: Revision>(path: String, root: Option<&str>, tree: &Tree<'_, V>) -> String {
     if let Some(module) = installed(&path) {
-        let own = tree.paths_ending_with(module).first().filter(|_| module.contains('/'));
-        return own.map_or_else(|| format!("site-packages/{module}"), |&own| own.to_owned());
+        return match tree.paths_ending_with(module).first() {
+            Some(&own) if module.contains('/') => own.to_owned(),
+            _ => format!("site-packages/{module}"),
+        };
     }
     let below_root = below(&path, root);
     let known_tail = || paths::tails(&path).find(|tail| tail.contains('/') && tree.has(tail));

@@ -53,11 +53,15 @@ impl<'a, V: Revision> Side<'a, V> {
             builds.iter().zip(roots).flat_map(|(build, root)| build.runs.iter().map(move |run| (build, root, run)));
         let reporters = all.enumerate().map(|(id, (build, root, run))| {
             let (tool, mut warnings) = (Tool::of(run), Cow::Borrowed(run.warnings.as_slice()));
-            if let Some(drop_echoes) = tool.drop_echoes.filter(|_| !warnings.is_empty()) {
+            if let Some(drop_echoes) = tool.drop_echoes
+                && !warnings.is_empty()
+            {
                 let others = runs(builds).filter(|other| other.tool != run.tool).flat_map(|other| &other.warnings);
                 drop_echoes(warnings.to_mut(), by_other_tools.entry(&run.tool).or_insert_with(|| others.collect()));
             }
-            if let Some(resolve) = tool.resolve.filter(|_| !warnings.is_empty()) {
+            if let Some(resolve) = tool.resolve
+                && !warnings.is_empty()
+            {
                 resolve(run, warnings.to_mut(), tree);
             }
             Reporter { id, build, run, root: root.clone(), warnings }

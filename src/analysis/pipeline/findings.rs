@@ -34,7 +34,7 @@ pub(super) fn finish<V: Revision>(mut drafts: Vec<Draft<'_, V>>) -> Vec<Finding<
         let ordinal = uses.entry((key.tool, noun, &key.text, placed.path)).and_modify(|uses| *uses += 1).or_default();
         let excerpt = placed.spot.as_ref().and_then(|spot| spot.source.excerpt(&spot.span));
         let replacement = |suggestion: Suggestion| Suggestion {
-            replacement: suggestion.replacement.filter(|_| excerpt.is_some()),
+            replacement: if excerpt.is_some() { suggestion.replacement } else { None },
             ..suggestion
         };
         Finding {

@@ -97,8 +97,10 @@ fn build(pages: &[Page], checkout: &str, swaps: &[(Index, Index)]) -> Build {
         }
     }
     let length = warnings.len();
-    for (one, other) in swaps.iter().filter(|_| length > 0) {
-        warnings.swap(one.index(length), other.index(length));
+    if length > 0 {
+        for (one, other) in swaps.iter() {
+            warnings.swap(one.index(length), other.index(length));
+        }
     }
     Build::read(format!("Running Sphinx v8.2.3\n{}build succeeded.\n", warnings.concat()).as_bytes(), &[]).unwrap()
 }

@@ -8,14 +8,14 @@ use crate::analysis::model::finding::{Excerpt, Layout};
 use crate::analysis::text::paths;
 
 /// A longer line is generated text, which nobody reads or mends by hand.
-const LONGEST_LINE: usize = 4000;
+const MAX_LINE_LENGTH: usize = 4000;
 const CONTEXT_LINES: u32 = 3;
 
 impl SourceFile<'_> {
     /// The line on which `span` starts, and those around it.
     pub(crate) fn excerpt(&self, span: &Range<usize>) -> Option<Excerpt> {
         let number = self.line_of(span.start);
-        let line = Some(self.line_around(span.start)).filter(|line| line.len() <= LONGEST_LINE)?;
+        let line = Some(self.line_around(span.start)).filter(|line| line.len() <= MAX_LINE_LENGTH)?;
         let whole = self.slice(line.clone());
         let ending = ["\r\n", "\n"].into_iter().find(|ending| whole.ends_with(ending)).unwrap_or_default();
         let text = whole.strip_suffix(ending)?;
@@ -23,7 +23,7 @@ impl SourceFile<'_> {
         let neighbour = |number: u32| {
             let is_shown = !self.is_fragment()
                 || self.line(number.checked_add(1)?).is_some() && self.line(number.checked_sub(1)?).is_some();
-            let line = self.line(number).filter(|line| is_shown && line.len() <= LONGEST_LINE)?;
+            let line = self.line(number).filter(|line| is_shown && line.len() <= MAX_LINE_LENGTH)?;
             Some(self.slice(line).to_owned())
         };
         let mut before: Vec<_> = (1..=CONTEXT_LINES).map_while(|step| neighbour(number.checked_sub(step)?)).collect();

@@ -187,8 +187,10 @@ impl<'a> SourceFile<'a> {
     /// The directive that says which module the short names at an offset start from.
     pub(crate) fn current_module(&self, offset: usize) -> Option<&Definition> {
         /// More definitions than a real page has.
-        const MOST: usize = 5000;
-        self.definitions_before(offset).take(MOST).find(|it| matches!(it.noun, Noun::CurrentModule | Noun::ModuleEntry))
+        const MAX_DEFINITIONS: usize = 5000;
+        self.definitions_before(offset)
+            .take(MAX_DEFINITIONS)
+            .find(|it| matches!(it.noun, Noun::CurrentModule | Noun::ModuleEntry))
     }
 
     /// The API entry in whose indented text an offset lies.

@@ -12,7 +12,7 @@ use crate::analysis::text::name::Name;
 use crate::analysis::text::{paths, words};
 
 /// How many files are tried for one word, which keeps the work linear where a name is everywhere.
-const MOST_FILES: usize = 200;
+const MAX_FILES: usize = 200;
 
 /// The files that may hold each of some names, whatever their case.
 #[derive(Default)]
@@ -27,7 +27,10 @@ impl<'a, V: Revision> Tree<'a, V> {
     ) -> Holders<'a> {
         let mut found: HashMap<_, _> = names.filter_map(|name| Some((longest_word(&name)?, Vec::new()))).collect();
         let lengths: HashSet<_> = found.keys().map(String::len).collect();
-        for source in among.filter(|_| !lengths.is_empty()).filter_map(|path| self.source(path)) {
+        if lengths.is_empty() {
+            return Holders(found);
+        }
+        for source in among.filter_map(|path| self.source(path)) {
             let mut see = |word: &str| found.get_mut(&word.to_lowercase()).into_iter().for_each(|it| add(it, source));
             for_each_identifier(source.text(), |word| match word.is_ascii() {
                 true if lengths.contains(&word.len()) => see(word),
@@ -49,7 +52,7 @@ impl<'a, V: Revision> Tree<'a, V> {
                 let by_tail = || self.source(self.paths_ending_with(&paths::join("", written)).first()?);
                 let included = self.source(&paths::join(paths::folder(source.path), written)).or_else(by_tail);
                 found.extend(
-                    included.filter(|new| found.len() < MOST_FILES && found.iter().all(|old| old.path != new.path)),
+                    included.filter(|new| found.len() < MAX_FILES && found.iter().all(|old| old.path != new.path)),
                 );
             }
             read += 1;
@@ -98,14 +101,15 @@ impl<'a> Vocabulary<'a> {
     /// Collects several lengths in one pass.
     pub(crate) fn collect(&self, lengths: impl IntoIterator<Item = usize>) {
         /// No name that anyone types is longer.
-        const LONGEST: usize = 120;
+        const MAX_WORD_LENGTH: usize = 120;
         let mut by_length = self.by_length.borrow_mut();
         let missing: HashSet<_> =
-            lengths.into_iter().filter(|it| *it <= LONGEST && !by_length.contains_key(it)).collect();
+            lengths.into_iter().filter(|it| *it <= MAX_WORD_LENGTH && !by_length.contains_key(it)).collect();
         if missing.is_empty() {
             return;
         }
-        let mut new: Vec<_> = (0..=LONGEST).map(|length| missing.contains(&length).then(HashMap::default)).collect();
+        let mut new: Vec<_> =
+            (0..=MAX_WORD_LENGTH).map(|length| missing.contains(&length).then(HashMap::default)).collect();
         for &source in &self.sources {
             for_each_identifier(source.text(), |word| {
                 if let Some(Some(words)) = new.get_mut(word.len()) {
@@ -142,7 +146,7 @@ fn for_each_identifier<'t>(text: &'t str, mut see: impl FnMut(&'t str)) {
 }
 
 fn add<'a>(holders: &mut Vec<&'a SourceFile<'a>>, source: &'a SourceFile<'a>) {
-    if holders.len() < MOST_FILES && holders.last().is_none_or(|last| !std::ptr::eq(*last, source)) {
+    if holders.len() < MAX_FILES && holders.last().is_none_or(|last| !std::ptr::eq(*last, source)) {
         holders.push(source);
     }
 }

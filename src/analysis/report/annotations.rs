@@ -8,7 +8,7 @@ use crate::analysis::model::finding::Report;
 use crate::analysis::text::quote;
 
 /// The runner turns no more commands of one level into annotations.
-const MOST_PER_LEVEL: usize = 10;
+const MAX_PER_LEVEL: usize = 10;
 
 /// A mark that a check run puts on a line.
 pub(crate) struct Annotation<'a> {
@@ -25,7 +25,7 @@ pub(crate) fn workflow_commands(report: &Report, passes: bool) -> String {
     let mut commands = String::new();
     for (level, name) in [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Notice, "notice")] {
         let all: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.level == level).collect();
-        let shown = if all.len() > MOST_PER_LEVEL { MOST_PER_LEVEL - 1 } else { all.len() };
+        let shown = if all.len() > MAX_PER_LEVEL { MAX_PER_LEVEL - 1 } else { all.len() };
         for diagnostic in all.iter().take(shown) {
             let file = diagnostic.path.map(|path| format!("file={},", command_property(path))).unwrap_or_default();
             let line = diagnostic.line.map(|line| format!("line={line},")).unwrap_or_default();

@@ -7,8 +7,8 @@ use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode
 use crate::analysis::text::regex;
 
 /// In characters. GitHub's limits are kept by dropping whole items, so each item needs a bound.
-const LONGEST_CODE: usize = 300;
-const LONGEST_NOTE: usize = 1500;
+const MAX_CODE_LENGTH: usize = 300;
+const MAX_NOTE_LENGTH: usize = 1500;
 
 /// One line for a terminal, and so for a job's log, where the runner obeys `##[` anywhere and `::` at the start.
 pub(crate) fn terminal(text: &str) -> Cow<'_, str> {
@@ -34,7 +34,7 @@ pub(crate) fn command_property(text: &str) -> String {
 
 /// A Markdown code span: the only place where GitHub leaves mentions, issue numbers and addresses alone.
 pub(crate) fn code(text: &str) -> String {
-    let text = shortened(text, LONGEST_CODE);
+    let text = shortened(text, MAX_CODE_LENGTH);
     let text = visible(&text);
     let text = if text.trim().is_empty() { "…" } else { text.trim() };
     let ticks = "`".repeat(longest_backtick_run(text) + 1);
@@ -44,7 +44,7 @@ pub(crate) fn code(text: &str) -> String {
 
 /// A note as Markdown. Its quotations become code, and so does any other word that GitHub might act on.
 pub(crate) fn note(text: &str) -> String {
-    let text = shortened(text, LONGEST_NOTE);
+    let text = shortened(text, MAX_NOTE_LENGTH);
     let mut markdown = String::new();
     for token in regex!(r"`[^`]+`|[^`\s]+|\s+|`").find_iter(&visible(&text)).map(|token| token.as_str()) {
         if token.trim().is_empty() {
@@ -73,10 +73,10 @@ pub(crate) fn fenced(language: &str, lines: &str) -> Option<String> {
 
 /// A Markdown link around text that is Markdown already. Anything but a web address gives the text alone.
 pub(crate) fn link(markdown: &str, address: Option<&str>) -> String {
-    const LONGEST: usize = 1000;
+    const MAX_URL_LENGTH: usize = 1000;
     const MARKUP: &AsciiSet =
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'`').add(b'\\').add(b'"');
-    match address.filter(|address| address.len() <= LONGEST && regex!("^https?://").is_match(address)) {
+    match address.filter(|address| address.len() <= MAX_URL_LENGTH && regex!("^https?://").is_match(address)) {
         Some(address) => format!("[{markdown}]({})", utf8_percent_encode(address, MARKUP)),
         None => markdown.to_owned(),
     }

@@ -138,7 +138,7 @@ fn from_near_target(Excerpt { text, span, .. }: &Excerpt) -> String {
 
 /// `git apply` skips the comment that says why the list is incomplete.
 fn patch(scan: &Scan) -> String {
-    let reason = scan.notes.first().filter(|_| !scan.is_conclusive);
+    let reason = if scan.is_conclusive { None } else { scan.notes.first() };
     lines(reason.iter().map(|reason| format!("# {reason}")))
         + &super::patch::render(&Edits::of_findings(&scan.findings))
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 /// Smaller than GitHub's, so that tests meet a second page.
 const PAGE: usize = 20;
-const LONGEST_BODY: usize = 65_535;
+const MAX_BODY_LENGTH: usize = 65_535;
 
 type Answer = (u16, Value);
 
@@ -73,7 +73,7 @@ impl Conversation {
         };
         Some(if self.denied.contains(&scope) {
             (403, json!({ "message": "Resource not accessible by integration" }))
-        } else if [&body["body"], &body["output"]["summary"]].iter().any(|body| text(body).len() > LONGEST_BODY) {
+        } else if [&body["body"], &body["output"]["summary"]].iter().any(|body| text(body).len() > MAX_BODY_LENGTH) {
             unprocessable("Body is too long")
         } else {
             write(self, parts.last()?.parse().unwrap_or_default(), body)
@@ -130,7 +130,7 @@ impl Conversation {
         let reviews = self.reviews.iter().enumerate().map(|(id, it)| post(id, &it.body, it.by_stranger, false));
         let threads = self.threads.iter().enumerate().map(|(id, it)| {
             json!({
-                "id": format!("thread-{id}"), "path": it.path, "line": it.line.filter(|_| !it.outdated),
+                "id": format!("thread-{id}"), "path": it.path, "line": if it.outdated { None } else { it.line },
                 "diffSide": if it.on_left { "LEFT" } else { "RIGHT" },
                 "subjectType": if it.line.is_some() { "LINE" } else { "FILE" },
                 "isOutdated": it.outdated, "isResolved": it.resolved,

@@ -37,7 +37,8 @@ impl State {
             ["pulls", _, "files"] => json!(
                 repository.changed_files(repository.merge_base(&repository.main, &repository.head), &repository.head)
             ),
-            ["commits", _, "pulls"] => self.pulls().filter(|_| !self.is_from_fork).collect(),
+            ["commits", _, "pulls"] if self.is_from_fork => json!([]),
+            ["commits", _, "pulls"] => self.pulls().collect(),
             ["git", "trees", sha] => {
                 let entry = |(path, text)| json!({ "path": path, "sha": text, "type": "blob" });
                 json!({ "tree": repository.find(sha)?.files.iter().map(entry).collect::<Value>() })

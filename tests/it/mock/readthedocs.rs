@@ -103,7 +103,7 @@ impl ReadTheDocs {
 
 impl Build {
     fn known_commit(&self) -> Option<&String> {
-        Some(&self.commit).filter(|_| self.state != "triggered" || self.version == PULL.to_string())
+        (self.state != "triggered" || self.version == PULL.to_string()).then_some(&self.commit)
     }
 
     fn in_v2(&self, id: usize) -> Value {

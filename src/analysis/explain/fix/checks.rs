@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Fixer;
-use crate::analysis::explain::catalogue::MOST_NAMESAKES;
+use crate::analysis::explain::catalogue::MAX_NAMESAKES;
 use crate::analysis::language::route_of;
 use crate::analysis::model::finding::Suggestion;
 use crate::analysis::model::warning::Kind;
@@ -37,7 +37,7 @@ impl Fixer<'_, '_, '_> {
             Kind::Object => Name::object(target).parts().len() > 1,
             _ => false,
         };
-        let namesakes = broken.get(&target.to_lowercase()).into_iter().flatten().take(MOST_NAMESAKES);
+        let namesakes = broken.get(&target.to_lowercase()).into_iter().flatten().take(MAX_NAMESAKES);
         namesakes.filter_map(|&position| warnings.get(position)).any(|warning| {
             let is_same = warning
                 .reference

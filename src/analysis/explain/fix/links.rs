@@ -44,9 +44,9 @@ impl Fixer<'_, '_, '_> {
     /// Whether the change takes a link to this fragment out of a page that had the heading for it.
     fn left_another_page(&self, fragment: &str) -> bool {
         /// This bounds the work for each link in a huge change.
-        const MOST_PAGES: usize = 200;
+        const MAX_PAGES: usize = 200;
         let (base, key) = (self.explainer.trees.base, Name::path(fragment).key());
-        let pages = base.changed_paths().filter(|path| route_of(path).is_some()).take(MOST_PAGES);
+        let pages = base.changed_paths().filter(|path| route_of(path).is_some()).take(MAX_PAGES);
         pages.filter_map(|path| base.source(path)).filter(|page| !page.definitions_under(&key).is_empty()).any(|page| {
             let mut lines = page.mentions_under(&key).iter().map(|(_, link)| page.line_of(link.span.start));
             lines.any(|line| base.is_touched(page.path, Line::new(line)))
@@ -61,7 +61,8 @@ impl Fixer<'_, '_, '_> {
             }
             Some((page, _)) => Some(format!("{}#{id}", self.relinked(page, old_page, anchor.path)?)),
             // The tool reports the page alone, and a fix replaces only what it reports.
-            None => self.relinked(text, old_page, anchor.path).filter(|_| self.fragment() == Some(&id)),
+            None if self.fragment() == Some(&id) => self.relinked(text, old_page, anchor.path),
+            None => None,
         })
     }
 
@@ -81,8 +82,10 @@ impl Fixer<'_, '_, '_> {
     pub(super) fn to_file_instead_of_route(&self, page: &str) -> Option<Suggestion> {
         // Each plugin finds only the files of its own folder.
         let is_in_reach = self.placed.path?.split('/').next() == page.split('/').next();
+        if !is_in_reach || !self.explainer.trees.head.has(page) {
+            return None;
+        }
         self.edit(|text| self.as_link_to_file(text, page, "./"))
-            .filter(|_| is_in_reach && self.explainer.trees.head.has(page))
     }
 
     /// Only a Markdown link can be rewritten so, since raw HTML and roles do not take a file's path.
@@ -101,10 +104,13 @@ impl Fixer<'_, '_, '_> {
     fn relinked(&self, link: &str, old: &str, new: &str) -> Option<String> {
         let (page, tool) = (self.placed.path, self.placed.entry.tool());
         // If the link's own page has moved too, the edit starts from where the link leads now.
-        let old = self.query.leads_to.as_deref().filter(|_| self.query.links_to(old)).unwrap_or(old);
-        let old = match paths::extension(new).filter(|_| paths::extension(old).is_none()) {
-            Some(extension) => &format!("{old}.{extension}"),
-            None => old,
+        let old = match self.query.leads_to.as_deref() {
+            Some(destination) if self.query.links_to(old) => destination,
+            _ => old,
+        };
+        let old = match (paths::extension(old), paths::extension(new)) {
+            (None, Some(extension)) => &format!("{old}.{extension}"),
+            _ => old,
         };
         if let Some(respelled) = tool.respell_link.and_then(|respell| respell(link, old, new)) {
             return Some(respelled);
@@ -112,7 +118,7 @@ impl Fixer<'_, '_, '_> {
         let is_address = paths::extension(paths::without_fragment(link)) != paths::extension(old);
         // An address such as `../cones/` starts from the built page, which a tool without routes does not check.
         let is_unchecked = is_address && tool.route.is_none() && self.query.kind == Kind::Page;
-        if let Some(link) = self.as_link_to_file(link, new, "").filter(|_| is_unchecked) {
+        if is_unchecked && let Some(link) = self.as_link_to_file(link, new, "") {
             return Some(link);
         }
         let routes = if is_address { tool.route.and_then(|route| route(old).zip(route(new))) } else { None };

@@ -15,7 +15,10 @@ impl<'a> Fixer<'_, 'a, '_> {
     /// Finds `loom.yarn.Bobbin` for a `Bobbin` that is out of reach from its place.
     pub(super) fn whole_name(&self) -> Option<Name> {
         let Self { explainer, placed, query } = self;
-        let name = query.as_object().filter(|_| query.kind == Kind::Object)?;
+        if query.kind != Kind::Object {
+            return None;
+        }
+        let name = query.as_object()?;
         if let Some(module) = explainer.lost_module(placed, query) {
             return Some(module.name.followed_by(name.parts()));
         }
@@ -28,7 +31,10 @@ impl<'a> Fixer<'_, 'a, '_> {
     /// Finds `loom.yarn.Bobbin` for `loom.Bobbin` or `loom._yarn.Bobbin`, if the project has no other `Bobbin`.
     pub(super) fn in_other_module(&self) -> Option<Name> {
         let Self { explainer, placed, query } = self;
-        let name = query.as_object().filter(|_| query.kind == Kind::Object)?;
+        if query.kind != Kind::Object {
+            return None;
+        }
+        let name = query.as_object()?;
         let module = name.parents().find(|parent| explainer.module_named(parent).is_some())?;
         let local = Name::object(&name.parts().get(module.parts().len()..)?.join("."));
         let in_code = explainer.targets().named(&local).into_iter().filter(|it| it.kind == Kind::Object);
@@ -47,11 +53,17 @@ impl<'a> Fixer<'_, 'a, '_> {
         let (language, first) = (spot.source.language()?, name.parts().first()?);
         let is_global = language.is_global?;
         let meant = explainer.sole_type(&Name::object(first), spot.source.path)?;
-        let (source, definition) = meant.definition.filter(|_| !(language.sees)(spot.source.path, meant.path))?;
+        let (source, definition) = meant.definition?;
+        if (language.sees)(spot.source.path, meant.path) {
+            return None;
+        }
         let has_member = name.parts().len() == 1 || explainer.exists_as_written(query);
         let is_imported = !spot.source.occurrences(&format!(".{first};"), true).is_empty();
         let is_meant = is_global(source.slice(definition.signature.clone())) && has_member && !is_imported;
-        self.edit(|text| Some(format!("{}{}", meant.text, text.strip_prefix(first)?))).filter(|_| is_meant)
+        if !is_meant {
+            return None;
+        }
+        self.edit(|text| Some(format!("{}{}", meant.text, text.strip_prefix(first)?)))
     }
 
     pub(super) fn to_new_object(&self, cause: &Removal<'a>) -> Option<Suggestion> {
@@ -83,8 +95,11 @@ impl<'a> Fixer<'_, 'a, '_> {
         let is_documented = || self.explainer.documented_names(self.placed, &whole).contains(&whole);
         let is_sure =
             !self.explainer.needs_entry(self.placed) || self.explainer.inventory.is_empty() || is_documented();
+        if !is_sure {
+            return None;
+        }
         let short = self.renamed(gone, successor).filter(|fix| !self.is_out_of_reach(&fix.target));
-        short.or_else(|| self.to_object(&whole)).filter(|_| is_sure)
+        short.or_else(|| self.to_object(&whole))
     }
 
     fn to_renamed_code(&self, gone: &Target<'a>, successor: &Target<'a>, lost_its_entry: bool) -> Option<Suggestion> {
@@ -94,7 +109,7 @@ impl<'a> Fixer<'_, 'a, '_> {
             || successor.is_internal() && !gone.is_internal();
         let fix = self.renamed(gone, successor);
         if !explainer.needs_entry(placed) {
-            return fix.filter(|_| !is_hidden || query.kind == Kind::Documented);
+            return if is_hidden && query.kind != Kind::Documented { None } else { fix };
         }
         if fix.as_ref().is_some_and(|fix| explainer.resolves(placed, &Name::object(&fix.target))) {
             return fix;
@@ -108,13 +123,14 @@ impl<'a> Fixer<'_, 'a, '_> {
         // the new one, or will once an entry with the old name is mended too.
         let has_old_entry = explainer.targets().listed_as(&old).iter().any(|it| it.kind == Kind::Documented);
         let is_as_before = has_old_entry || gone.path == successor.path || gone.noun == Noun::Module;
-        fix.filter(|_| is_as_before && !is_hidden && !lost_its_entry && explainer.inventory.is_empty())
+        let will_resolve = is_as_before && !is_hidden && !lost_its_entry && explainer.inventory.is_empty();
+        if will_resolve { fix } else { None }
     }
 
     /// Makes the edit from one name to the other, and gives an overload its new parameters.
     fn renamed(&self, gone: &Target<'_>, successor: &Target<'_>) -> Option<Suggestion> {
         let members = self.members_after(gone).unwrap_or_default();
-        let parameters = successor.parameters().filter(|_| successor.parameters() != gone.parameters());
+        let parameters = if successor.parameters() == gone.parameters() { None } else { successor.parameters() };
         self.edit(|text| {
             let renamed = respell::object(text, &gone.qualified(), &successor.qualified(), members)?;
             Some(parameters.and_then(|parameters| respell::parameters(&renamed, parameters)).unwrap_or(renamed))

@@ -143,15 +143,15 @@ impl Lists<'_> {
             return self.items(findings.iter().map(|finding| self.finding(finding)));
         }
         self.list(findings, UNFOLDED_ROWS, |part| {
-            bullets(by_file(part).flat_map(|(path, in_file)| match path.filter(|_| in_file.len() > 1) {
-                Some(path) => {
+            bullets(by_file(part).flat_map(|(path, in_file)| match path {
+                Some(path) if in_file.len() > 1 => {
                     let rows = in_file.iter().map(|finding| {
                         let line = finding.line.map(|line| format!(" on {}", self.line(path, "line ", line)));
                         format!("\n  - {}", described(finding, &line.unwrap_or_default()))
                     });
                     vec![format!("in {}:{}", code(path), String::from_iter(rows))]
                 }
-                None => in_file.iter().map(|finding| self.finding(finding)).collect(),
+                _ => in_file.iter().map(|finding| self.finding(finding)).collect(),
             }))
         })
     }

@@ -22,7 +22,7 @@ const COMMENT_BYTES: usize = 65_000;
 /// The runner drops a summary of more than 1 MiB.
 const SUMMARY_BYTES: usize = 1_000_000;
 /// No list is longer, whatever room there is.
-const MOST_ITEMS: usize = 2000;
+const MAX_ITEMS: usize = 2000;
 
 /// Fits a comment or a check run.
 pub(crate) fn report(report: &Report, context: &RenderContext) -> String {
@@ -43,7 +43,7 @@ pub(crate) fn within(report: &Report, context: &RenderContext, bytes: usize) -> 
 
 /// Shortens every list alike until the whole fits, so that one long list cannot crowd out the others.
 fn fit(context: &RenderContext, bytes: usize, render: impl Fn(&Lists) -> String) -> String {
-    let mut most = MOST_ITEMS;
+    let mut most = MAX_ITEMS;
     loop {
         let markdown = render(&Lists { context, most });
         if markdown.len() <= bytes || most == 0 {

@@ -9,7 +9,7 @@ use crate::analysis::report::escape::{self, code};
 use crate::analysis::report::wording;
 
 /// Of one entry. GitHub's limits are kept by dropping whole items, so each needs a bound.
-const LONGEST_REDIRECT: usize = 500;
+const MAX_REDIRECT_LENGTH: usize = 500;
 
 pub(super) fn section(report: &Report, lists: &Lists<'_>) -> Option<String> {
     if report.removed.is_empty() {
@@ -24,7 +24,7 @@ pub(super) fn section(report: &Report, lists: &Lists<'_>) -> Option<String> {
 
     let mut by_place: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     let redirects = report.removed.iter().take(lists.most).filter_map(|removed| removed.redirect.as_ref());
-    for redirect in redirects.filter(|redirect| redirect.entry.len() <= LONGEST_REDIRECT) {
+    for redirect in redirects.filter(|redirect| redirect.entry.len() <= MAX_REDIRECT_LENGTH) {
         by_place.entry(&redirect.place).or_default().push(&redirect.entry);
     }
     blocks.extend(by_place.into_iter().filter_map(|(place, entries)| {

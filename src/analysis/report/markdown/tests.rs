@@ -14,7 +14,7 @@ fn saturated(text: &str, findings: u32) -> Report {
     let finding = |line| {
         let mut finding = misspelt(text, &format!("old{text}\n"), "old", &format!("{text}x")).remove(0);
         (finding.tool, finding.message, finding.target) = (text.into(), text.into(), Some(text.into()));
-        finding.cause = orphaned(&format!("{text}{line}"), text, line).cause.filter(|_| line % 2 == 0);
+        finding.cause = if line % 2 == 0 { orphaned(&format!("{text}{line}"), text, line).cause } else { None };
         finding.cause.iter_mut().for_each(|cause| (cause.path, cause.renamed_to) = (text.into(), Some(text.into())));
         finding
     };

@@ -42,8 +42,11 @@ impl<'a> Moves<'a> {
         for &(file, page) in base.pages.iter().filter(|(file, page)| page.refresh.is_none() && !has_content(head, file))
         {
             let by_title = || {
-                let namesake = new_titles.get(&*page.title).copied().flatten().filter(|new| !has_content(base, new));
-                namesake.filter(|_| old_titles.get(&*page.title).is_some_and(Option::is_some))
+                let was_unique = old_titles.get(&*page.title).is_some_and(Option::is_some);
+                if !was_unique {
+                    return None;
+                }
+                new_titles.get(&*page.title).copied().flatten().filter(|new| !has_content(base, new))
             };
             let by_redirect = head.follow(&Address::of_file(file)).file.filter(|new| has_content(head, new));
             let found =
@@ -65,7 +68,10 @@ impl<'a> Moves<'a> {
 
     /// The base's page with the content of a page of the head.
     pub(super) fn page_in_base(&self, file: &'a str) -> &'a str {
-        self.backward.get(file).copied().filter(|_| !has_content(self.sites.base.served, file)).unwrap_or(file)
+        match self.backward.get(file) {
+            Some(&old) if !has_content(self.sites.base.served, file) => old,
+            _ => file,
+        }
     }
 
     /// The head's address for what an address led to in the base.
@@ -142,7 +148,11 @@ impl<'a> Moves<'a> {
     /// Many pages have a section "Examples", so a common id must have brought its text along.
     fn on_other_page(&self, lost: Anchor<'_>) -> Option<Address> {
         let with_text = only(self.gained(lost.id).filter(|(_, anchor)| anchor.text == lost.text));
-        let (file, _) = with_text.or_else(|| only(self.gained(lost.id)).filter(|_| self.uses(lost.id) == 1))?;
+        let by_id_alone = || match only(self.gained(lost.id)) {
+            Some(found) if self.uses(lost.id) == 1 => Some(found),
+            _ => None,
+        };
+        let (file, _) = with_text.or_else(by_id_alone)?;
         Some(Address::new(file, Some(lost.id)))
     }
 

@@ -45,7 +45,11 @@ pub(super) fn missing_pages(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Option<
     let is_owed =
         |file: &&&str| sites.patch.is_some() && linked.contains(**file) && base.origins.source_of(file).is_some();
     let is_most = unexplained.len() * 2 > base.served.pages.len();
-    let example = unexplained.iter().find(is_owed).or(unexplained.first().filter(|_| is_most))?;
+    let example = match unexplained.iter().find(is_owed) {
+        Some(owed) => owed,
+        None if is_most => unexplained.first()?,
+        None => return None,
+    };
     Some(format!(
         "The head's site lacks {} that the change does not account for, such as {}, so its build may have died. \
          Fix the build, or give its log too.",

@@ -45,7 +45,7 @@ impl PageBuilder {
         if !tag.has_attributes() {
             return;
         }
-        let name = tag.get(Attribute::Name).filter(|_| tag.name == b"a");
+        let name = if tag.name == b"a" { tag.get(Attribute::Name) } else { None };
         for id in [tag.get(Attribute::Id), name].into_iter().flatten() {
             self.add_id(id, &tag.name);
         }

@@ -146,7 +146,10 @@ impl Emitter for &mut Reader {
         }
         self.page.start_tag(&self.tag);
         // A redirect may sit in `<noscript>`.
-        let state = html5gum::naive_next_state(&self.tag.name).filter(|_| self.tag.name != b"noscript")?;
+        if self.tag.name == b"noscript" {
+            return None;
+        }
+        let state = html5gum::naive_next_state(&self.tag.name)?;
         self.raw_element.clone_from(&self.tag.name);
         Some(state)
     }

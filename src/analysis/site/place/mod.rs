@@ -120,8 +120,11 @@ impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
         let is_other_link = || self.neighbours.contains(&fit::decoded(spot.text()));
         // The name of a source becomes its page's address, wherever that is.
         let names_other_page = || {
+            if spot.text().starts_with('#') {
+                return false;
+            }
             let source = paths::join(paths::folder(spot.source.path), route::split(spot.text()).0);
-            let page = self.side.origins.page_of(&source).filter(|_| !spot.text().starts_with('#'));
+            let page = self.side.origins.page_of(&source);
             page.is_some_and(|page| route::parts(page) != route::parts(&self.link.target.page))
         };
         self.spellings.fit(spot).filter(|fit| match fit {

@@ -11,7 +11,7 @@ use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::page_names;
 
 /// The last parts of a path by which sources are looked up.
-const LONGEST_TAIL: usize = 3;
+const MAX_TAIL_LENGTH: usize = 3;
 /// Of the sources whose paths end like one page's.
 const MAX_CANDIDATES: usize = 100;
 
@@ -147,7 +147,7 @@ fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<Can
     let mut by_tail: HashMap<&[String], Vec<&Route<'a>>> = HashMap::new();
     for route in routes {
         let is_folder = route.parts.is_empty() || route::is_index(route.source);
-        for length in usize::from(!is_folder)..=route.parts.len().min(LONGEST_TAIL) {
+        for length in usize::from(!is_folder)..=route.parts.len().min(MAX_TAIL_LENGTH) {
             by_tail.entry(&route.parts[route.parts.len() - length..]).or_default().push(route);
         }
     }
@@ -157,7 +157,8 @@ fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<Can
         let (parts, title) = (slugs(file), letters(&page.title));
         // The front page of a language, `de/`, may come from `_index.de.md`.
         let shortest = usize::from(parts.len() > 1 || !parts.is_empty() && paths::file_name(file) != "index.html");
-        let mut tails = (shortest..=parts.len().min(LONGEST_TAIL)).rev().map(|length| &parts[parts.len() - length..]);
+        let mut tails =
+            (shortest..=parts.len().min(MAX_TAIL_LENGTH)).rev().map(|length| &parts[parts.len() - length..]);
         let found = tails.find_map(|tail| by_tail.get(tail)).into_iter().flatten().take(MAX_CANDIDATES);
         found.filter_map(move |route| Candidate::new(file, &parts, &title, route))
     });
