@@ -1,10 +1,10 @@
 //! Finds the baseline. That is the build of the commit that the head's build stood on, or else the nearest earlier
 //! build.
 
-use std::collections::HashSet;
-
-use super::{BaseLogs, BuildQuery, Log, Provider, Result, Stop, listed, short};
-use crate::analysis::model::config::Config;
+use super::log::Log;
+use super::provider::{BuildGroup, Provider, Unusable};
+use super::query::{BuildQuery, listed, short};
+use super::stop::{Result, Stop};
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::text::quote;
 use crate::github::found;
@@ -15,26 +15,6 @@ const MAX_HISTORY_PAGES: usize = 3;
 const MAX_LISTED_COMMITS: usize = 20;
 /// How many of the nearest other commits are tried as well.
 const MAX_UNLISTED_COMMITS: usize = 10;
-
-/// Builds of the head that share a baseline: one project's, or one run's.
-pub(super) struct BuildGroup<'a> {
-    /// The projects or jobs to look for on the base.
-    pub(super) names: Vec<String>,
-    pub(super) head: &'a [Log],
-}
-
-/// Why a commit of the base branch cannot serve as the baseline.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Unusable {
-    NeverBuilt,
-    Skipped,
-    Died,
-    Silent,
-    Expired,
-    Damaged,
-    SiteMissing,
-    SiteExpired,
-}
 
 #[derive(Default)]
 pub(super) struct Baseline {
@@ -218,47 +198,5 @@ fn remedy(query: &BuildQuery<'_>, provider: &impl Provider, commit: &str, why: U
         }
         Unusable::SiteMissing => format!("Check that the runs of {branch} upload the site too. {build_it} {next}"),
         _ => format!("{build_it} {next}"),
-    }
-}
-
-impl<'a> BuildGroup<'a> {
-    pub(super) fn of(head: &'a [Log]) -> Self {
-        Self { names: head.iter().map(|log| log.name.clone()).collect(), head }
-    }
-
-    /// Accepts the base's logs as a baseline if each tool that the head ran finished its checks there.
-    pub(super) fn accept_baseline(&self, base: Vec<Log>, config: &Config) -> BaseLogs {
-        let head_tools: HashSet<_> = self.head.iter().flat_map(|log| &log.build.runs).map(|run| &*run.tool).collect();
-        let died = |log: &Log| {
-            (log.shows_docs_tool() || log.build.failed) && !log.build.got_through(|tool| head_tools.contains(tool))
-        };
-        let is_needed = |log: &Log| self.head.iter().any(|head| head.shows_docs_tool() && head.name == log.name);
-        let (dead, sound): (Vec<_>, Vec<_>) = base.into_iter().partition(died);
-        let has_docs =
-            sound.iter().any(|log| log.shows_docs_tool() || config.quiet_build && log.build.not_a_log.is_none());
-        let is_head_silent =
-            !self.head.is_empty() && !self.head.iter().any(|log| log.shows_docs_tool() || log.build.failed);
-        match (has_docs, dead.is_empty()) {
-            (true, _) if !dead.iter().any(is_needed) => Ok(sound),
-            (false, true) if is_head_silent => Ok(sound),
-            (false, true) => Err(Unusable::Silent),
-            _ => Err(Unusable::Died),
-        }
-    }
-}
-
-impl Unusable {
-    /// Completes "commit abc …".
-    pub(super) fn text(self) -> &'static str {
-        match self {
-            Self::NeverBuilt => "has no docs build",
-            Self::Skipped => "had its docs build skipped or cancelled",
-            Self::Died => "has a docs build that failed before it finished its checks",
-            Self::Silent => "has a log with no sign of a docs tool",
-            Self::Expired => "has a log that is no longer kept",
-            Self::Damaged => "has a damaged artifact",
-            Self::SiteMissing => "has a run that did not upload the site",
-            Self::SiteExpired => "has a site artifact that has expired",
-        }
     }
 }

@@ -1,10 +1,15 @@
 //! The builds of a commit that was pushed to a branch. They are looked up in the same way as a baseline.
 
 use super::actions::Actions;
-use super::baseline::Unusable;
 use super::explicit::Explicit;
+use super::log::unnamed_builds;
+use super::options::{LogLocation, ProviderKind};
+use super::provider::{Provider, Unusable};
+use super::query::{BuildQuery, short};
 use super::readthedocs::ReadTheDocs;
-use super::{Awaited, BuildQuery, LogLocation, Provider, ProviderKind, Result, Stop, short, site, unnamed_builds};
+use super::site;
+use super::stop::{Result, Stop};
+use super::waiting::Awaited;
 use crate::analysis::build::Build;
 use crate::analysis::model::finding::Side;
 use crate::analysis::site::Site;

@@ -6,10 +6,12 @@ use std::path::Path;
 use anyhow::Context;
 use http::HeaderMap;
 
-use super::{
-    Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, LogLocation, Provider, Result, Stop,
-    Unusable,
-};
+use super::log::Log;
+use super::options::LogLocation;
+use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider, Unusable};
+use super::query::BuildQuery;
+use super::stop::{Result, Stop};
+use super::waiting::Awaited;
 use crate::analysis::text::{paths, quote};
 use crate::net::{self, ErrorKind};
 

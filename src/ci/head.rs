@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{BuildLookup, BuildQuery, HeadBuilds, Log, Provider, Result, Stop, listed, short};
+use super::log::Log;
+use super::provider::{BuildLookup, HeadBuilds, Provider};
+use super::query::{BuildQuery, listed, short};
+use super::stop::{Result, Stop};
 
 /// Where one job built docs and another was skipped, the skipped job is sought in this many earlier commits. Most
 /// such jobs are deployments, which never run on a pull request.

@@ -7,108 +7,37 @@ mod baseline;
 mod branch;
 mod explicit;
 mod head;
+mod log;
 mod options;
 pub(crate) mod preview;
+mod provider;
 mod query;
 mod readthedocs;
 mod site;
 mod stop;
 mod waiting;
 
-use std::collections::HashSet;
-use std::io::{self, Read};
-
 use futures_util::future::try_join_all;
 
 use self::actions::Actions;
-use self::baseline::{Baseline, BuildGroup, Unusable};
+use self::baseline::Baseline;
 pub(crate) use self::branch::build_of_branch;
 use self::explicit::Explicit;
+use self::log::Log;
 pub(crate) use self::options::{LogLocation, Options, ProviderKind, duration, interval};
+use self::provider::{BuildGroup, HeadBuilds, Provider};
 pub(crate) use self::query::{BuildQuery, Notes, Runner, short};
 use self::readthedocs::ReadTheDocs;
 pub(crate) use self::readthedocs::{project_of_context, pull_of_status};
-pub(crate) use self::site::SiteOptions;
+pub(crate) use self::site::options::SiteOptions;
 pub(crate) use self::stop::{Result, Stop};
 pub(crate) use self::waiting::Waiter;
 use crate::analysis::build::Build;
 use crate::analysis::coverage::health::{self, BuildRole};
-use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Side;
 use crate::analysis::pipeline::Mode;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::site::Site;
-use crate::analysis::text::{quote, some_of};
-use crate::github::Pull;
-
-trait Provider {
-    /// Looks once, without waiting, for the builds of a commit of the pull request. `held` names the jobs or projects
-    /// whose logs the caller has already.
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup>;
-
-    /// The commits that were built for the pull request, newest first. Unlike its history, this outlasts a force-push.
-    async fn pushed_commits(&self, _pull: &Pull) -> Result<Vec<String>> {
-        Ok(Vec::new())
-    }
-
-    /// Divides the head's logs into those that share a baseline.
-    async fn groups<'a>(&self, head: &'a [Log]) -> Result<Vec<BuildGroup<'a>>> {
-        Ok(vec![BuildGroup::of(head)])
-    }
-
-    /// The builds of a commit of the base branch. Waits for those that are running.
-    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs>;
-
-    /// Recent commits of the base branch that have a build, if the service can list them.
-    async fn built_commits(&self, group: &BuildGroup<'_>) -> Result<HashSet<String>>;
-
-    /// A sentence on how to get the base branch built.
-    fn baseline_remedy(&self) -> String;
-}
-
-type BaseLogs = std::result::Result<Vec<Log>, Unusable>;
-
-enum BuildLookup {
-    /// No build has appeared.
-    Missing(Awaited),
-    Pending(Awaited),
-    /// The build was cancelled. The note says so, and what to do.
-    Cancelled(String),
-    Done(HeadBuilds),
-}
-
-struct Awaited {
-    /// Completes "waiting for …".
-    what: String,
-    /// A sentence on what to do if it never comes.
-    remedy: String,
-}
-
-#[derive(Default)]
-struct HeadBuilds {
-    logs: Vec<Log>,
-    /// The projects or jobs that were skipped on purpose.
-    skipped: Vec<String>,
-    /// No option names the docs job, so the skipped jobs may have nothing to do with the docs.
-    is_guess: bool,
-    /// A commit whose build is among `logs`, although a force-push has dropped it.
-    dropped_commit: Option<String>,
-}
-
-/// One build's log, read.
-struct Log {
-    build: Build,
-    /// The project, job, artifact or file.
-    name: String,
-    commit: String,
-    url: Option<String>,
-    /// Where the built pages are served.
-    site_url: Option<String>,
-    /// The id of the run, for a build in GitHub Actions.
-    run: Option<u64>,
-    /// What was built is not `commit` but its test merge.
-    is_test_merge: bool,
-}
 
 /// The builds to compare.
 #[derive(Default)]
@@ -236,44 +165,4 @@ async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log
 fn death(head: &[Build]) -> Option<String> {
     // A log that only lacks a docs tool does not show that the build died.
     health::fault(BuildRole::Head, head, &[], true)
-}
-
-fn named_builds(logs: Vec<Log>) -> Vec<Build> {
-    logs.into_iter().map(|log| Build { name: Some(log.name), ..log.build }).collect()
-}
-
-/// For logs from two different sources, whose names cannot be paired. Logs without a docs tool are dropped here, since
-/// the comparison would need the names to tell that they have no part in the docs.
-fn unnamed_builds(mut logs: Vec<Log>) -> Vec<Build> {
-    if logs.iter().any(Log::shows_docs_tool) {
-        logs.retain(|log| log.shows_docs_tool() || log.build.not_a_log.is_some());
-    }
-    logs.into_iter().map(|log| log.build).collect()
-}
-
-impl Log {
-    fn read(name: &str, commit: &str, text: impl Read, config: &Config) -> io::Result<Self> {
-        let named =
-            |error: io::Error| io::Error::new(error.kind(), format!("cannot read the log {}: {error}", quote(name)));
-        let build = Build::read(text, &config.patterns).map_err(named)?;
-        Ok(Self {
-            build,
-            name: name.to_owned(),
-            commit: commit.to_owned(),
-            url: None,
-            site_url: None,
-            run: None,
-            is_test_merge: false,
-        })
-    }
-
-    fn shows_docs_tool(&self) -> bool {
-        self.build.shows_docs_tool()
-    }
-}
-
-/// "`a`, `b`", for a note.
-fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    const MAX_NAMES: usize = 8;
-    some_of(names.into_iter().map(|name| quote(name)), MAX_NAMES)
 }

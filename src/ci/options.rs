@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use secrecy::SecretString;
 use url::Url;
 
-use super::SiteOptions;
+use super::site::options::SiteOptions;
 use crate::net::{self, Timing};
 
 #[derive(Clone, Debug, clap::Args)]

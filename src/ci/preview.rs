@@ -7,7 +7,7 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, StatusCode};
 use url::Url;
 
-use super::Log;
+use super::log::Log;
 use crate::analysis::choice::only;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
 use crate::analysis::model::lines::Head;

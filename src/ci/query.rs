@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::{Log, Options, Waiter};
+use super::log::Log;
+use super::options::Options;
+use super::waiting::Waiter;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::{BuildLink, Report, Side};
 use crate::analysis::repo::patch::Patch;
-use crate::analysis::text::quote;
+use crate::analysis::text::{quote, some_of};
 use crate::github::{Branch, CommitComparison, GitHub, Pull, WorkflowRun};
 
 /// Which commit's builds are wanted, and where to look for them.
@@ -108,4 +110,10 @@ impl BuildQuery<'_> {
 /// A commit's short hash, quoted for a note.
 pub(crate) fn short(commit: &str) -> String {
     quote(commit.get(..7).unwrap_or(commit))
+}
+
+/// "`a`, `b`", for a note.
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const MAX_NAMES: usize = 8;
+    some_of(names.into_iter().map(|name| quote(name)), MAX_NAMES)
 }

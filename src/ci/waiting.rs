@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use humantime::format_duration;
 
-use super::{Awaited, Result, Stop};
+use super::stop::{Result, Stop};
 use crate::net::Timing;
 
 /// How long a build may take to appear.
@@ -80,4 +80,11 @@ impl Awaited {
     pub(super) fn running(what: String) -> Self {
         Self { what, remedy: "Run the check again when it has finished, or raise `wait`.".to_owned() }
     }
+}
+
+pub(super) struct Awaited {
+    /// Completes "waiting for …".
+    pub(super) what: String,
+    /// A sentence on what to do if it never comes.
+    pub(super) remedy: String,
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::print_report;
+use super::output::print_report;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::FailOn;

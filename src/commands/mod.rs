@@ -11,9 +11,9 @@ mod scan;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use self::output::{print, print_report};
+use self::output::print;
 use crate::analysis::model::exit::Exit;
 
 const AFTER_HELP: &str = "\

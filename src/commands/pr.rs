@@ -6,12 +6,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use secrecy::SecretString;
 use url::Url;
 
+use super::output::print_report;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{FailOn, Report, Verdict};
 use crate::analysis::report::{Format, RenderContext};
 use crate::analysis::text::{group, regex};
 use crate::ci::{Options, ProviderKind, Runner};
-use crate::commands::print_report;
 use crate::github::{Error, ErrorKind, GitHub, GitHubUrls};
 use crate::net;
 use crate::pull_request::publish::CheckKind;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::print;
+use super::output::print;
 use crate::analysis::edit::Edits;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::exit::Exit;

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
+use super::client::{GitHub, found};
 use super::commits::{Commit, FileHashes};
-use super::{GitHub, Pull, Result, found};
+use super::pulls::Pull;
 use crate::analysis::repo::patch::{FileChange, Patch};
-use crate::net::encoded_path;
+use crate::net::{Result, encoded_path};
 
 /// GitHub cuts its lists of files at these lengths, without saying so.
 const MAX_FILES_IN_COMPARISON: usize = 300;

@@ -4,9 +4,9 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{GitHub, Result};
+use super::client::GitHub;
 use crate::analysis::report::annotations::Annotation;
-use crate::net::encoded;
+use crate::net::{Result, encoded};
 
 /// GitHub takes this many annotations in one request.
 const MAX_ANNOTATIONS: usize = 50;

@@ -13,7 +13,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::GitHubUrls;
+use super::addresses::GitHubUrls;
 use crate::analysis::text::{quote, regex};
 use crate::net::{self, Error, ErrorKind, MINUTE, Net, RateLimit, Response, Result, Timing};
 
@@ -278,6 +278,14 @@ pub(crate) fn permission_to_read(path: &str) -> &'static str {
         ["commits", _, "statuses"] => "statuses",
         ["pulls", ..] | ["commits", _, "pulls"] => "pull-requests",
         _ => "contents",
+    }
+}
+
+/// `None` where GitHub does not have the thing, or no longer has it. It answers 422 for some unknown commits.
+pub(crate) fn found<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error { kind: ErrorKind::NotFound | ErrorKind::Gone | ErrorKind::Unprocessable(_), .. }) => Ok(None),
+        result => result.map(Some),
     }
 }
 

@@ -6,10 +6,10 @@ use std::io;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
-use super::{GitHub, Result, found};
+use super::client::{GitHub, found};
 use crate::analysis::model::limits;
 use crate::analysis::repo::snapshot::Snapshot;
-use crate::net::{encoded, encoded_path};
+use crate::net::{Result, encoded, encoded_path};
 
 /// Each file's path, with the hash of its content.
 pub(crate) type FileHashes = BTreeMap<String, String>;

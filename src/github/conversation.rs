@@ -6,8 +6,9 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::client::MAX_PAGES;
-use super::{DiffPosition, DiffSide, GitHub, Result};
+use super::client::{GitHub, MAX_PAGES};
+use super::diff_position::{DiffPosition, DiffSide};
+use crate::net::Result;
 
 const QUERY: &str = "
 query($owner: String!, $name: String!, $number: Int!, $reviews: String, $threads: String) {

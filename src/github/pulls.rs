@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{GitHub, Result, found};
-use crate::net::encoded;
+use super::client::{GitHub, found};
+use crate::net::{Result, encoded};
 
 const MAX_PAGES_SEARCHED: usize = 3;
 

@@ -1,26 +1,12 @@
 //! Writing reviews and inline comments.
 
 use http::Method;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{GitHub, Post, Result, Thread};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(crate) enum DiffSide {
-    /// Counts the merge base's lines.
-    Left,
-    /// Counts the head's lines.
-    Right,
-}
-
-/// Where in a file's diff a comment stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DiffPosition {
-    Line(DiffSide, u32),
-    File,
-}
+use super::client::GitHub;
+use super::conversation::{Post, Thread};
+use super::diff_position::DiffPosition;
+use crate::net::Result;
 
 #[derive(Debug)]
 pub(crate) struct NewComment {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
+use super::client::{GitHub, found};
 use super::pulls::RepositoryInfo;
-use super::{GitHub, Result, found};
-use crate::net::encoded;
+use crate::net::{Result, encoded};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub(crate) struct WorkflowRun {

@@ -1,26 +1,23 @@
 //! HTTP for every service: time limits, size limits, redirects and retries.
 
+mod addresses;
 mod error;
 mod rate_limit;
+mod response;
 mod runtime;
 
-use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use backon::{ExponentialBuilder, Retryable};
-use http::header::LOCATION;
-use http::{HeaderMap, StatusCode};
-use http_body_util::BodyExt;
-use serde::de::DeserializeOwned;
+use http::HeaderMap;
 use url::Url;
 
-pub(crate) use self::error::{Error, ErrorKind, pause_asked_for};
+pub(crate) use self::addresses::{encoded, encoded_path, printable, web_address};
+pub(crate) use self::error::{Error, ErrorKind, Result};
 pub(crate) use self::rate_limit::{MINUTE, RateLimit};
+pub(crate) use self::response::{Response, pause_asked_for};
 pub(crate) use self::runtime::until_interrupted;
-use crate::analysis::model::limits;
-
-pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_RETRIES: usize = 8;
@@ -42,14 +39,6 @@ pub(crate) struct Net {
     pub(crate) client: reqwest::Client,
     pub(crate) timing: Timing,
     pub(crate) user_agent: String,
-}
-
-/// A whole response, of any status.
-#[derive(Clone, Debug)]
-pub(crate) struct Response {
-    pub(crate) status: StatusCode,
-    pub(crate) headers: HeaderMap,
-    pub(crate) body: Vec<u8>,
 }
 
 impl Timing {
@@ -131,71 +120,4 @@ pub(crate) async fn follow_redirects(url: &Url, send: impl AsyncFn(&Url) -> Resu
         }
     }
     Err(Error::new(ErrorKind::Other, url, "redirects too many times"))
-}
-
-impl Response {
-    pub(crate) async fn read<B>(url: &Url, response: http::Response<B>) -> Result<Self>
-    where
-        B: BodyExt<Data: AsRef<[u8]>, Error: std::error::Error + 'static>,
-    {
-        let (parts, stream) = response.into_parts();
-        let fits = |size| limits::DOWNLOAD.check(size).map_err(|error| Error::too_large(url, &error));
-        fits(stream.size_hint().lower())?;
-        let (mut stream, mut body) = (pin!(stream), Vec::new());
-        while let Some(frame) = stream.frame().await {
-            if let Some(data) = frame.map_err(|error| Error::transport(url, &error))?.data_ref() {
-                fits((body.len() + data.as_ref().len()) as u64)?;
-                body.extend_from_slice(data.as_ref());
-            }
-        }
-        Ok(Self { status: parts.status, headers: parts.headers, body })
-    }
-
-    /// Turns any status but success and "not modified" into an error.
-    pub(crate) fn accepted(self, url: &Url) -> Result<Self> {
-        if self.status.is_success() || self.status == StatusCode::NOT_MODIFIED {
-            return Ok(self);
-        }
-        Err(Error::refusal(url, &self))
-    }
-
-    pub(crate) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    /// The address that a redirect names, as it is written.
-    pub(crate) fn redirect(&self) -> Option<&str> {
-        if self.status.is_redirection() { self.header(LOCATION.as_str()) } else { None }
-    }
-
-    /// A body that is no JSON at all, such as a proxy's page, counts as a lost answer and so is asked for again.
-    pub(crate) fn json<T: DeserializeOwned>(&self, url: &Url) -> Result<T> {
-        serde_json::from_slice(&self.body).map_err(|error| {
-            let kind = if error.is_data() { ErrorKind::Other } else { ErrorKind::Lost };
-            Error::new(kind, url, &format!("did not answer with the expected JSON: {error}"))
-        })
-    }
-}
-
-/// An `http` or `https` address. An error does not repeat the text, which may hold a secret.
-pub(crate) fn web_address(text: &str) -> anyhow::Result<Url> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.context("expected an address that starts with https://")
-}
-
-/// Makes text safe as several segments of a path.
-pub(crate) fn encoded_path(path: &str) -> String {
-    path.split('/').map(encoded).collect::<Vec<_>>().join("/")
-}
-
-/// Makes text safe as one segment of a path or one value of a query.
-pub(crate) fn encoded(text: &str) -> String {
-    const RESERVED: &percent_encoding::AsciiSet =
-        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
-    percent_encoding::utf8_percent_encode(text, RESERVED).to_string()
-}
-
-/// The address without a password or a query, either of which may be a secret.
-pub(crate) fn printable(url: &Url) -> String {
-    format!("{}{}", url.origin().ascii_serialization(), url.path())
 }

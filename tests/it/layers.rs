@@ -1,6 +1,8 @@
 //! What each folder of `src` may import. `docs/architecture.md` draws the same map.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -92,4 +94,98 @@ fn the_analysis_touches_no_file_network_clock_or_terminal() {
 #[test]
 fn only_the_client_imports_octocrab() {
     assert_eq!(matching("src", r"\boctocrab::"), ["github/client.rs"]);
+}
+
+/// `analysis/repo/mod.rs` is the module `analysis::repo`, and `lib.rs` is the module with no name.
+fn module_of(path: &str) -> Vec<&str> {
+    path.trim_end_matches(".rs").split('/').filter(|part| !["mod", "lib"].contains(part)).collect()
+}
+
+/// The paths that some code names. `super::{a, b::C}` gives `super::a` and `super::b::C`.
+fn paths_in(code: &str) -> Vec<String> {
+    static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"((?:\w+::)+)(?:\{([^}]*)|(\w+))").unwrap());
+    let mut paths = Vec::new();
+    for found in PATH.captures_iter(code) {
+        let ends = found.get(2).or(found.get(3)).unwrap().as_str().split(',').map(str::trim);
+        paths.extend(ends.filter(|end| !end.is_empty()).map(|end| format!("{}{end}", &found[1])));
+    }
+    paths
+}
+
+/// The last module on a path that is written in the module `from`. For a re-exported item, that is the re-exporter.
+fn imported_module<'a>(from: &[&'a str], path: &'a str, modules: &BTreeSet<Vec<&str>>) -> Vec<&'a str> {
+    let mut module = from.to_vec();
+    for part in path.split("::") {
+        match part {
+            "crate" => module.clear(),
+            "self" => {}
+            "super" => module.truncate(module.len().saturating_sub(1)),
+            _ if modules.contains(&[&module[..], &[part]].concat()) => module.push(part),
+            _ => break,
+        }
+    }
+    module
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let files = code_in("src");
+    let modules: BTreeSet<_> = files.iter().map(|(path, _)| module_of(path)).collect();
+    let mut imports = BTreeSet::new();
+    for (file, code) in &files {
+        let own = module_of(file);
+        for path in paths_in(code) {
+            imports.insert((own.join("::"), imported_module(&own, &path, &modules).join("::")));
+        }
+    }
+    assert!(imports.contains(&("ci::head".into(), "ci::provider".into())), "the imports were not read");
+    let mutual = imports.iter().filter(|(one, other)| one < other && imports.contains(&(other.clone(), one.clone())));
+    assert_eq!(mutual.map(|(one, other)| format!("{one} and {other}")).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn no_two_types_share_a_name() {
+    let definition = Regex::new(r"(?m)^(?:pub(?:\([^)]*\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
+    let mut files_by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (path, code) in code_in("src") {
+        for found in definition.captures_iter(&code) {
+            files_by_name.entry(found[1].to_owned()).or_default().push(path.clone());
+        }
+    }
+    files_by_name.retain(|_, files| files.len() > 1);
+    assert_eq!(files_by_name, BTreeMap::new());
+}
+
+/// Where a generator's name is part of a markup, a file name or an example, and selects no generator.
+const NAMES_OF_OTHER_THINGS: &[(&str, &str)] = &[
+    // Markup languages, and directives such as `doxygenclass` and `rustdoc_include`.
+    ("analysis/language/", "latex"),
+    ("analysis/language/", "doxygen"),
+    ("analysis/language/templating.rs", "rustdoc"),
+    ("analysis/links/signs.rs", "doxygen"),
+    ("analysis/silent/api/", "doxygen"),
+    // The extension `.astro`, the cache folders `.astro` and `.vitepress`, and GitHub Pages' `.nojekyll`.
+    ("analysis/site/place/route.rs", "astro"),
+    ("analysis/site/served/host.rs", "astro"),
+    ("local/copy/installed.rs", "astro"),
+    ("local/copy/installed.rs", "vitepress"),
+    ("commands/init/guess.rs", "jekyll"),
+    // An example in `--help`.
+    ("commands/scan.rs", "sphinx"),
+];
+
+#[test]
+fn only_the_tool_folder_names_a_generator() {
+    let files = code_in("src");
+    let folders = files.iter().filter_map(|(path, _)| Some(path.strip_prefix("analysis/tool/")?.split_once('/')?.0));
+    let generators: BTreeSet<_> = folders.filter(|folder| *folder != "setup").collect();
+    assert!(generators.contains("sphinx"), "the generators' folders were not found");
+    let mut wrong = Vec::new();
+    for (path, code) in files.iter().filter(|(path, _)| !path.starts_with("analysis/tool/")) {
+        let code = code.to_lowercase();
+        let is_excused = |name| NAMES_OF_OTHER_THINGS.iter().any(|&(place, it)| path.starts_with(place) && it == name);
+        let named = generators.iter().copied().filter(|&name| code.contains(name) && !is_excused(name));
+        wrong.extend(named.map(|name| format!("{path} names {name}")));
+    }
+    assert_eq!(wrong, [""; 0]);
 }

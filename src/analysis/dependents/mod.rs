@@ -4,35 +4,29 @@
 //! one of those names, while the edge reads that dependent. The engine then judges their URLs, and `references` judges
 //! their references by name.
 
+mod input;
 mod names;
 mod references;
 mod search;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use self::input::DependentsInput;
 use self::names::{LostNames, lost_names};
 use self::references::{Holder, Referrer};
 pub(crate) use self::search::{Dependent, Search};
-use crate::analysis::explain::Explainer;
 use crate::analysis::links::{LinkEvidence, Outcome, PublishedChange, may_move_pages, with_published_change};
 use crate::analysis::model::finding::{Finding, Suggestion};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch};
-use crate::analysis::repo::snapshot::{Files, Snapshot};
+use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::quote;
 use crate::analysis::tool::sharing_tool;
 
 const NO_SITE_URL: &str = "The change takes addresses off the site, but the site's own address is not known, so URLs \
     in other repositories were not checked. Set `site-url` in the configuration.";
-
-pub(crate) struct DependentsInput<'e, 'a> {
-    pub(crate) evidence: LinkEvidence<'e>,
-    pub(crate) explainer: &'e Explainer<'a>,
-    /// This repository's name, where its URL is not known.
-    pub(crate) checkout_name: Option<&'e str>,
-}
 
 #[derive(Default)]
 pub(crate) struct DependentsOutcome {

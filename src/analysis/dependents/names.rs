@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::DependentsInput;
+use super::input::DependentsInput;
 use crate::analysis::language::Language;
 use crate::analysis::links::{PublishedChange, SiteSides};
 use crate::analysis::model::finding::{Cause, KeepAlive};

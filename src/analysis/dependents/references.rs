@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::DependentsInput;
+use super::input::DependentsInput;
 use super::names::{LostName, LostNames, NameKey, key};
 use super::search::Search;
 use crate::analysis::links::{LostAddresses, RELEASED, STAND_IN, finding_at};

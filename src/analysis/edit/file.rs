@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Replacement;
 use super::line::{LineEdit, Splice, spliced};
+use super::replacement::Replacement;
 use crate::analysis::model::finding::{Excerpt, Layout};
 
 const HAS_CHANGED: &str = "it has changed since it was checked";

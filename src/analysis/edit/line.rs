@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Replacement;
+use super::replacement::Replacement;
 use crate::analysis::model::finding::{Excerpt, Layout};
 use crate::analysis::text::paths;
 

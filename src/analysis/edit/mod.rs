@@ -3,6 +3,7 @@
 
 mod file;
 mod line;
+mod replacement;
 #[cfg(test)]
 mod tests;
 
@@ -10,22 +11,14 @@ use std::collections::BTreeMap;
 
 pub(crate) use self::file::{FileEdits, KnownLine};
 pub(crate) use self::line::Splice;
-use crate::analysis::model::finding::{AddedText, Excerpt, Finding, Report};
+pub(crate) use self::replacement::Replacement;
+use crate::analysis::model::finding::{AddedText, Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::text::paths;
 
 /// Edits of the head's files, by path.
 #[derive(Default)]
 pub(crate) struct Edits<'a>(BTreeMap<&'a str, FileEdits<'a>>);
-
-/// New text for the span of an excerpt. An empty span makes it an insertion, and the text may hold whole lines.
-#[derive(Clone, Copy)]
-pub(crate) struct Replacement<'a> {
-    pub(crate) path: &'a str,
-    pub(crate) line: u32,
-    pub(crate) excerpt: &'a Excerpt,
-    pub(crate) text: &'a str,
-}
 
 impl<'a> Edits<'a> {
     /// All that `--fix` applies and the patch holds.
@@ -89,28 +82,4 @@ pub(crate) fn single_splice(finding: &Finding<Head>) -> Option<Splice> {
     let span = splices.first()?.span.start..splices.last()?.span.end;
     let text = after.get(span.start..)?.strip_suffix(before.get(span.end..)?)?.to_owned();
     Some(Splice { span, text })
-}
-
-impl<'a> Replacement<'a> {
-    fn of_finding(finding: &'a Finding<Head>) -> Option<Self> {
-        let replacement = Self {
-            path: finding.own_path()?,
-            line: finding.line?.get(),
-            excerpt: finding.excerpt.as_ref()?,
-            text: finding.suggestion.as_ref()?.replacement.as_deref()?,
-        };
-        // The name of a target comes from a log or a site, and must not add lines to a file.
-        let is_one_line = !replacement.text.contains(['\r', '\n']);
-        (is_one_line && replacement.written()? != replacement.text).then_some(replacement)
-    }
-
-    /// Whether the text is added for its own sake, as a redirect is, and takes the place of nothing.
-    pub(crate) fn is_insertion(&self) -> bool {
-        self.excerpt.span.is_empty()
-    }
-
-    /// The text that is replaced.
-    pub(crate) fn written(&self) -> Option<&'a str> {
-        self.excerpt.text.get(self.excerpt.span.clone())
-    }
 }

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Trees;
 use super::target::Target;
+use super::trees::Trees;
 use crate::analysis::repo::{SourceFile, Vocabulary};
 use crate::analysis::text::name::Name;
 use crate::analysis::text::words;

@@ -1,6 +1,6 @@
 //! Which of the things that the change removed a broken reference meant.
 
-use super::Explainer;
+use super::explainer::Explainer;
 use super::removal::Removal;
 use super::target::{Likeness, Query, Target};
 use crate::analysis::language::Noun;

@@ -3,8 +3,8 @@
 //! With some tools it is not enough that the code has an object: an entry on a page must bring it in, and references
 //! must use that entry's name. The built site's inventory says for certain. Without one, the entries are read.
 
+use super::explainer::Explainer;
 use super::target::Target;
-use super::{Explainer, Published};
 use crate::analysis::language::{Members, Noun};
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
@@ -114,16 +114,4 @@ impl<'a> Explainer<'a> {
         let has_entries = || self.targets().listed().any(|target| target.kind == Kind::Documented);
         *self.entry_members.borrow_mut().entry(tool.name).or_insert_with(|| has_entries().then(|| members(head)))
     }
-}
-
-/// The target that a line of an inventory stands for.
-pub(super) fn published<'a>((name, role): Published<'_>) -> Option<Target<'a>> {
-    let (kind, noun) = match role.split_once(':')? {
-        ("std", "label") => (Kind::Label, Noun::Label),
-        ("std", "term") => (Kind::Term, Noun::GlossaryTerm),
-        ("std", _) => return None,
-        (_, "module") => (Kind::Documented, Noun::ModuleEntry),
-        _ => (Kind::Documented, Noun::Entry),
-    };
-    Some(Target::new(kind, noun, name, ""))
 }

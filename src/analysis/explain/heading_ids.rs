@@ -1,10 +1,8 @@
 //! The ids by which a tool knows the headings of a Markdown page.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Explainer;
+use super::explainer::Explainer;
 use super::target::Target;
 use crate::analysis::choice::only;
 use crate::analysis::language::Noun;
@@ -13,22 +11,11 @@ use crate::analysis::language::written::Markup;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::SourceFile;
-use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::DocsProject;
 
 /// More than a real repository has of one tool.
 const MAX_PROJECTS: usize = 50;
-
-/// A tool's name, and the address of a page's text in memory, which tells the page's two revisions apart.
-type PageKey = (&'static str, usize);
-
-#[derive(Default)]
-pub(super) struct IdCache {
-    /// The head's projects, by their tool's name.
-    projects: RefCell<HashMap<&'static str, Vec<DocsProject>>>,
-    pages: RefCell<HashMap<PageKey, Option<Rc<PageIds>>>>,
-}
 
 impl Explainer<'_> {
     /// The name by which a reference's tool knows a target. `None` for a heading whose id is only a guess.

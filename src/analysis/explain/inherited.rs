@@ -1,6 +1,6 @@
 //! The members that a reference reaches through a subtype: `GasKiln#fire`, where only `Kiln` defines `fire`.
 
-use super::Explainer;
+use super::explainer::Explainer;
 use super::target::Target;
 use crate::analysis::locate::Spot;
 use crate::analysis::model::warning::Kind;

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::catalogue::{Catalogue, MAX_NAMESAKES, by_key};
+use super::in_place;
 use super::target::Target;
-use super::{Trees, in_place};
+use super::trees::Trees;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::SourceFile;

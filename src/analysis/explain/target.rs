@@ -246,3 +246,18 @@ impl<'a> AsRef<Target<'a>> for Target<'a> {
 pub(super) fn is_same_page(linked: &str, path: &str) -> bool {
     linked == path || linked == paths::without_extension(path)
 }
+
+/// A line of an inventory: a name, and a role such as `py:class` or `std:label`.
+pub(super) type Published<'a> = (&'a str, &'a str);
+
+/// The target that a line of an inventory stands for.
+pub(super) fn published<'a>((name, role): Published<'_>) -> Option<Target<'a>> {
+    let (kind, noun) = match role.split_once(':')? {
+        ("std", "label") => (Kind::Label, Noun::Label),
+        ("std", "term") => (Kind::Term, Noun::GlossaryTerm),
+        ("std", _) => return None,
+        (_, "module") => (Kind::Documented, Noun::ModuleEntry),
+        _ => (Kind::Documented, Noun::Entry),
+    };
+    Some(Target::new(kind, noun, name, ""))
+}

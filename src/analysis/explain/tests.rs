@@ -1,4 +1,4 @@
-use super::Explainer;
+use super::explainer::Explainer;
 use crate::analysis::locate::locate;
 use crate::analysis::normalize;
 use crate::analysis::repo::Tree;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Explainer;
+use super::explainer::Explainer;
 use crate::analysis::build::Build;
 use crate::analysis::locate::{Placed, Spot};
 use crate::analysis::model::finding::{Cause, Suggestion};

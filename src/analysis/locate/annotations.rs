@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::claims::{self, is_object};
-use super::{Placed, Spot};
+use super::placed::{Placed, Spot};
 use crate::analysis::language::{Definition, Members, Noun};
 use crate::analysis::model::warning::{Kind, Origin};
 use crate::analysis::normalize::Entry;

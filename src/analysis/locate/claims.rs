@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::Spot;
+use super::placed::Spot;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::normalize::{Entry, Key};
 use crate::analysis::repo::{Revision, SourceFile, Tree};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Placed, Spot};
+use super::placed::{Placed, Spot};
 use crate::analysis::choice::only;
 use crate::analysis::language::faulty_markup::{self, ANONYMOUS_LINK};
 use crate::analysis::model::warning::Kind;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::Placed;
+use super::placed::Placed;
 use crate::analysis::language::Definition;
 use crate::analysis::model::lines::Line;
 use crate::analysis::normalize::Entry;

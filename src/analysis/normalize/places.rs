@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Entry, Key};
+use super::entry::{Entry, Key};
 use crate::analysis::model::lines::{Built, Line};
 
 #[derive(Default)]

@@ -1,7 +1,9 @@
 //! Adds the references that other repositories and other docs projects have to what the change takes away.
 
+use super::context::Context;
+use super::evidence::{Evidence, explainer};
+use super::links;
 use super::silent::drop_known;
-use super::{Context, Evidence, explainer, links};
 use crate::analysis::dependents::{self, DependentsInput, Search};
 use crate::analysis::explain::Explainer;
 use crate::analysis::model::finding::Report;

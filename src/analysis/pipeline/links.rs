@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
+use super::context::Context;
+use super::evidence::Evidence;
 use super::findings::{self, Draft};
 use super::ignoring::Ignores;
-use super::{Context, Evidence};
 use crate::analysis::build::{Build, runs};
 use crate::analysis::coverage::no_baseline::MAY_BE_OLD;
 use crate::analysis::links::{self, Hosting, LinkEvidence, LogFindings, Outcome, Questions};

@@ -1,6 +1,6 @@
 //! Inputs that do not belong together. Lines and causes are then off or missing, and the reader should know why.
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::analysis::build::Build;
 use crate::analysis::normalize;
 use crate::analysis::repo::mismatch;

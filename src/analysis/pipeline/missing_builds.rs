@@ -1,6 +1,7 @@
 //! Tests of the verdict where the base has no build, or neither side has one.
 
-use super::{Evidence, Mode, compare};
+use super::compare;
+use super::evidence::{Evidence, Mode};
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Report;
 use crate::analysis::testing::{Case, outline, sphinx};

@@ -1,6 +1,8 @@
 //! The one path from builds to a report, which every command takes.
 
+mod context;
 mod dependents;
+mod evidence;
 mod findings;
 mod ignoring;
 mod links;
@@ -17,103 +19,39 @@ mod silent;
 mod sorting;
 mod unknown;
 
+use self::context::{Context, Readings};
 pub(crate) use self::dependents::search_in_dependents;
+pub(crate) use self::evidence::{Evidence, Mode};
+use self::evidence::{explainer, inventory, source_extensions};
 use self::findings::Draft;
 use self::ignoring::Ignores;
 pub(crate) use self::links::questions;
 pub(crate) use self::silent::wants_inventory;
 use self::sorting::Sorted;
-use self::unknown::Readings;
-use crate::analysis::build::{Build, runs};
+use crate::analysis::build::Build;
 use crate::analysis::compare::Difference;
 use crate::analysis::coverage::health::{self, BuildRole};
 use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
 use crate::analysis::coverage::{Checked, Coverage, notes, plain_links};
-use crate::analysis::dependents::Dependent;
 use crate::analysis::explain::Explainer;
-use crate::analysis::links::Hosting;
 use crate::analysis::locate;
 use crate::analysis::model::config::Config;
-use crate::analysis::model::finding::{FailOn, Report, Scan, Verdict};
-use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::model::finding::{Report, Scan, Verdict};
 use crate::analysis::model::warning::Warning;
-use crate::analysis::normalize::{self, Entry, Side};
+use crate::analysis::normalize::{self, Entry};
 use crate::analysis::repo::Tree;
-use crate::analysis::repo::patch::Patch;
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::site::Site;
-use crate::analysis::tool::Tool;
 
 const NOTHING_TO_CHECK: &str = "Nothing was checked: there is no build log, and `links: false` turns off every other check. \
     Give a log, or take `links: false` out of the configuration.";
-
-/// What stands behind a comparison. The caller states it, so that a lost or empty log never selects a weaker check.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Mode {
-    /// Both sides were built, and have logs, sites or both.
-    #[default]
-    BothBuilds,
-    /// The head was built, and the base has no usable build. `base` is empty and there is no `base_site`.
-    NoBaseline,
-    /// The docs build was skipped on purpose. There are no logs or sites, and only the links that need none are judged.
-    SkippedBuild,
-    /// The user says that the docs have no build. There are no logs or sites, and the sources alone decide.
-    NoBuild,
-}
-
-/// Everything that is known before any source is loaded.
-#[derive(Debug, Default)]
-pub(crate) struct Evidence {
-    pub(crate) mode: Mode,
-    pub(crate) base: Vec<Build>,
-    pub(crate) head: Vec<Build>,
-    pub(crate) base_site: Option<Site>,
-    pub(crate) head_site: Option<Site>,
-    /// Holds only the `objects.inv` of the head's preview, where there is no `head_site`.
-    pub(crate) head_inventory: Option<Site>,
-    /// From the merge base to the head.
-    pub(crate) patch: Option<Patch>,
-    /// From the head to the test merge, where that is what was built.
-    pub(crate) to_test_merge: Option<Patch>,
-    /// The base's builds are of an earlier commit than the true baseline, and the commits between touch the docs.
-    pub(crate) base_is_stand_in: bool,
-    /// Where there is no baseline, a sentence on how to get one.
-    pub(crate) baseline_remedy: String,
-    pub(crate) hosting: Hosting,
-    /// The name of the head's checkout, by which other projects may know this repository.
-    pub(crate) checkout_name: Option<String>,
-    /// The other repositories that were searched with [`search_in_dependents`].
-    pub(crate) dependents: Vec<Dependent>,
-    pub(crate) config: Config,
-    pub(crate) fail_on: FailOn,
-}
-
-impl Evidence {
-    fn site_with_inventory(&self) -> Option<&Site> {
-        self.head_site.as_ref().or(self.head_inventory.as_ref())
-    }
-}
 
 pub(crate) struct Compared {
     pub(crate) report: Report,
     /// The head's sources may change this report. A caller that has none yet fetches them and compares again.
     pub(crate) needs_sources: bool,
-}
-
-/// What sorting the findings and adding the links both need.
-struct Context<'a> {
-    evidence: &'a Evidence,
-    base: &'a Side<'a, MergeBase>,
-    head: &'a Side<'a, Head>,
-    difference: &'a Difference<'a>,
-    /// How far the head covers the base's warnings, and the reverse.
-    of_base: &'a Coverage<'a>,
-    of_head: &'a Coverage<'a>,
-    explainer: &'a Explainer<'a>,
-    ignores: &'a Ignores<'a>,
-    readings: &'a Readings<'a>,
 }
 
 pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compared {
@@ -201,11 +139,6 @@ fn unchecked_links(Context { evidence, head, .. }: &Context<'_>) -> Option<Strin
     plain_links::doubt(&evidence.head, has_sources.then_some(head.tree))
 }
 
-fn explainer<'a>(evidence: &'a Evidence, base: &'a Tree<'a, MergeBase>, head: &'a Tree<'a, Head>) -> Explainer<'a> {
-    Explainer::new(base, head, evidence.patch.as_ref(), source_extensions(&evidence.head))
-        .with_inventory(inventory(evidence.site_with_inventory()))
-}
-
 /// Adds what a missing build means for the report. Returns the reason why it cannot pass, if there is one.
 fn apply_mode(report: &mut Report, context: &Context<'_>, sources: Option<&Snapshot>) -> Option<String> {
     let Evidence { mode, patch, config, baseline_remedy: remedy, .. } = context.evidence;
@@ -253,11 +186,6 @@ fn decide(report: &mut Report, unexplained_stop: Option<String>, doubt: impl FnO
 }
 
 impl Context<'_> {
-    /// Whether the gate counts such a warning when it is new.
-    fn counts(&self, warning: &Warning) -> bool {
-        warning.reference.is_some() || self.evidence.fail_on == FailOn::NewWarnings
-    }
-
     /// Whether a run that stopped at its `last` warning fails the gate: such a warning counts, and the run has a new one.
     fn is_new_stop(&self, sorted: &Sorted<'_>, run: usize, last: &Warning) -> bool {
         let counted = sorted.new.iter().map(|draft| draft.placed.entry).filter(|entry| self.counts(entry.warning));
@@ -296,16 +224,4 @@ pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sourc
         .chain(notes::blind_spots(&Checked::by(&side)))
         .chain(ignores.unused());
     Scan { is_conclusive, notes: notes.collect(), findings }
-}
-
-/// The name and role of each entry in the site's `objects.inv`.
-fn inventory(site: Option<&Site>) -> impl Iterator<Item = (&str, &str)> {
-    site.into_iter().flat_map(Site::inventory).map(|entry| (&*entry.name, &*entry.role))
-}
-
-fn source_extensions(builds: &[Build]) -> Vec<&'static str> {
-    let mut extensions: Vec<_> = runs(builds).flat_map(|run| Tool::of(run).sources).copied().collect();
-    extensions.sort_unstable();
-    extensions.dedup();
-    extensions
 }

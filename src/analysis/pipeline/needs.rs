@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::analysis::coverage::prose;
 use crate::analysis::links::may_affect_links;
 use crate::analysis::model::lines::{Head, MergeBase};

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::Evidence;
+use super::evidence::Evidence;
 use crate::analysis::build::Build;
 use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::repo::patch::Patch;

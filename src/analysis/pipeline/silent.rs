@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::context::Context;
+use super::evidence::Evidence;
 use super::ignoring::Ignores;
-use super::{Context, Evidence, links};
+use super::links;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::explain::Explainer;
 use crate::analysis::model::finding::{Finding, Report};

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::context::Context;
+use super::evidence::Mode;
 use super::findings::Draft;
-use super::{Context, Mode, unknown};
+use super::unknown;
 use crate::analysis::compare::{self, Pairing};
 use crate::analysis::coverage::blame::{Blame, Memory, NotRechecked};
 use crate::analysis::coverage::no_baseline;

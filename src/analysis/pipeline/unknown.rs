@@ -1,9 +1,8 @@
 //! A new warning in a wording that no parser knows is a broken reference if it names something that the change removed.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::Context;
+use super::context::Context;
 use super::findings::Draft;
 use crate::analysis::choice::only;
 use crate::analysis::locate::{self, Placed};
@@ -18,13 +17,6 @@ use crate::analysis::text::{paths, regex, words};
 const MAX_NAMES: usize = 12;
 /// A word that is on more removed lines than this is too common to be the name of a target.
 const MAX_LINES: usize = 200;
-
-/// Each unknown warning is copied once for every name in it. This owns the copies, since the findings borrow them.
-#[derive(Default)]
-pub(super) struct Readings<'a> {
-    warnings: OnceCell<Vec<(usize, Warning)>>,
-    entries: OnceCell<Vec<Entry<'a>>>,
-}
 
 /// Takes the warnings that name a removed thing out of `places`, and returns them as broken references. The flag says
 /// whether any warning came close, in which case the sources may decide.

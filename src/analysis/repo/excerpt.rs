@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::SourceFile;
+use super::file::SourceFile;
 use crate::analysis::language::layout::is_adornment_of;
 use crate::analysis::model::finding::{Excerpt, Layout};
 use crate::analysis::text::paths;

@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod file;
+mod file_change;
 mod packages;
 pub(crate) mod pairing;
 pub(crate) mod patch;

@@ -1,6 +1,7 @@
 //! The names under which Python imports a repository's files.
 
-use super::{Revision, Tree};
+use super::revision::Revision;
+use super::tree::Tree;
 use crate::analysis::text::paths;
 
 impl<V: Revision> Tree<'_, V> {

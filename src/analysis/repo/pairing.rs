@@ -8,7 +8,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{Revision, SourceFile, Tree};
+use super::file::SourceFile;
+use super::revision::Revision;
+use super::tree::Tree;
 use crate::analysis::model::lines::{Head, Line, MergeBase};
 use crate::analysis::text::words;
 

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::SourceFile;
-use crate::analysis::repo::Revision;
+use super::file::SourceFile;
+use super::revision::Revision;
 use crate::analysis::repo::patch::{Edit, FileChange};
 use crate::analysis::repo::snapshot::Snapshot;
 

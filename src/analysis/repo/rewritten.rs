@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::patch::FileChange;
+use super::file_change::FileChange;
 use crate::analysis::language::Language;
 use crate::analysis::text::{paths, regex};
 

@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Revision, SourceFile, Tree};
+use super::file::SourceFile;
+use super::revision::Revision;
+use super::tree::Tree;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
 use crate::analysis::text::{paths, words};

@@ -1,6 +1,6 @@
 //! The line that gives a place in a page a second name, so that links to its old name keep working.
 
-use super::SourceFile;
+use super::file::SourceFile;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::finding::{AddedText, Excerpt, Layout};
 use crate::analysis::text::{group, regex};

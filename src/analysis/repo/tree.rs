@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use super::{SourceFile, rebuild};
+use super::file::SourceFile;
+use super::rebuild;
+use super::revision::Revision;
 use crate::analysis::model::lines::Line;
-use crate::analysis::repo::Revision;
 use crate::analysis::repo::patch::{FileChange, Patch};
 use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::text::paths;

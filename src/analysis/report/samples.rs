@@ -1,6 +1,6 @@
 //! Reports for the tests of the formats and of the review.
 
-use super::RenderContext;
+use super::context::RenderContext;
 use crate::analysis::model::finding::{Cause, Finding, Report, Suggestion, Verdict};
 use crate::analysis::model::lines::{Head, Line};
 use crate::analysis::repo::SourceFile;

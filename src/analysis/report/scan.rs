@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::context::RenderContext;
 use super::text::{joined, lines, notes};
-use super::{RenderContext, escape, json, markdown, wording};
+use super::{escape, json, markdown, wording};
 use crate::analysis::edit::Edits;
 use crate::analysis::model::finding::{Excerpt, Finding, Scan};
 use crate::analysis::model::lines::Head;

@@ -1,7 +1,9 @@
 //! One version of a built site, beside the sources that it was built from.
 
 use super::broken::BrokenLink;
-use super::place::{Origins, Spellings, route};
+use super::place::fit::Spellings;
+use super::place::origins::Origins;
+use super::place::route;
 use super::served::{Request, ServedSite};
 use crate::analysis::model::address::{Address, Existence};
 use crate::analysis::repo::{Revision, Tree};

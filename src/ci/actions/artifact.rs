@@ -4,12 +4,15 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::Actions;
 use super::job_list::{JobList, unfinished};
+use super::workflow::Actions;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::limits;
 use crate::analysis::text::{paths, quote, regex};
-use crate::ci::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Log, Result, Stop, Unusable, listed};
+use crate::ci::log::Log;
+use crate::ci::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Unusable};
+use crate::ci::query::listed;
+use crate::ci::stop::{Result, Stop};
 use crate::github::WorkflowJob;
 
 const MAX_FILES: usize = 1000;

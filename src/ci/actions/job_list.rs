@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
-use globset::{Glob, GlobMatcher};
-
-use super::Actions;
+use super::job_filter::JobFilter;
+use super::workflow::Actions;
 use crate::analysis::text::quote;
-use crate::ci::{Awaited, BuildLookup, HeadBuilds, Result, Stop, listed};
+use crate::ci::provider::{BuildLookup, HeadBuilds};
+use crate::ci::query::listed;
+use crate::ci::stop::{Result, Stop};
+use crate::ci::waiting::Awaited;
 use crate::github::{WorkflowJob, WorkflowRun};
 
 pub(super) struct JobList<'a> {
@@ -17,13 +19,6 @@ pub(super) struct JobList<'a> {
     pub(super) has_gate: bool,
     /// The run is over, or nothing but the action has been running for a while.
     pub(super) is_settled: bool,
-}
-
-/// The `job` option.
-pub(super) struct JobFilter<'a> {
-    pub(super) text: &'a str,
-    /// `None` for a name that is no valid glob.
-    glob: Option<GlobMatcher>,
 }
 
 impl Actions<'_> {
@@ -132,33 +127,6 @@ pub(super) fn unfinished(job: &WorkflowJob) -> Awaited {
             "If that job builds the docs, raise `wait`, or start the check after the job with `needs`. Otherwise set \
                  `job` to the one that does."
                 .into(),
-    }
-}
-
-impl<'a> JobFilter<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { text, glob: Glob::new(text).ok().map(|glob| glob.compile_matcher()) }
-    }
-
-    fn matches(&self, name: &str) -> bool {
-        name == self.text || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-    }
-
-    /// GitHub adds a matrix's values and a calling job's name to a job's name, and leaves them off when it skips the
-    /// job.
-    fn resembles(&self, job: &WorkflowJob) -> bool {
-        let without_matrix = |name: &'_ str| name.split(" (").next().unwrap_or_default().to_owned();
-        let mut parts = job.name.split(" / ").chain([job.name.as_str()]);
-        let is_unexpanded = || {
-            let stem = without_matrix(job.name.split("${{").next().unwrap_or_default());
-            if stem.is_empty() {
-                return false;
-            }
-            let rest = self.text.strip_prefix(stem.trim_end());
-            rest.is_some_and(|rest| rest.starts_with(" (") || rest.starts_with(" /") || job.name.contains("${{"))
-        };
-        parts.any(|part| self.matches(part) || self.matches(&without_matrix(part)))
-            || job.was_skipped() && is_unexpanded()
     }
 }
 

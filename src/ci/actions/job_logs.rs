@@ -2,10 +2,13 @@
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::Actions;
 use super::job_list::{JobList, unfinished};
+use super::workflow::Actions;
 use crate::analysis::text::quote;
-use crate::ci::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Log, Result, Stop, Unusable, listed};
+use crate::ci::log::Log;
+use crate::ci::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Unusable};
+use crate::ci::query::listed;
+use crate::ci::stop::{Result, Stop};
 use crate::github::{ErrorKind, WorkflowJob, WorkflowRun};
 
 const DOWNLOADS_AT_ONCE: usize = 4;

@@ -1,21 +1,20 @@
 //! Builds in GitHub Actions. This file finds the run; `job_logs` and `artifact` take the log from it.
 
 mod artifact;
+mod job_filter;
 mod job_list;
 mod job_logs;
+mod workflow;
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-use std::time::Instant;
+use std::collections::HashSet;
 
-use anyhow::Context;
-
-use self::job_list::{JobFilter, JobList};
-use super::{
-    Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, Provider, ProviderKind, Result, Unusable,
-    baseline, short,
-};
-use crate::analysis::text::paths;
+use self::job_list::JobList;
+pub(super) use self::workflow::Actions;
+use super::baseline;
+use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider, Unusable};
+use super::query::short;
+use super::stop::Result;
+use super::waiting::Awaited;
 use crate::analysis::text::quote;
 use crate::github::{Pull, WorkflowRun};
 
@@ -24,22 +23,6 @@ const HEAD_EVENTS: &[&str] = &["pull_request", "merge_group", "push", "workflow_
 /// The same for a commit of the base branch. The last is for a pull request that is stacked on another.
 const BASE_EVENTS: &[&str] =
     &["push", "merge_group", "schedule", "workflow_dispatch", "release", "repository_dispatch", "pull_request"];
-
-pub(super) struct Actions<'a> {
-    query: &'a BuildQuery<'a>,
-    file: &'a str,
-    filter: Option<JobFilter<'a>>,
-    /// The name of the artifact that holds the log. `None` where the job's own log is read.
-    artifact: Option<&'a str>,
-    /// The name of the action's own job, by which it is known in other runs too.
-    own_job: RefCell<Option<String>>,
-    /// For each unfinished run, the time since which no job but the action has been running.
-    idle_since: RefCell<HashMap<u64, Instant>>,
-    /// The logs that an earlier poll downloaded, by the id of their job, so that none is downloaded twice.
-    downloaded: RefCell<HashMap<u64, Log>>,
-    /// The jobs that the head skipped. Their logs are sought in the runs of earlier commits.
-    skipped_on_head: RefCell<Vec<String>>,
-}
 
 /// A commit can have several runs, and the one of the greatest merit counts. The best comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,22 +37,6 @@ enum Merit {
 }
 
 impl<'a> Actions<'a> {
-    pub(super) fn new(query: &'a BuildQuery<'a>) -> Result<Self> {
-        let options = query.options;
-        let file = options.workflow.as_ref().or(query.runner.workflow.as_ref());
-        let file = file.context("name the workflow that builds the docs, as in `--workflow docs.yml`")?;
-        Ok(Self {
-            query,
-            file: paths::file_name(file),
-            filter: options.job.as_deref().map(JobFilter::new),
-            artifact: if options.kind() == ProviderKind::Artifact { options.artifact.as_deref() } else { None },
-            own_job: RefCell::default(),
-            idle_since: RefCell::default(),
-            downloaded: RefCell::default(),
-            skipped_on_head: RefCell::default(),
-        })
-    }
-
     async fn runs_of_pull(&self, commit: &str) -> Result<Vec<WorkflowRun>> {
         let mut runs = self.query.github.runs_of_commit(self.file, commit).await?;
         runs.retain(|run| !run.event.starts_with("pull_request") || self.is_of_head_branch(run));
@@ -163,10 +130,6 @@ impl<'a> Actions<'a> {
             Some(artifact) if artifact.expired => Some(Unusable::SiteExpired),
             Some(_) => None,
         })
-    }
-
-    fn page_of(&self, run: &WorkflowRun) -> String {
-        self.query.github.run_url(run.id)
     }
 }
 

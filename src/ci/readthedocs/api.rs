@@ -10,7 +10,10 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use url::Url;
 
-use crate::ci::{BuildQuery, Log, Options, Result, Stop};
+use crate::ci::log::Log;
+use crate::ci::options::Options;
+use crate::ci::query::BuildQuery;
+use crate::ci::stop::{Result, Stop};
 use crate::net::{self, ErrorKind, MINUTE, Net, RateLimit, encoded};
 
 /// Read the Docs asks automated clients to stay under four requests a second.

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use super::api::{BuildInfo, BuildRecord, HostedProject};
 use super::{ReadTheDocs, running};
-use crate::ci::{BaseLogs, BuildGroup, Log, Result, Unusable};
+use crate::ci::log::Log;
+use crate::ci::provider::{BaseLogs, BuildGroup, Unusable};
+use crate::ci::stop::Result;
 
 impl ReadTheDocs<'_> {
     pub(super) async fn base_logs(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {

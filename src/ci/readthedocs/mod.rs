@@ -11,7 +11,11 @@ use std::time::Instant;
 use self::api::{Api, BuildInfo, BuildRecord, HostedProject};
 use self::status::{BuildProgress, ProjectStatus};
 pub(crate) use self::status::{project_of_context, pull_of_status};
-use super::{Awaited, BaseLogs, BuildGroup, BuildLookup, BuildQuery, HeadBuilds, Log, Provider, Result, Stop, short};
+use super::log::Log;
+use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider};
+use super::query::{BuildQuery, short};
+use super::stop::{Result, Stop};
+use super::waiting::Awaited;
 use crate::analysis::text::quote;
 use crate::github::Pull;
 

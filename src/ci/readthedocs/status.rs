@@ -6,7 +6,7 @@ use url::Url;
 
 use super::api::{Api, HostedProject};
 use crate::analysis::text::{group, regex};
-use crate::ci::Options;
+use crate::ci::options::Options;
 use crate::github::CommitStatus;
 use crate::net::{self, Net};
 

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail};
 
 use self::event::EventTask;
 use self::inputs::{Inputs, variable};
+use super::output::{print, print_report};
 use crate::analysis::model::exit::Exit;
 use crate::analysis::report::{self, Format, RenderContext};
-use crate::commands::{print, print_report};
 use crate::github::{Branch, Error, ErrorKind, GitHub, GitHubUrls};
 use crate::net;
 use crate::pull_request::publish::CheckKind;

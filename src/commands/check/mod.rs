@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use self::change::{Change, Scope};
 use self::plan::Plans;
 use self::sides::Session;
-use super::print_report;
+use super::output::print_report;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{FailOn, Report};

@@ -21,7 +21,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::plan::PlanOptions;
 use self::workflow::WORKFLOW_PATH;
-use super::print;
+use super::output::print;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup;

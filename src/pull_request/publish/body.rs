@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Publication;
+use super::publication::Publication;
 use crate::analysis::model::finding::Verdict;
 use crate::analysis::report::markdown;
 use crate::analysis::text::{digest, group, regex};

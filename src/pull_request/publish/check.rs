@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::time::SystemTime;
 
-use super::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
+use super::attempts::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER};
+use super::publication::Publication;
 use crate::analysis::model::finding::Verdict;
 use crate::analysis::report::{annotations, markdown, wording};
 use crate::analysis::text::{digest, group, regex};

@@ -1,9 +1,9 @@
 //! Compares what is posted with what is wanted, and lists the edits. If only some of the edits are sent, planning again
 //! gives the rest.
 
-use super::Publication;
 use super::body::body;
 use super::marker::{Markers, PostState};
+use super::publication::Publication;
 use super::wanted::{self, Wanted};
 use crate::analysis::model::finding::Verdict;
 use crate::analysis::repo::patch::Patch;

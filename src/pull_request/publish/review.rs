@@ -1,8 +1,9 @@
 //! Sends the planned edits. A submitted review can never be deleted, so after any doubt the plan is made anew.
 
+use super::attempts::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER};
 use super::marker::PostState;
 use super::plan::{self, CommentEdit, ReviewPlan};
-use super::{MAX_ATTEMPTS, PAUSE_AFTER_LOST_ANSWER, Publication};
+use super::publication::Publication;
 use crate::analysis::repo::patch::Patch;
 use crate::github::{DiffPosition, ErrorKind, GitHub, Result, Thread};
 

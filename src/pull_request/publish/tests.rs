@@ -1,8 +1,8 @@
 //! The plan, push after push. Sending is tested end to end, in `tests/it/review.rs`.
 
-use super::Publication;
 use super::marker::PostState;
 use super::plan::{ReviewPlan, plan};
+use super::publication::Publication;
 use crate::analysis::model::finding::{FailOn, Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::patch::{FileChange, Patch};

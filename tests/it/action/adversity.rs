@@ -30,7 +30,7 @@ fn every_request_survives_one_server_error_and_one_rate_limit() {
     let world = World::with_broken_pull();
     world.hook(|state, seen| match state.requests.iter().filter(|other| other.path() == seen.path()).count() {
         1 => Some(refusal(429, "Slow down").insert_header("retry-after", "0")),
-        2 => Some(ResponseTemplate::new(502).set_body_string("<html>")).filter(|_| seen.service != Service::Storage),
+        2 if seen.service != Service::Storage => Some(ResponseTemplate::new(502).set_body_string("<html>")),
         _ => None,
     });
     world.hook(|state, seen| {

@@ -4,9 +4,10 @@ mod checks;
 mod links;
 mod objects;
 
+use super::explainer::Explainer;
 use super::removal::Removal;
+use super::respell;
 use super::target::{Query, is_same_page};
-use super::{Explainer, respell};
 use crate::analysis::language::Noun;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::finding::Suggestion;

@@ -3,8 +3,9 @@
 use super::{COMMENT_BYTES, commit, fit};
 use crate::analysis::model::finding::{Cause, Finding};
 use crate::analysis::model::lines::Head;
+use crate::analysis::report::context::RenderContext;
 use crate::analysis::report::escape::{self, code};
-use crate::analysis::report::{RenderContext, wording};
+use crate::analysis::report::wording;
 
 /// `corrected` is the whole line as it should be, where a suggestion can be applied.
 pub(crate) fn on_finding(finding: &Finding<Head>, corrected: Option<&str>) -> String {

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::folded;
 use crate::analysis::model::finding::{Cause, Finding, OtherRepository};
 use crate::analysis::model::lines::{Head, Line};
-use crate::analysis::report::context::{HasCommit, link_below};
+use crate::analysis::report::context::{HasCommit, RenderContext, link_below};
 use crate::analysis::report::escape::{self, code, link};
-use crate::analysis::report::{RenderContext, wording};
+use crate::analysis::report::wording;
 use crate::analysis::text::count;
 
 /// So many rows fit on a screen. A longer list names each file once, and its end is folded.
@@ -257,4 +256,9 @@ fn by_file<'a, V>(findings: &'a [&'a Finding<V>]) -> impl Iterator<Item = (Optio
 
 fn bullets(rows: impl Iterator<Item = String>) -> String {
     rows.map(|row| format!("- {row}")).collect::<Vec<_>>().join("\n")
+}
+
+/// The title is HTML, and so must hold no text from outside.
+pub(super) fn folded(title: &str, markdown: &str, open: bool) -> String {
+    format!("<details{}><summary>{title}</summary>\n\n{markdown}\n\n</details>", if open { " open" } else { "" })
 }

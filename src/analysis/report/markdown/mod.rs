@@ -9,9 +9,10 @@ mod tests;
 
 use std::iter;
 
-use self::list::{Lists, SHORT_LIST};
+use self::list::{Lists, SHORT_LIST, folded};
+use super::context::RenderContext;
 use super::escape::{self, code, link};
-use super::{RenderContext, wording};
+use super::wording;
 use crate::analysis::edit::Edits;
 use crate::analysis::model::finding::{BuildLink, Finding, Report, Side, Verdict};
 use crate::analysis::model::lines::Head;
@@ -165,9 +166,4 @@ fn build_link(build: &BuildLink) -> String {
 
 fn commit(sha: &str) -> String {
     code(sha.get(..7).unwrap_or(sha))
-}
-
-/// The title is HTML, and so must hold no text from outside.
-fn folded(title: &str, markdown: &str, open: bool) -> String {
-    format!("<details{}><summary>{title}</summary>\n\n{markdown}\n\n</details>", if open { " open" } else { "" })
 }

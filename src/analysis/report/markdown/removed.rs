@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::folded;
-use super::list::Lists;
+use super::list::{Lists, folded};
 use crate::analysis::model::finding::Report;
 use crate::analysis::report::escape::{self, code};
 use crate::analysis::report::wording;

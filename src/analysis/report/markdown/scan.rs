@@ -1,9 +1,9 @@
 //! The broken references that a branch has, grouped by target.
 
-use super::list::Lists;
-use super::{SUMMARY_BYTES, fit, folded, patch};
+use super::list::{Lists, folded};
+use super::{SUMMARY_BYTES, fit, patch};
 use crate::analysis::model::finding::Scan;
-use crate::analysis::report::RenderContext;
+use crate::analysis::report::context::RenderContext;
 use crate::analysis::report::escape::{self, code};
 use crate::analysis::report::scan::{Group, Groups, LEADERS};
 use crate::analysis::text::count;

@@ -4,6 +4,7 @@
 //! object that the project's own package lacks.
 
 mod lost;
+mod object_reference;
 mod objects;
 mod python;
 mod references;
@@ -11,9 +12,9 @@ mod references;
 use std::collections::HashSet;
 
 pub(crate) use self::lost::lost_objects;
+use self::object_reference::ObjectReference;
 use self::objects::Linked;
 pub(super) use self::objects::Objects;
-use self::references::ObjectReference;
 use super::dialects::Dialects;
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::{Outcome, finding_at};

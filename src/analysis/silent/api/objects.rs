@@ -4,8 +4,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use super::object_reference::{ObjectReference, Search};
 use super::python::{InCode, Python};
-use super::references::{ObjectReference, Search};
 use crate::analysis::language::{Definition, Members, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};

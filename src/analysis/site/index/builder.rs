@@ -1,8 +1,8 @@
 //! Collects a [`Page`] from its tags and text.
 
 use super::css;
-use super::html::{Attribute, Tag};
 use super::page::{AnchorRole, Page, hash};
+use super::tag::{Attribute, Tag};
 use crate::analysis::text::{group, percent_decoded, regex};
 
 /// The bytes of text below an anchor by which it is recognised under another name.

@@ -5,6 +5,7 @@ mod css;
 mod html;
 mod inventory;
 mod page;
+mod tag;
 #[cfg(test)]
 mod tests;
 

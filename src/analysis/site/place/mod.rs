@@ -1,16 +1,14 @@
 //! From a link in a page back to where it is written: the page's own source, an include, a template or a menu.
 
-mod fit;
-mod origins;
+pub(super) mod fit;
+pub(super) mod origins;
 pub(crate) mod route;
 mod spots;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use self::fit::Fit;
-pub(super) use self::fit::Spellings;
-pub(super) use self::origins::Origins;
+use self::fit::{Fit, Spellings};
 pub(crate) use self::spots::LinkSpot;
 use self::spots::Spots;
 use super::broken::BrokenLink;
