@@ -4,7 +4,7 @@
 use super::log::Log;
 use super::provider::{BuildGroup, Provider, Unusable};
 use super::query::{BuildQuery, listed, short};
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::text::quote;
 use crate::github::found;
@@ -33,7 +33,11 @@ struct BaseCommit {
     to_test_merge: Option<Patch>,
 }
 
-pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider, group: &BuildGroup<'_>) -> Result<Baseline> {
+pub(super) async fn find(
+    query: &BuildQuery<'_>,
+    provider: &impl Provider,
+    group: &BuildGroup<'_>,
+) -> StopResult<Baseline> {
     let BaseCommit { commit, is_certain, to_test_merge } = base_commit(query, group).await?;
     tracing::info!("looking for the build of base commit {}", short(&commit));
     let (logs, why_not) = match provider.of_base(group, &commit).await? {
@@ -69,7 +73,7 @@ pub(super) async fn if_any(
     query: &BuildQuery<'_>,
     provider: &impl Provider,
     group: &BuildGroup<'_>,
-) -> Result<Option<Vec<Log>>> {
+) -> StopResult<Option<Vec<Log>>> {
     match provider.of_base(group, query.merge_base()).await? {
         Ok(logs) => Ok(Some(logs)),
         Err(_) => nearest_earlier(query, provider, group, query.merge_base()).await,
@@ -81,7 +85,7 @@ pub(super) async fn confirm_skipped_docs(
     query: &BuildQuery<'_>,
     provider: &impl Provider,
     skipped: &[String],
-) -> Result<()> {
+) -> StopResult<()> {
     if if_any(query, provider, &BuildGroup { names: skipped.to_vec(), head: &[] }).await?.is_some() {
         return Ok(());
     }
@@ -93,7 +97,7 @@ pub(super) async fn confirm_skipped_docs(
 }
 
 /// A build of the head itself stood on the merge base. A build of the test merge stood on that merge's first parent.
-async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> Result<BaseCommit> {
+async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> StopResult<BaseCommit> {
     let log = group.head.iter().find(|log| log.shows_docs_tool()).or(group.head.first());
     let merge_base = match log.filter(|log| log.commit != query.head) {
         Some(earlier) => query.github.compare(query.base_tip(), &earlier.commit).await?.merge_base_commit.sha,
@@ -124,7 +128,7 @@ async fn base_commit(query: &BuildQuery<'_>, group: &BuildGroup<'_>) -> Result<B
 }
 
 /// `None` unless `merge` is a test merge of `head`, and GitHub still has it.
-async fn first_parent(query: &BuildQuery<'_>, merge: &str, head: &str) -> Result<Option<String>> {
+async fn first_parent(query: &BuildQuery<'_>, merge: &str, head: &str) -> StopResult<Option<String>> {
     let parents = found(query.github.commit(merge).await)?.map(|commit| commit.parents).unwrap_or_default();
     Ok(match parents.as_slice() {
         [base, merged] if merged.sha == head => Some(base.sha.clone()),
@@ -133,7 +137,7 @@ async fn first_parent(query: &BuildQuery<'_>, merge: &str, head: &str) -> Result
 }
 
 /// Whether a test merge with this first parent can be this pull request's, and not that of another with the same head.
-pub(super) async fn is_own_base(query: &BuildQuery<'_>, parent: &str) -> Result<bool> {
+pub(super) async fn is_own_base(query: &BuildQuery<'_>, parent: &str) -> StopResult<bool> {
     if parent == query.base_tip() || parent == query.merge_base() {
         return Ok(true);
     }
@@ -142,7 +146,7 @@ pub(super) async fn is_own_base(query: &BuildQuery<'_>, parent: &str) -> Result<
 }
 
 /// The pull request writes its own log, and must not choose a baseline of its own making.
-async fn is_on_base_branch(query: &BuildQuery<'_>, commit: &str) -> Result<bool> {
+async fn is_on_base_branch(query: &BuildQuery<'_>, commit: &str) -> StopResult<bool> {
     Ok(commit == query.base_tip()
         || commit == query.merge_base()
         || query.github.is_ancestor(commit, &query.base.name).await?)
@@ -153,7 +157,7 @@ async fn nearest_earlier(
     provider: &impl Provider,
     group: &BuildGroup<'_>,
     commit: &str,
-) -> Result<Option<Vec<Log>>> {
+) -> StopResult<Option<Vec<Log>>> {
     let (built, ancestors) = tokio::join!(provider.built_commits(group), query.github.ancestors(commit, 1));
     let (built, mut ancestors) = (built?, ancestors?);
     for page in 2..=MAX_HISTORY_PAGES {

@@ -8,7 +8,7 @@ use super::provider::{Provider, Unusable};
 use super::query::{BuildQuery, short};
 use super::readthedocs::ReadTheDocs;
 use super::site;
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use super::waiting::Awaited;
 use crate::analysis::build::Build;
 use crate::analysis::model::finding::Side;
@@ -18,7 +18,7 @@ const WHICH_INPUTS: &str = "Read the Docs posts no status for a branch: set `rea
                             Business `readthedocs-url` too. For a build in GitHub Actions, set `workflow`, `job` or `artifact`.";
 
 /// The logs of all jobs as one build, and the site if an input names one.
-pub(crate) async fn build_of_branch(query: &BuildQuery<'_>) -> Result<(Option<Build>, Option<Site>)> {
+pub(crate) async fn build_of_branch(query: &BuildQuery<'_>) -> StopResult<(Option<Build>, Option<Site>)> {
     let options = query.options;
     match (&options.head_log, &options.base_log, options.kind()) {
         (.., ProviderKind::None) => Ok((None, None)),
@@ -33,7 +33,7 @@ pub(crate) async fn build_of_branch(query: &BuildQuery<'_>) -> Result<(Option<Bu
     }
 }
 
-async fn find(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<(Option<Build>, Option<Site>)> {
+async fn find(query: &BuildQuery<'_>, provider: &impl Provider) -> StopResult<(Option<Build>, Option<Site>)> {
     let commit = short(query.head);
     let mut logs = Vec::new();
     for group in provider.groups(&[]).await? {

@@ -10,7 +10,7 @@ use super::log::Log;
 use super::options::LogLocation;
 use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider, Unusable};
 use super::query::BuildQuery;
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use super::waiting::Awaited;
 use crate::analysis::text::{paths, quote};
 use crate::net::{self, ErrorKind};
@@ -30,7 +30,7 @@ impl<'a> Explicit<'a> {
     }
 
     /// The inner error is the address, if there is no log at it.
-    async fn read(&self, commit: &str) -> Result<std::result::Result<Log, String>> {
+    async fn read(&self, commit: &str) -> StopResult<std::result::Result<Log, String>> {
         let config = self.query.config;
         let template = match self.location {
             LogLocation::Url(template) => template,
@@ -68,7 +68,7 @@ impl<'a> Explicit<'a> {
 }
 
 impl Provider for Explicit<'_> {
-    async fn of_pull(&self, commit: &str, _held: &[String]) -> Result<BuildLookup> {
+    async fn of_pull(&self, commit: &str, _held: &[String]) -> StopResult<BuildLookup> {
         let what = match self.read(commit).await? {
             Ok(log) if log.build.skipped => {
                 return Ok(BuildLookup::Done(HeadBuilds { skipped: vec![log.name], ..HeadBuilds::default() }));
@@ -85,7 +85,7 @@ impl Provider for Explicit<'_> {
         }))
     }
 
-    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
+    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> StopResult<BaseLogs> {
         match (self.read(commit).await?, self.depends_on_commit()) {
             (Ok(log), true) => Ok(group.accept_baseline(vec![log], self.query.config)),
             (Err(_), true) => Ok(Err(Unusable::NeverBuilt)),
@@ -97,7 +97,7 @@ impl Provider for Explicit<'_> {
         }
     }
 
-    async fn built_commits(&self, _: &BuildGroup<'_>) -> Result<HashSet<String>> {
+    async fn built_commits(&self, _: &BuildGroup<'_>) -> StopResult<HashSet<String>> {
         Ok(HashSet::new())
     }
 

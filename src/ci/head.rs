@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::log::Log;
 use super::provider::{BuildLookup, HeadBuilds, Provider};
 use super::query::{BuildQuery, listed, short};
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 
 /// Where one job built docs and another was skipped, the skipped job is sought in this many earlier commits. Most
 /// such jobs are deployments, which never run on a pull request.
 const MAX_COMMITS_FOR_GUESS: usize = 10;
 
 /// The result has no logs if everything was skipped on every commit.
-pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<HeadBuilds> {
+pub(super) async fn find(query: &BuildQuery<'_>, provider: &impl Provider) -> StopResult<HeadBuilds> {
     let mut lookup = provider.of_pull(query.head, &[]).await?;
     if matches!(lookup, BuildLookup::Missing(_))
         && let Some(builds) = without_need_of_a_build(query, provider).await?
@@ -38,7 +38,7 @@ fn earlier_commits<'a>(query: &BuildQuery<'a>) -> Vec<&'a str> {
 
 /// The commits that were built before the head, newest first. The list includes those that a force-push
 /// dropped, since their errors may remain. It is empty if the pull request no longer touches the docs.
-async fn earlier_pushes(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<Vec<String>> {
+async fn earlier_pushes(query: &BuildQuery<'_>, provider: &impl Provider) -> StopResult<Vec<String>> {
     let Some(pull) = query.pull else { return Ok(Vec::new()) };
     if !query.change_touches_docs() {
         return Ok(Vec::new());
@@ -54,7 +54,7 @@ async fn earlier_pushes(query: &BuildQuery<'_>, provider: &impl Provider) -> Res
 
 /// The builds that count for a head that needs none of its own. `None` if the commits since the last build touch
 /// `paths`, so that a build is to be expected.
-async fn without_need_of_a_build(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<Option<HeadBuilds>> {
+async fn without_need_of_a_build(query: &BuildQuery<'_>, provider: &impl Provider) -> StopResult<Option<HeadBuilds>> {
     let config = query.config;
     if !config.has_paths() {
         return Ok(None);
@@ -77,7 +77,11 @@ async fn without_need_of_a_build(query: &BuildQuery<'_>, provider: &impl Provide
 }
 
 /// Takes what was skipped from the last commit that built it, so that a push of code alone never turns red into green.
-async fn fill_skipped(query: &BuildQuery<'_>, provider: &impl Provider, mut builds: HeadBuilds) -> Result<HeadBuilds> {
+async fn fill_skipped(
+    query: &BuildQuery<'_>,
+    provider: &impl Provider,
+    mut builds: HeadBuilds,
+) -> StopResult<HeadBuilds> {
     if builds.skipped.is_empty() {
         return Ok(builds);
     }
@@ -134,7 +138,7 @@ async fn of_earlier(
     provider: &impl Provider,
     commit: &str,
     held: &[String],
-) -> Result<Option<HeadBuilds>> {
+) -> StopResult<Option<HeadBuilds>> {
     loop {
         match provider.of_pull(commit, held).await? {
             BuildLookup::Pending(awaited) => query.waiter.pause(&awaited).await?,

@@ -30,7 +30,7 @@ pub(crate) use self::query::{BuildQuery, Notes, Runner, short};
 use self::readthedocs::ReadTheDocs;
 pub(crate) use self::readthedocs::{project_of_context, pull_of_status};
 pub(crate) use self::site::options::SiteOptions;
-pub(crate) use self::stop::{Result, Stop};
+pub(crate) use self::stop::{Stop, StopResult};
 pub(crate) use self::waiting::Waiter;
 use crate::analysis::build::Build;
 use crate::analysis::coverage::health::{self, BuildRole};
@@ -58,7 +58,7 @@ pub(crate) struct GatheredBuilds {
 }
 
 /// Finds the builds of both sides, and waits for those that are running.
-pub(crate) async fn gather(query: &BuildQuery<'_>) -> Result<GatheredBuilds> {
+pub(crate) async fn gather(query: &BuildQuery<'_>) -> StopResult<GatheredBuilds> {
     let options = query.options;
     match (&options.base_log, &options.head_log, options.kind()) {
         (.., ProviderKind::None) => Ok(GatheredBuilds { mode: Mode::NoBuild, ..GatheredBuilds::default() }),
@@ -73,7 +73,7 @@ pub(crate) async fn gather(query: &BuildQuery<'_>) -> Result<GatheredBuilds> {
     }
 }
 
-async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> Result<GatheredBuilds> {
+async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> StopResult<GatheredBuilds> {
     let head = match &query.options.head_log {
         Some(location) => head::find(query, &Explicit::new(query, location)).await?,
         None if query.options.site.head_site.is_some() && !query.options.names_logs() => site::without_log(query)?,
@@ -86,7 +86,7 @@ async fn gather_from(query: &BuildQuery<'_>, provider: &impl Provider) -> Result
     }
 }
 
-async fn with_base(query: &BuildQuery<'_>, provider: &impl Provider, head: HeadBuilds) -> Result<GatheredBuilds> {
+async fn with_base(query: &BuildQuery<'_>, provider: &impl Provider, head: HeadBuilds) -> StopResult<GatheredBuilds> {
     if head.logs.is_empty() {
         if head.is_guess {
             baseline::confirm_skipped_docs(query, provider, &head.skipped).await?;
@@ -124,7 +124,7 @@ async fn baseline_and_sites(
     query: &BuildQuery<'_>,
     provider: &impl Provider,
     head: &[Log],
-) -> Result<(Baseline, Option<Site>, Option<Site>)> {
+) -> StopResult<(Baseline, Option<Site>, Option<Site>)> {
     let baseline = baselines(query, provider, head).await?;
     let head_site = site::of_side(query, Side::Head, head).await?;
     if baseline.remedy.is_some() {
@@ -135,7 +135,7 @@ async fn baseline_and_sites(
 }
 
 /// The baselines of all groups of the head's builds, as one.
-async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log]) -> Result<Baseline> {
+async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log]) -> StopResult<Baseline> {
     let groups = provider.groups(head).await?;
     let any_shows_docs_tool = head.iter().any(Log::shows_docs_tool);
     let find = async |group: &BuildGroup<'_>| {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::log::Log;
-use super::stop::Result;
+use super::stop::StopResult;
 use super::waiting::Awaited;
 use crate::analysis::model::config::Config;
 use crate::github::Pull;
@@ -11,23 +11,23 @@ use crate::github::Pull;
 pub(super) trait Provider {
     /// Looks once, without waiting, for the builds of a commit of the pull request. `held` names the jobs or projects
     /// whose logs the caller has already.
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup>;
+    async fn of_pull(&self, commit: &str, held: &[String]) -> StopResult<BuildLookup>;
 
     /// The commits that were built for the pull request, newest first. Unlike its history, this outlasts a force-push.
-    async fn pushed_commits(&self, _pull: &Pull) -> Result<Vec<String>> {
+    async fn pushed_commits(&self, _pull: &Pull) -> StopResult<Vec<String>> {
         Ok(Vec::new())
     }
 
     /// Divides the head's logs into those that share a baseline.
-    async fn groups<'a>(&self, head: &'a [Log]) -> Result<Vec<BuildGroup<'a>>> {
+    async fn groups<'a>(&self, head: &'a [Log]) -> StopResult<Vec<BuildGroup<'a>>> {
         Ok(vec![BuildGroup::of(head)])
     }
 
     /// The builds of a commit of the base branch. Waits for those that are running.
-    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs>;
+    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> StopResult<BaseLogs>;
 
     /// Recent commits of the base branch that have a build, if the service can list them.
-    async fn built_commits(&self, group: &BuildGroup<'_>) -> Result<HashSet<String>>;
+    async fn built_commits(&self, group: &BuildGroup<'_>) -> StopResult<HashSet<String>>;
 
     /// A sentence on how to get the base branch built.
     fn baseline_remedy(&self) -> String;

@@ -5,7 +5,7 @@ use std::io;
 use crate::github;
 use crate::net::{self, ErrorKind};
 
-pub(crate) type Result<T> = std::result::Result<T, Stop>;
+pub(crate) type StopResult<T> = std::result::Result<T, Stop>;
 
 #[derive(Debug)]
 pub(crate) enum Stop {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use humantime::format_duration;
 
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use crate::net::Timing;
 
 /// How long a build may take to appear.
@@ -38,7 +38,7 @@ impl Waiter {
     }
 
     /// Sleeps for one interval, or fails if the time is up.
-    pub(super) async fn pause(&self, awaited: &Awaited) -> Result<()> {
+    pub(super) async fn pause(&self, awaited: &Awaited) -> StopResult<()> {
         if self.sleep_within(self.timing.wait, &awaited.what).await {
             return Ok(());
         }
@@ -49,7 +49,7 @@ impl Waiter {
         )))
     }
 
-    pub(super) async fn pause_for_absent(&self, awaited: &Awaited) -> Result<()> {
+    pub(super) async fn pause_for_absent(&self, awaited: &Awaited) -> StopResult<()> {
         if self.sleep_within(self.max_absence, &format!("{} to appear", awaited.what)).await {
             return Ok(());
         }

@@ -31,13 +31,13 @@ Exit status: 0 pass, 1 fail, 2 usage, configuration or I/O error, 3 inconclusive
 #[command(name = "xref-guard", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Report the links that your change breaks. Builds the docs before and after the change, if they need a build
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// List every broken reference, old ones too, in a build log, a built site or a checkout
     Scan(scan::ScanArguments),
     /// Report the links that a change breaks, from logs, sites or a patch that you already have. Builds nothing
@@ -47,7 +47,7 @@ enum Command {
     /// Run as the GitHub action, which reads INPUT_* and GITHUB_*
     Action,
     /// Write a GitHub workflow that checks the pull requests of this repository
-    Init(init::Arguments),
+    Init(init::InitArguments),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  xref-guard completions bash > ~/.local/share/bash-completion/completions/xref-guard"
@@ -66,15 +66,15 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(command: Command) -> Result<Exit> {
+fn run(command: CliCommand) -> Result<Exit> {
     match command {
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Scan(arguments) => scan::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-        Command::Pr(arguments) => pr::run(*arguments),
-        Command::Action => action::run(),
-        Command::Init(arguments) => init::run(&arguments),
-        Command::Completions { shell } => completions(shell),
+        CliCommand::Check(arguments) => check::run(&arguments),
+        CliCommand::Scan(arguments) => scan::run(&arguments),
+        CliCommand::Diff(arguments) => diff::run(&arguments),
+        CliCommand::Pr(arguments) => pr::run(*arguments),
+        CliCommand::Action => action::run(),
+        CliCommand::Init(arguments) => init::run(&arguments),
+        CliCommand::Completions { shell } => completions(shell),
     }
 }
 

@@ -4,14 +4,14 @@ use anyhow::{Context, Result, bail};
 
 use super::git::Checkout;
 
-pub(crate) struct Baseline {
+pub(crate) struct LocalBaseline {
     /// The branch that the change is for, as in `origin/main`.
     pub(crate) against: String,
     /// The merge base with that branch.
     pub(crate) commit: String,
 }
 
-impl Baseline {
+impl LocalBaseline {
     /// For the commit that is `judged`, or else the working tree.
     pub(crate) fn find(checkout: &Checkout, against: Option<&str>, judged: Option<&str>) -> Result<Self> {
         let head = || checkout.commit("HEAD").context("this branch has no commit yet; commit the docs first");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::files;
-use crate::analysis::dependents::{Dependent, Search};
+use crate::analysis::dependents::{Dependent, DependentSearch};
 use crate::analysis::model::finding::OtherRepository;
 use crate::analysis::model::limits::MAX_DEPENDENTS;
 use crate::analysis::pipeline::{self, Evidence};
@@ -53,7 +53,7 @@ pub(crate) fn read(folders: &[PathBuf], evidence: &Evidence, sources: &Snapshot)
 }
 
 /// A symbolic link is not followed, since it may lead outside the checkout.
-fn search_folder(search: &Search, top: &Path, kept: &mut Snapshot) -> Result<()> {
+fn search_folder(search: &DependentSearch, top: &Path, kept: &mut Snapshot) -> Result<()> {
     for path in files::below(top, true)?.iter().filter(|path| search.reads(path)) {
         let file = top.join(path);
         let found = fs_err::symlink_metadata(&file)?;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-use super::build::Outcome;
+use super::build::BuildOutcome;
 use super::git::Checkout;
 use super::{files, scratch};
 
@@ -44,11 +44,11 @@ impl Store {
     }
 
     /// The last build of `key`, if it was kept, is recent enough, and what it used is still as it was.
-    pub(crate) fn find(&self, key: &str, max_age: Duration) -> Option<(Stored, Outcome)> {
+    pub(crate) fn find(&self, key: &str, max_age: Duration) -> Option<(Stored, BuildOutcome)> {
         let is_of_key = |folder: &Path| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(key));
         let (folder, modified) = self.newest_first().into_iter().find(|(folder, _)| is_of_key(folder))?;
         let stored = Stored { _in_use: scratch::share(&folder).ok()?, folder };
-        let outcome: Outcome = serde_json::from_slice(&std::fs::read(stored.folder.join(OUTCOME)).ok()?).ok()?;
+        let outcome: BuildOutcome = serde_json::from_slice(&std::fs::read(stored.folder.join(OUTCOME)).ok()?).ok()?;
         (modified.elapsed().ok()? <= max_age && outcome.is_up_to_date()).then_some((stored, outcome))
     }
 
@@ -71,7 +71,7 @@ impl Stored {
     }
 
     /// Takes the site away from its place. The outcome is written last, so a build that is half kept is never used.
-    pub(crate) fn keep(&self, outcome: &Outcome, site: Option<&Path>) -> Result<()> {
+    pub(crate) fn keep(&self, outcome: &BuildOutcome, site: Option<&Path>) -> Result<()> {
         if let Some(site) = site {
             self.take_site(site)?;
         }

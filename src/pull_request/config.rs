@@ -8,7 +8,7 @@ use crate::analysis::model::config::Config;
 use crate::analysis::model::limits;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::text::quote;
-use crate::ci::{Notes, Result};
+use crate::ci::{Notes, StopResult};
 use crate::github::GitHub;
 
 pub(crate) enum ConfigFile {
@@ -20,7 +20,7 @@ pub(crate) enum ConfigFile {
 impl ConfigFile {
     pub(crate) const USUAL: &str = ".github/xref-guard.yml";
 
-    pub(super) async fn fetch(&self, github: &GitHub, base_branch: &str) -> Result<Option<Vec<u8>>> {
+    pub(super) async fn fetch(&self, github: &GitHub, base_branch: &str) -> StopResult<Option<Vec<u8>>> {
         match self {
             Self::OnBase(path) => Ok(github.file(path, base_branch).await?),
             Self::Local(path) => {
@@ -38,7 +38,7 @@ impl ConfigFile {
         head: &str,
         patch: &Patch,
         notes: &Notes,
-    ) -> Result<Config> {
+    ) -> StopResult<Config> {
         let of_base = parse(fetched.as_deref());
         let path = match self {
             Self::OnBase(path) => path,
@@ -66,7 +66,7 @@ impl ConfigFile {
     }
 }
 
-async fn warn_if_invalid(github: &GitHub, path: &str, head: &str, notes: &Notes) -> Result<()> {
+async fn warn_if_invalid(github: &GitHub, path: &str, head: &str, notes: &Notes) -> StopResult<()> {
     if let Err(error) = parse(github.file(path, head).await?.as_deref()) {
         let (name, problem) = (quote(path), described(&error));
         notes.add(format!("The new {name} is invalid, and would fail every check once it is merged: {problem}."));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use futures_util::{StreamExt, stream};
 
 use crate::analysis::coverage::prose::is_page;
-use crate::analysis::dependents::{Dependent, Search};
+use crate::analysis::dependents::{Dependent, DependentSearch};
 use crate::analysis::model::finding::OtherRepository;
 use crate::analysis::pipeline::{self, Evidence};
 use crate::analysis::repo::snapshot::Snapshot;
@@ -36,7 +36,7 @@ pub(super) async fn read(
     reads.buffered(DOWNLOADS_AT_ONCE).collect().await
 }
 
-async fn read_one(github: GitHub, own: Option<&RepositoryInfo>, search: &Search) -> Dependent {
+async fn read_one(github: GitHub, own: Option<&RepositoryInfo>, search: &DependentSearch) -> Dependent {
     let repository = OtherRepository { name: github.repository.clone(), files_url: None };
     let mut dependent = Dependent { repository, is_secret: true, files: Snapshot::default(), problem: None };
     if let Err(error) = search_archive(&github, own, search, &mut dependent).await {
@@ -48,7 +48,7 @@ async fn read_one(github: GitHub, own: Option<&RepositoryInfo>, search: &Search)
 async fn search_archive(
     github: &GitHub,
     own: Option<&RepositoryInfo>,
-    search: &Search,
+    search: &DependentSearch,
     dependent: &mut Dependent,
 ) -> anyhow::Result<()> {
     let info = github.repository_info().await?;

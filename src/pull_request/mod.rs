@@ -102,7 +102,7 @@ impl Evaluator<'_> {
         }
     }
 
-    async fn report(&self, pull_head: &PullHead, notes: &Notes, facts: &mut PullFacts) -> ci::Result<Report> {
+    async fn report(&self, pull_head: &PullHead, notes: &Notes, facts: &mut PullFacts) -> ci::StopResult<Report> {
         let Self { github, options, runner, .. } = *self;
         if pull_head.queue_base.is_some() && options.head_is_on_readthedocs() {
             let note = "Read the Docs does not build the merge queue's commits. \
@@ -163,7 +163,7 @@ impl Evaluator<'_> {
         }
     }
 
-    async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::Result<Report> {
+    async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::StopResult<Report> {
         let repository = Some(RepositoryUrls::new(&self.github.repository_url, &[&query.base.name]));
         let mut evidence = Evidence {
             head_inventory: None,
@@ -186,7 +186,7 @@ impl Evaluator<'_> {
     }
 
     /// For a skipped build that cannot pass, for the reason in `note`. A link that needs no build can still fail it.
-    async fn fail_by_links_or_stop(&self, query: &BuildQuery<'_>, note: String) -> ci::Result<Report> {
+    async fn fail_by_links_or_stop(&self, query: &BuildQuery<'_>, note: String) -> ci::StopResult<Report> {
         match self.compare(query, GatheredBuilds { mode: Mode::SkippedBuild, ..GatheredBuilds::default() }).await {
             Ok(mut report) if report.verdict == Verdict::Fail => {
                 report.notes.insert(0, note);

@@ -17,7 +17,7 @@ impl Evaluator<'_> {
         })
     }
 
-    async fn try_scan(&self, branch: &Branch) -> ci::Result<Scan> {
+    async fn try_scan(&self, branch: &Branch) -> ci::StopResult<Scan> {
         let Self { github, options, runner, .. } = *self;
         let (head, patch, notes) = (branch.sha.as_str(), &Patch::default(), &Notes::default());
         let config = &self.config.choose(self.config.fetch(github, head).await?, github, head, patch, notes).await?;

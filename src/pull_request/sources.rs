@@ -16,7 +16,7 @@ use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::pipeline::{self, Compared, Evidence, Mode, needs};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{count, paths, quote, regex};
-use crate::ci::{self, BuildQuery, Result, Stop};
+use crate::ci::{self, BuildQuery, Stop, StopResult};
 use crate::github::GitHub;
 
 /// Each file that a verdict needs costs a request, and a workflow's token has 1,000 requests an hour.
@@ -47,7 +47,7 @@ pub(super) async fn compare(
     query: &BuildQuery<'_>,
     evidence: &mut Evidence,
     preview: Option<&SiteUrl>,
-) -> Result<Report> {
+) -> StopResult<Report> {
     let Compared { mut report, needs_sources } = pipeline::compare(evidence, None);
     if !needs_sources {
         return Ok(report);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::Places;
+use super::SidePlaces;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::locate::{Placed, Spot};
 use crate::analysis::model::lines::{Head, Line};
@@ -32,8 +32,8 @@ pub(super) struct Candidate<'a> {
     /// The target as the author wrote it, if it was found in the sources.
     pub(super) written: Option<&'a str>,
     line_text: Option<&'a str>,
-    words_before: Words<'a>,
-    words_after: Words<'a>,
+    words_before: NearbyWords<'a>,
+    words_after: NearbyWords<'a>,
     pub(super) owner: Option<&'a str>,
     pub(super) lacks_owner: bool,
     pub(super) is_in_renamed_file: bool,
@@ -84,41 +84,41 @@ pub(super) enum Feature {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Value<'c> {
+pub(super) enum Feature<'c> {
     Key(&'c Key<'c>),
     Sort(&'c str, bool),
     Kind(Option<Kind>),
     Name(Name),
     Text(&'c str),
-    Words(Vec<&'c str>),
+    NearbyWords(Vec<&'c str>),
     Line(Line<Head>),
     Absent,
 }
 
 impl Feature {
     /// `None` if the feature is unknown, so that the place agrees with no other in it.
-    pub(super) fn of<'c>(self, it: &'c Candidate<'_>) -> Option<Value<'c>> {
+    pub(super) fn of<'c>(self, it: &'c Candidate<'_>) -> Option<Feature<'c>> {
         let text = &*it.key.text;
         match self {
-            Self::Key => Some(Value::Key(it.key)),
-            Self::Sort => Some(Value::Sort(it.key.tool, it.is_reference())),
-            Self::Kind => Some(Value::Kind(it.key.kind)),
-            Self::TargetWords => Some(Value::Name(Name::path(&text.to_lowercase()))),
-            Self::Stem if it.is_reference() => Some(Value::Name(Name::path(&it.key.kind?.name(text).key()))),
-            Self::Stem => Some(Value::Words(text.split(' ').take(2).collect())),
-            Self::Written => it.written.map(Value::Text),
-            Self::File => Some(it.path.map_or(Value::Absent, Value::Text)),
-            Self::Page => Some(it.path.map(paths::without_extension).map_or(Value::Absent, Value::Text)),
-            Self::NamedFile => it.named_file.map(Value::Text),
-            Self::Line => it.line.map(Value::Line),
-            Self::PrintedLineIfAny if !it.has_printed_line => Some(Value::Absent),
-            Self::PrintedLine | Self::PrintedLineIfAny => it.printed_line.map(Value::Line),
-            Self::LineText => it.line_text.map(Value::Text),
-            Self::RestOfLine => it.line_text?.split_once(it.written?).map(|rest| Value::Words(vec![rest.0, rest.1])),
-            Self::WordsBefore => it.words_before.clone().map(Value::Words),
-            Self::WordsAfter => it.words_after.clone().map(Value::Words),
-            Self::Owner => it.owner.map(Value::Text),
-            Self::Member => it.owner.map(member).map(Value::Text),
+            Self::Key => Some(Feature::Key(it.key)),
+            Self::Sort => Some(Feature::Sort(it.key.tool, it.is_reference())),
+            Self::Kind => Some(Feature::Kind(it.key.kind)),
+            Self::TargetWords => Some(Feature::Name(Name::path(&text.to_lowercase()))),
+            Self::Stem if it.is_reference() => Some(Feature::Name(Name::path(&it.key.kind?.name(text).key()))),
+            Self::Stem => Some(Feature::Words(text.split(' ').take(2).collect())),
+            Self::Written => it.written.map(Feature::Text),
+            Self::File => Some(it.path.map_or(Feature::Absent, Feature::Text)),
+            Self::Page => Some(it.path.map(paths::without_extension).map_or(Feature::Absent, Feature::Text)),
+            Self::NamedFile => it.named_file.map(Feature::Text),
+            Self::Line => it.line.map(Feature::Line),
+            Self::PrintedLineIfAny if !it.has_printed_line => Some(Feature::Absent),
+            Self::PrintedLine | Self::PrintedLineIfAny => it.printed_line.map(Feature::Line),
+            Self::LineText => it.line_text.map(Feature::Text),
+            Self::RestOfLine => it.line_text?.split_once(it.written?).map(|rest| Feature::Words(vec![rest.0, rest.1])),
+            Self::WordsBefore => it.words_before.clone().map(Feature::Words),
+            Self::WordsAfter => it.words_after.clone().map(Feature::Words),
+            Self::Owner => it.owner.map(Feature::Text),
+            Self::Member => it.owner.map(member).map(Feature::Text),
         }
     }
 }
@@ -136,7 +136,7 @@ impl fmt::Display for Candidate<'_> {
 }
 
 /// What differs between the sides as a whole.
-pub(super) struct Change<'a> {
+pub(super) struct Differences<'a> {
     patch: Option<&'a Patch>,
     /// The words on the lines that the change removes from the files that stay.
     removed_words: OnceCell<HashSet<&'a str>>,
@@ -145,7 +145,7 @@ pub(super) struct Change<'a> {
     upgraded_tools: HashSet<&'a str>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Differences<'a> {
     pub(super) fn new(patch: Option<&'a Patch>, base: &'a [Build], head: &'a [Build]) -> Self {
         let moved = patch.into_iter().flat_map(Patch::files).filter(|change| change.old_path != change.new_path);
         let versions = |builds| runs(builds).map(|run| (&*run.tool, &run.version)).collect::<HashMap<_, _>>();
@@ -170,7 +170,7 @@ impl<'a> Change<'a> {
     }
 }
 
-pub(super) fn all<'a, V: Revision>(places: &Places<'a, '_, V>, change: &Change<'_>) -> Vec<Candidate<'a>> {
+pub(super) fn all<'a, V: Revision>(places: &SidePlaces<'a, '_, V>, change: &Differences<'_>) -> Vec<Candidate<'a>> {
     let tree = places.side.tree;
     let in_head = |path| name_in_head(path, tree);
     let kept = |path: Option<&str>, line: Option<Line<V>>| match tree.change(path?) {
@@ -236,10 +236,10 @@ fn around<'a>(spot: &Spot<'a>, range: std::ops::Range<usize>) -> &'a str {
     spot.source.slice(start..text.floor_char_boundary(range.end.min(spot.span.end + CONTEXT)))
 }
 
-type Words<'a> = Option<Vec<&'a str>>;
+type NearbyWords<'a> = Option<Vec<&'a str>>;
 
 /// The three words on either side within the paragraph, which survive rewrapping and a change of markup.
-fn neighbours<'a>(spot: &Spot<'a>) -> (Words<'a>, Words<'a>) {
+fn neighbours<'a>(spot: &Spot<'a>) -> (NearbyWords<'a>, NearbyWords<'a>) {
     const WORDS: usize = 3;
     let is_text = |line: &&str| !line.trim().is_empty();
     let before = around(spot, 0..spot.span.start).trim_end_matches(|character: char| !character.is_whitespace());

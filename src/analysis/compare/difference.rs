@@ -8,7 +8,7 @@ use foldhash::quality::RandomState;
 
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Kind;
-use crate::analysis::normalize::{Entry, Side};
+use crate::analysis::normalize::{Entry, LogSide};
 use crate::analysis::parallel::both;
 use crate::analysis::repo::Revision;
 use crate::analysis::repo::patch::{Edit, Patch};
@@ -33,8 +33,8 @@ struct Hashes {
 
 impl<'a> Difference<'a> {
     pub(crate) fn of(
-        base: &'a Side<'a, MergeBase>,
-        head: &'a Side<'a, Head>,
+        base: &'a LogSide<'a, MergeBase>,
+        head: &'a LogSide<'a, Head>,
         patch: Option<&Patch>,
         counts: impl Fn(&Entry<'a>) -> bool,
     ) -> Self {
@@ -70,7 +70,7 @@ impl<'a> Difference<'a> {
 
 impl Hashes {
     fn new<'a, V: Revision>(
-        side: &'a Side<'a, V>,
+        side: &'a LogSide<'a, V>,
         random: &RandomState,
         file: impl Fn(&Entry<'a>) -> u64,
         counts: impl Fn(&Entry<'a>) -> bool,

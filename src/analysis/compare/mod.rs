@@ -9,5 +9,5 @@ mod rules;
 mod tests;
 
 pub(crate) use self::difference::Difference;
-pub(crate) use self::pairing::{Pairing, Places, pair};
+pub(crate) use self::pairing::{Pairing, SidePlaces, pair};
 pub(crate) use self::rules::RULES;

@@ -3,12 +3,12 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::candidate::{self, Candidate, Change};
+use super::candidate::{self, Candidate, Differences};
 use super::repeats;
 use super::rules::{Condition, Rule, Who};
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::{Head, MergeBase};
-use crate::analysis::normalize::Side;
+use crate::analysis::normalize::LogSide;
 use crate::analysis::repo::patch::Patch;
 
 pub(crate) struct Pairing<'a> {
@@ -19,20 +19,20 @@ pub(crate) struct Pairing<'a> {
 }
 
 /// One side's places.
-pub(crate) struct Places<'a, 'f, V> {
-    pub(crate) side: &'a Side<'a, V>,
+pub(crate) struct SidePlaces<'a, 'f, V> {
+    pub(crate) side: &'a LogSide<'a, V>,
     pub(crate) places: Vec<Placed<'a, V>>,
     /// Which of them must not be taken for one in another file.
     pub(crate) cannot_have_moved: &'f dyn Fn(&Placed<'a, V>) -> bool,
 }
 
 pub(crate) fn pair<'a>(
-    base: Places<'a, '_, MergeBase>,
-    head: Places<'a, '_, Head>,
+    base: SidePlaces<'a, '_, MergeBase>,
+    head: SidePlaces<'a, '_, Head>,
     patch: Option<&'a Patch>,
     rules: &[Rule],
 ) -> Pairing<'a> {
-    let change = Change::new(patch, base.side.builds, head.side.builds);
+    let change = Differences::new(patch, base.side.builds, head.side.builds);
     let (mut old, mut new) = (candidate::all(&base, &change), candidate::all(&head, &change));
     for rule in rules {
         let mut apply = |in_base, in_head| apply(rule, (&mut old, in_base), (&mut new, in_head));

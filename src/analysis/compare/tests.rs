@@ -1,6 +1,6 @@
 //! For each rule, a change that needs it and a like one that it must leave alone.
 
-use super::{Difference, Places, RULES, pair};
+use super::{Difference, RULES, SidePlaces, pair};
 use crate::analysis::compare::rules::Rule;
 use crate::analysis::locate::{Placed, locate};
 use crate::analysis::normalize;
@@ -22,8 +22,8 @@ fn left_over(case: &Case, rules: &[Rule]) -> String {
         None => difference.base.iter().map(|entry| Placed::as_printed(entry, &base_tree, None)).collect(),
     };
     let pairing = pair(
-        Places { side: &base, places: base_places, cannot_have_moved: &|_| false },
-        Places { side: &head, places: locate(&difference.head, &head_tree, None), cannot_have_moved: &|_| false },
+        SidePlaces { side: &base, places: base_places, cannot_have_moved: &|_| false },
+        SidePlaces { side: &head, places: locate(&difference.head, &head_tree, None), cannot_have_moved: &|_| false },
         patch,
         rules,
     );

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::switches::Switches;
 use crate::analysis::build::{Build, runs_by_build};
 use crate::analysis::model::run::{Ending, Run, Scope};
-use crate::analysis::normalize::Side;
+use crate::analysis::normalize::LogSide;
 use crate::analysis::repo::Revision;
 use crate::analysis::repo::snapshot::Files;
 
@@ -23,7 +23,7 @@ pub(crate) struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    pub(crate) fn by<V: Revision>(side: &Side<'a, V>) -> Self {
+    pub(crate) fn by<V: Revision>(side: &LogSide<'a, V>) -> Self {
         let mut runs: HashMap<_, Vec<_>> = HashMap::new();
         for (id, (build, run)) in runs_by_build(side.builds).enumerate() {
             for job in [None].into_iter().chain(build.name.as_deref().map(Some)) {

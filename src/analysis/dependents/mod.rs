@@ -14,7 +14,7 @@ mod tests;
 pub(crate) use self::input::DependentsInput;
 use self::names::{LostNames, lost_names};
 use self::references::{Holder, Referrer};
-pub(crate) use self::search::{Dependent, Search};
+pub(crate) use self::search::{Dependent, DependentSearch};
 use crate::analysis::links::{LinkEvidence, Outcome, PublishedChange, may_move_pages, with_published_change};
 use crate::analysis::model::finding::{Finding, Suggestion};
 use crate::analysis::model::lines::Head;
@@ -44,7 +44,7 @@ pub(crate) fn may_remove(patch: &Patch) -> bool {
 }
 
 /// What to look for in other repositories. `None` if the change takes nothing away, so that none has to be read.
-pub(crate) fn search(input: &DependentsInput<'_, '_>) -> Option<Search> {
+pub(crate) fn search(input: &DependentsInput<'_, '_>) -> Option<DependentSearch> {
     if !input.evidence.patch.is_some_and(may_remove) {
         return None;
     }
@@ -52,7 +52,7 @@ pub(crate) fn search(input: &DependentsInput<'_, '_>) -> Option<Search> {
         let addresses = change.lost_addresses();
         let names = lost_names(input, change, true);
         let is_anything_lost = !addresses.words.is_empty() || !names.is_empty();
-        is_anything_lost.then(|| Search::new(&addresses, &names))
+        is_anything_lost.then(|| DependentSearch::new(&addresses, &names))
     })
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::input::DependentsInput;
 use super::names::{LostName, LostNames, NameKey, key};
-use super::search::Search;
+use super::search::DependentSearch;
 use crate::analysis::links::{LostAddresses, RELEASED, STAND_IN, finding_at};
 use crate::analysis::model::finding::{Cause, Finding, KeepAlive, Suggestion};
 use crate::analysis::model::lines::Head;
@@ -106,7 +106,7 @@ impl Referrer<'_, '_, '_> {
             projects.extend(sharing_tools().map(|(_, sharing)| project("", sharing, unseen())));
         }
 
-        let search = Search::new(&LostAddresses::default(), self.names);
+        let search = DependentSearch::new(&LostAddresses::default(), self.names);
         let sources = tree.all_paths().filter(|path| FileRole::of(path).is_some()).filter_map(|path| tree.source(path));
         for source in sources.filter(|it| it.language().is_some() && search.may_hold_name(it.text().as_bytes())) {
             let nearest = projects.iter().rposition(|project| project.holds(source.path)).unwrap_or(0);

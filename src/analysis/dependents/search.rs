@@ -18,30 +18,30 @@ pub(crate) struct Dependent {
     pub(crate) repository: OtherRepository,
     /// Some who can read the report cannot read this repository, so none of its paths or text may be shown.
     pub(crate) is_secret: bool,
-    /// Only the files that [`Search::offer`] has kept.
+    /// Only the files that [`DependentSearch::offer`] has kept.
     pub(crate) files: Snapshot,
     /// Why the repository could not be read in whole, and what to do. It is written like a note.
     pub(crate) problem: Option<String>,
 }
 
-pub(crate) struct Search {
-    roots: Words,
-    addresses: Words,
-    names: Words,
+pub(crate) struct DependentSearch {
+    roots: WordMatcher,
+    addresses: WordMatcher,
+    names: WordMatcher,
 }
 
 /// `None` stands for more words than can be searched for. Every text then counts as a match.
-struct Words(Option<AhoCorasick>);
+struct WordMatcher(Option<AhoCorasick>);
 
-impl Search {
+impl DependentSearch {
     pub(super) fn new(addresses: &LostAddresses, names: &[LostNames<'_>]) -> Self {
         // A name of several words may be wrapped, so its last word stands for it.
         let last_words = names.iter().flat_map(LostNames::all).filter_map(|name| name.split_whitespace().next_back());
         let spellings = last_words.flat_map(|word| [word.to_owned(), word.replace('.', "::")]);
         Self {
-            roots: Words::new(&addresses.roots),
-            addresses: Words::new(&addresses.words),
-            names: Words::new(spellings),
+            roots: WordMatcher::new(&addresses.roots),
+            addresses: WordMatcher::new(&addresses.words),
+            names: WordMatcher::new(spellings),
         }
     }
 
@@ -74,7 +74,7 @@ impl Search {
     }
 }
 
-impl Words {
+impl WordMatcher {
     fn new(words: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
         Self(AhoCorasick::builder().ascii_case_insensitive(true).build(words).ok())
     }

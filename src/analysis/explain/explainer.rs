@@ -7,7 +7,7 @@ use super::catalogue::Catalogue;
 use super::id_cache::IdCache;
 use super::removal::Removals;
 use super::speller::Speller;
-use super::target::{Published, Query, Target, published};
+use super::target::{InventoryLine, Query, Target, published};
 use super::trees::Trees;
 use crate::analysis::language::Members;
 use crate::analysis::locate::Placed;
@@ -21,7 +21,7 @@ pub(crate) struct Explainer<'a> {
     /// The extensions of the files that the head's tools read.
     pub(super) extensions: Vec<&'static str>,
     /// The names in the head's `objects.inv`. There are none where no built site is at hand.
-    pub(super) inventory: Vec<Published<'a>>,
+    pub(super) inventory: Vec<InventoryLine<'a>>,
     pub(super) removals: OnceCell<Removals<'a>>,
     /// Everything in the head that a reference can point at.
     pub(super) targets: OnceCell<Catalogue<'a, Target<'a>>>,
@@ -54,7 +54,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub(crate) fn with_inventory(self, inventory: impl Iterator<Item = Published<'a>>) -> Self {
+    pub(crate) fn with_inventory(self, inventory: impl Iterator<Item = InventoryLine<'a>>) -> Self {
         Self { inventory: inventory.collect(), ..self }
     }
 

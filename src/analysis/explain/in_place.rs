@@ -13,7 +13,7 @@ use crate::analysis::text::words;
 
 /// The definitions that can replace each other: those of one sort and one parent, in one block of changed lines.
 #[derive(PartialEq, Eq, Hash)]
-struct Group<'t> {
+struct ReplacementGroup<'t> {
     block: usize,
     kind: Kind,
     is_module_entry: bool,
@@ -104,7 +104,11 @@ fn pairs<'t, 'a>(
     pairs
 }
 
-fn groups<'t, 'a>(change: &FileChange, edit: Edit, targets: &'t [Target<'a>]) -> HashMap<Group<'t>, ByLine<'t, 'a>> {
+fn groups<'t, 'a>(
+    change: &FileChange,
+    edit: Edit,
+    targets: &'t [Target<'a>],
+) -> HashMap<ReplacementGroup<'t>, ByLine<'t, 'a>> {
     let is_one_block = |a: &Row, b: &Row| a.edit != Edit::Kept && b.edit != Edit::Kept && a.next() == (b.old, b.new);
     let mut block_of_line = HashMap::new();
     for (block, rows) in change.rows.chunk_by(is_one_block).enumerate() {
@@ -116,7 +120,7 @@ fn groups<'t, 'a>(change: &FileChange, edit: Edit, targets: &'t [Target<'a>]) ->
         let Some((line, &block)) = target.line().and_then(|line| Some((line, block_of_line.get(&line)?))) else {
             continue;
         };
-        let group = Group {
+        let group = ReplacementGroup {
             block,
             kind: target.kind,
             is_module_entry: target.noun == Noun::ModuleEntry,

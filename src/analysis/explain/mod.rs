@@ -28,7 +28,7 @@ use crate::analysis::model::lines::Head;
 use crate::analysis::model::warning::Kind;
 
 /// A file, and a line in it.
-type Place = (String, u32);
+type FileLine = (String, u32);
 
 impl<'a> Explainer<'a> {
     /// Whether the target's name puts it inside one of the project's packages, where no other project can have it.
@@ -63,7 +63,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Maps the base's place of each label or heading that the change renamed or moved to its place in the head.
-    pub(crate) fn renamed_definitions(&self) -> HashMap<Place, Place> {
+    pub(crate) fn renamed_definitions(&self) -> HashMap<FileLine, FileLine> {
         let moves = self.removals().catalogue.listed().filter_map(|removal| {
             let (gone, successor) = (&removal.gone, self.removals().successor(removal)?);
             Some(((gone.path.to_owned(), gone.line()?), (successor.path.to_owned(), successor.line()?)))

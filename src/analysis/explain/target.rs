@@ -248,10 +248,10 @@ pub(super) fn is_same_page(linked: &str, path: &str) -> bool {
 }
 
 /// A line of an inventory: a name, and a role such as `py:class` or `std:label`.
-pub(super) type Published<'a> = (&'a str, &'a str);
+pub(super) type InventoryLine<'a> = (&'a str, &'a str);
 
 /// The target that a line of an inventory stands for.
-pub(super) fn published<'a>((name, role): Published<'_>) -> Option<Target<'a>> {
+pub(super) fn published<'a>((name, role): InventoryLine<'_>) -> Option<Target<'a>> {
     let (kind, noun) = match role.split_once(':')? {
         ("std", "label") => (Kind::Label, Noun::Label),
         ("std", "term") => (Kind::Term, Noun::GlossaryTerm),

@@ -11,7 +11,7 @@ use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::Missing;
 use crate::analysis::model::finding::Finding;
 use crate::analysis::repo::{Revision, Tree};
-use crate::analysis::site::broken::{BrokenLink, Fault};
+use crate::analysis::site::broken::{BrokenLink, LinkFault};
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::place::{LinkPlace, route};
 use crate::analysis::site::role::FileRole;
@@ -180,10 +180,12 @@ fn is_shown_by_built_site<V: Revision>(resolver: &Resolver<'_, V>, link: &Writte
 fn as_built<V: Revision>(site: &BuiltSite<'_, V>, link: &BrokenLink<'_>) -> (Destination, Answer) {
     let inside = Destination::Site(MAIN_SITE, link.target.clone());
     match link.fault {
-        Fault::NoAnchor | Fault::AnchorDropped => (inside, Answer::Dead(Missing::Anchor)),
-        Fault::NoPage | Fault::EndlessRedirects => (inside, Answer::Dead(Missing::Page)),
-        Fault::DoubtfulRedirect => (inside, site.existence(&link.target).1.map_or(Answer::Unknown, Answer::Doubtful)),
-        Fault::AboveRoot | Fault::NoPageAboveRoot => {
+        LinkFault::NoAnchor | LinkFault::AnchorDropped => (inside, Answer::Dead(Missing::Anchor)),
+        LinkFault::NoPage | LinkFault::EndlessRedirects => (inside, Answer::Dead(Missing::Page)),
+        LinkFault::DoubtfulRedirect => {
+            (inside, site.existence(&link.target).1.map_or(Answer::Unknown, Answer::Doubtful))
+        }
+        LinkFault::AboveRoot | LinkFault::NoPageAboveRoot => {
             (Destination::AboveSite(MAIN_SITE, link.target.clone()), Answer::Dead(Missing::Page))
         }
     }

@@ -14,7 +14,7 @@ use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
 use crate::analysis::site::audience::top_folder;
-use crate::analysis::site::broken::Fault;
+use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::lookup::LinkTarget;
 use crate::analysis::site::repository::address_from;
 use crate::analysis::site::role::FileRole;
@@ -160,7 +160,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let (marks, target) = (&self.head.repository.marks, &rendered.first.target.page);
         // A pattern for any depth, such as `build`, says nothing about the site.
         let is_ignored = |folder: &&str| marks.is_ignored(&paths::join(folder, target)) && !marks.is_ignored(target);
-        if rendered.first.fault == Fault::NoPage && self.static_folders().iter().any(is_ignored) {
+        if rendered.first.fault == LinkFault::NoPage && self.static_folders().iter().any(is_ignored) {
             return Some(
                 "Git ignores this path among the site's static files, so the file may be added on publishing.".into(),
             );
@@ -171,7 +171,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
     /// The author may have moved the page to another site on the same server, and the link with it.
     fn about_address_above_site(&self, link: &Link<'a>, rendered: &RenderedLink<'a>) -> Option<String> {
         let may_be_written = link.place.is_none() || link.is_touched(self.head.tree);
-        (rendered.first.fault == Fault::NoPageAboveRoot && may_be_written).then(|| OTHER_SITE.to_owned())
+        (rendered.first.fault == LinkFault::NoPageAboveRoot && may_be_written).then(|| OTHER_SITE.to_owned())
     }
 
     fn static_folders(&self) -> &[&'a str] {

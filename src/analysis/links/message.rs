@@ -6,7 +6,7 @@ use super::outcome::{finding, finding_at};
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::limits;
-use crate::analysis::site::broken::Fault;
+use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::place::route;
 use crate::analysis::text::{count, paths, quote};
 
@@ -37,13 +37,13 @@ fn problem(link: &Link<'_>) -> (&'static str, String) {
         (Destination::WithoutBranch(_), _) => {
             about_address("the URL names no branch, so GitHub does not show the file or folder")
         }
-        (Destination::AboveSite(..), _) if fault != Some(Fault::NoPageAboveRoot) => {
+        (Destination::AboveSite(..), _) if fault != Some(LinkFault::NoPageAboveRoot) => {
             about_address("the link leaves out the path at which the site is served")
         }
-        _ if fault == Some(Fault::AnchorDropped) => {
+        _ if fault == Some(LinkFault::AnchorDropped) => {
             ("anchor", "the address redirects, and the redirect drops the anchor".to_owned())
         }
-        _ if fault == Some(Fault::EndlessRedirects) => {
+        _ if fault == Some(LinkFault::EndlessRedirects) => {
             ("page", format!("the address redirects more than {} times", limits::REDIRECTS))
         }
         (Destination::File(address) | Destination::Source(_, address), _) => in_repository(address, &link.answer),

@@ -10,7 +10,7 @@ use super::resolver::{Resolver, is_full_url};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::lines::Head;
-use crate::analysis::site::broken::Fault;
+use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::place::route;
 use crate::analysis::text::{paths, percent_decoded};
 use crate::analysis::tool::page_names;
@@ -35,7 +35,7 @@ const UNSAFE_SIGNS: &AsciiSet = &CONTROLS
 
 /// How the text of a link becomes a destination.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
+enum LinkReader {
     /// GitHub or a known generator reads the link, and the resolver knows their rules.
     Known,
     /// An unknown generator passes the link on to the browser.
@@ -51,13 +51,14 @@ enum Reader {
 pub(super) struct Respeller<'c, 'a> {
     head: &'c Resolver<'a, Head>,
     link: &'c Link<'c>,
-    reader: Reader,
+    reader: LinkReader,
 }
 
 impl<'c, 'a> Respeller<'c, 'a> {
     /// `was_rewritten` says that the generator rewrote this link for as long as the link's target existed.
     pub(super) fn new(head: &'c Resolver<'a, Head>, link: &'c Link<'c>, was_rewritten: bool) -> Self {
-        let reader = link.rendered.as_ref().map_or(Reader::Known, |rendered| reader_of(link, rendered, was_rewritten));
+        let reader =
+            link.rendered.as_ref().map_or(LinkReader::Known, |rendered| reader_of(link, rendered, was_rewritten));
         Self { head, link, reader }
     }
 
@@ -115,18 +116,18 @@ impl<'c, 'a> Respeller<'c, 'a> {
     pub(super) fn read(&self, text: &str) -> Option<Destination> {
         let in_site = |address| Destination::Site(MAIN_SITE, address);
         match self.reader {
-            Reader::Known => {
+            LinkReader::Known => {
                 let written = self.link.written.as_ref()?;
                 self.head.destination(written.holder(), written.role, written.syntax, text)
             }
-            Reader::SourceFile if route::is_markup(paths::without_fragment(text)) => {
+            LinkReader::SourceFile if route::is_markup(paths::without_fragment(text)) => {
                 Some(Destination::Source(MAIN_SITE, Address::in_repository(self.link.holder()?, text)))
             }
-            Reader::Browser | Reader::SourceFile => {
+            LinkReader::Browser | LinkReader::SourceFile => {
                 self.head.answerer.built?.resolve(self.link.rendered.as_ref()?.first.page, text).map(in_site)
             }
-            Reader::SiteRoot => Some(in_site(Address::from_root(text))),
-            Reader::Unknown => None,
+            LinkReader::SiteRoot => Some(in_site(Address::from_root(text))),
+            LinkReader::Unknown => None,
         }
     }
 
@@ -211,23 +212,23 @@ impl<'c, 'a> Respeller<'c, 'a> {
 }
 
 /// The built page shows what the generator did to the link, and so what the generator will do to a fix.
-fn reader_of(link: &Link<'_>, rendered: &RenderedLink<'_>, was_rewritten: bool) -> Reader {
+fn reader_of(link: &Link<'_>, rendered: &RenderedLink<'_>, was_rewritten: bool) -> LinkReader {
     if link.written.as_ref().is_some_and(|written| written.destination.as_ref().and_then(Destination::site).is_some()) {
-        return Reader::Known;
+        return LinkReader::Known;
     }
     let (path, broken) = (paths::without_fragment(link.text()), rendered.first);
-    if path == paths::without_fragment(broken.href) && !was_rewritten && broken.fault != Fault::NoPageAboveRoot {
-        return Reader::Browser;
+    if path == paths::without_fragment(broken.href) && !was_rewritten && broken.fault != LinkFault::NoPageAboveRoot {
+        return LinkReader::Browser;
     }
     if route::is_markup(path) {
         let starts_at_holder = !path.starts_with(['/', '@'])
             && link.holder().is_some_and(|it| !page_names().any(|names| (names.starts_elsewhere)(it)));
-        return if starts_at_holder { Reader::SourceFile } else { Reader::Unknown };
+        return if starts_at_holder { LinkReader::SourceFile } else { LinkReader::Unknown };
     }
     if !path.starts_with('.') && route::parts(path) == route::parts(&broken.target.page) {
-        return Reader::SiteRoot;
+        return LinkReader::SiteRoot;
     }
-    if path.starts_with('/') { Reader::Unknown } else { Reader::Browser }
+    if path.starts_with('/') { LinkReader::Unknown } else { LinkReader::Browser }
 }
 
 /// The old and the new path in each form that a link may name a file in. The form of `written` comes first.

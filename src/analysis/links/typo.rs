@@ -20,11 +20,11 @@ pub(super) struct Typos<'c, 'a> {
     head: &'c Answerer<'a, Head>,
     searches: Cell<usize>,
     /// By the index of their site. `None` stands for the repository.
-    pages: RefCell<HashMap<Option<usize>, Rc<Pages>>>,
+    pages: RefCell<HashMap<Option<usize>, Rc<PageIndex>>>,
 }
 
 /// The pages and files of one site, or of the repository.
-struct Pages {
+struct PageIndex {
     all: Vec<String>,
     /// Positions in `all` with the parts of their paths, by the last part.
     by_name: HashMap<String, Vec<(usize, Vec<String>)>>,
@@ -119,7 +119,7 @@ impl<'c, 'a> Typos<'c, 'a> {
         Some(within.at(Address::new(page, None)))
     }
 
-    fn index(&self, site: Option<usize>) -> Pages {
+    fn index(&self, site: Option<usize>) -> PageIndex {
         let mut all: Vec<String> = match (site, site.and_then(|index| self.head.built_site(index))) {
             (_, Some(built)) => built.linkable_files().map(|file| Address::of_file(file).page).collect(),
             (Some(index), None) => {
@@ -135,6 +135,6 @@ impl<'c, 'a> Typos<'c, 'a> {
                 by_name.entry(name.clone()).or_default().push((position, parts));
             }
         }
-        Pages { all, by_name }
+        PageIndex { all, by_name }
     }
 }

@@ -16,7 +16,7 @@ use crate::analysis::text::name::Name;
 const MAX_USES: usize = 1000;
 
 /// A use of a type in the signature of a public object.
-struct Use<'a> {
+struct TypeUse<'a> {
     spot: Spot<'a>,
     /// An API entry names the object, its class or its module.
     has_entry: bool,
@@ -60,8 +60,8 @@ pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'
 }
 
 /// An untouched use is taken only if there is a warning for each use that is at least as likely.
-fn likeliest(mut uses: Vec<Use<'_>>, warnings: usize) -> Vec<Spot<'_>> {
-    let rank = |it: &Use<'_>| (!it.has_docs, !it.is_touched);
+fn likeliest(mut uses: Vec<TypeUse<'_>>, warnings: usize) -> Vec<Spot<'_>> {
+    let rank = |it: &TypeUse<'_>| (!it.has_docs, !it.is_touched);
     uses.sort_by_key(rank);
     let (mut spots, mut as_likely) = (Vec::new(), 0);
     for equals in uses.chunk_by(|a, b| rank(a) == rank(b)) {
@@ -78,7 +78,7 @@ fn uses_in<'a, V: Revision>(
     name: &Name,
     in_docs: &HashSet<String>,
     tree: &Tree<'_, V>,
-) -> Vec<Use<'a>> {
+) -> Vec<TypeUse<'a>> {
     let module = Name::object(&source.module().unwrap_or_default());
     let is_private = |part: &String| source.language().is_some_and(|language| (language.is_private)(part));
     // A class shows the signature of its constructor, which has a private name such as `__init__`.
@@ -99,7 +99,7 @@ fn uses_in<'a, V: Revision>(
         let own = Name::object(&object.name);
         let has_entry = own.parts().iter().take(1).chain(module.parts()).any(|part| in_docs.contains(part));
         let spot = Spot { source, span, is_markup: false };
-        Some(Use { has_entry, has_docs: !object.docs.is_empty(), is_touched: spot.is_touched(tree), spot })
+        Some(TypeUse { has_entry, has_docs: !object.docs.is_empty(), is_touched: spot.is_touched(tree), spot })
     });
     uses.collect()
 }

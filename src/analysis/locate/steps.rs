@@ -32,7 +32,7 @@ enum Found<'a> {
     Repeat(Spot<'a>),
 }
 
-type Step<'a, V> = fn(&mut Search<'a, V>, &Placed<'a, V>) -> Option<Found<'a>>;
+type SearchStep<'a, V> = fn(&mut Search<'a, V>, &Placed<'a, V>) -> Option<Found<'a>>;
 
 pub(super) struct Search<'a, V> {
     tree: &'a Tree<'a, V>,
@@ -53,7 +53,7 @@ impl<'a, V: Revision> Search<'a, V> {
     pub(super) fn everywhere(all: &mut [Placed<'a, V>], tree: &'a Tree<'a, V>) {
         let mut search = Self::new(tree, Owners::find(all.iter().map(|placed| placed.entry), tree));
         all.iter_mut().for_each(|placed| search.owners.place(placed, tree));
-        let near: [Step<'a, V>; 8] = [
+        let near: [SearchStep<'a, V>; 8] = [
             |search, placed| search.where_told(placed, EXACT),
             |search, placed| search.where_told(placed, LOOSE),
             Self::at_column,
@@ -98,7 +98,7 @@ impl<'a, V: Revision> Search<'a, V> {
         }
     }
 
-    fn run(&mut self, all: &mut [Placed<'a, V>], steps: &[Step<'a, V>]) {
+    fn run(&mut self, all: &mut [Placed<'a, V>], steps: &[SearchStep<'a, V>]) {
         for step in steps {
             for placed in all.iter_mut().filter(|placed| placed.is_sought()) {
                 let Some(found) = step(self, placed) else { continue };

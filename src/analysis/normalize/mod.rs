@@ -13,7 +13,7 @@ use self::checkout::FileNames;
 pub(crate) use self::checkout::files_in_stated_checkout;
 pub(crate) use self::entry::{Entry, Key, Reporter};
 use self::gist::gist;
-use self::places::Places;
+use self::places::ReportedPlaces;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Warning;
@@ -22,7 +22,7 @@ use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::tool::Tool;
 
 /// The builds and the files of the base or of the head.
-pub(crate) struct Side<'a, V> {
+pub(crate) struct LogSide<'a, V> {
     pub(crate) builds: &'a [Build],
     pub(crate) tree: &'a Tree<'a, V>,
     /// Leads from the head to the test merge, where that is what was built.
@@ -35,13 +35,16 @@ pub(crate) fn sides<'a>(
     (base, base_tree): (&'a [Build], &'a Tree<'a, MergeBase>),
     (head, head_tree): (&'a [Build], &'a Tree<'a, Head>),
     to_test_merge: Option<&'a Patch>,
-) -> (Side<'a, MergeBase>, Side<'a, Head>) {
+) -> (LogSide<'a, MergeBase>, LogSide<'a, Head>) {
     let (mut base_roots, mut head_roots) = (checkout::roots(base, base_tree), checkout::roots(head, head_tree));
     checkout::align([(base, &mut base_roots), (head, &mut head_roots)]);
-    (Side::new(base, base_tree, &base_roots, to_test_merge), Side::new(head, head_tree, &head_roots, to_test_merge))
+    (
+        LogSide::new(base, base_tree, &base_roots, to_test_merge),
+        LogSide::new(head, head_tree, &head_roots, to_test_merge),
+    )
 }
 
-impl<'a, V: Revision> Side<'a, V> {
+impl<'a, V: Revision> LogSide<'a, V> {
     fn new(
         builds: &'a [Build],
         tree: &'a Tree<'a, V>,
@@ -86,7 +89,7 @@ impl<'a, V: Revision> Side<'a, V> {
     }
 
     fn walk(&'a self, is_wanted: impl Fn(usize) -> bool, mut take: impl FnMut(Entry<'a>, Option<usize>)) {
-        let mut places = (self.reporters.len() > 1).then(Places::default);
+        let mut places = (self.reporters.len() > 1).then(ReportedPlaces::default);
         let mut positions = 0..;
         for reporter in &self.reporters {
             let mut names = FileNames::new(&reporter.warnings, reporter.root.as_deref(), self.tree, self.to_test_merge);

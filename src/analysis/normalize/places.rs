@@ -8,14 +8,14 @@ use super::entry::{Entry, Key};
 use crate::analysis::model::lines::{Built, Line};
 
 #[derive(Default)]
-pub(super) struct Places<'a> {
-    groups: HashMap<Place<'a>, Identical>,
+pub(super) struct ReportedPlaces<'a> {
+    groups: HashMap<LoggedPlace<'a>, Identical>,
     count: usize,
 }
 
 /// All that the log says of a place.
 #[derive(PartialEq, Eq, Hash)]
-struct Place<'a> {
+struct LoggedPlace<'a> {
     key: Key<'a>,
     file: Option<Arc<str>>,
     line: Option<Line<Built>>,
@@ -30,14 +30,14 @@ struct Identical {
     seen_in_run: usize,
 }
 
-impl<'a> Places<'a> {
+impl<'a> ReportedPlaces<'a> {
     /// The number of the place, counted from 0, if an earlier run has reported it. The second of two identical warnings
     /// in one run is the same place as the second in another run.
     pub(super) fn first_report(&mut self, entry: &Entry<'a>, run: usize) -> Option<usize> {
         let origin = &entry.warning.origin;
         let (key, file, owner) = (entry.key.clone(), entry.file.clone(), origin.owner.as_deref());
         let group =
-            self.groups.entry(Place { key, file, line: origin.line, column: origin.column, owner }).or_default();
+            self.groups.entry(LoggedPlace { key, file, line: origin.line, column: origin.column, owner }).or_default();
         if group.run != run {
             (group.run, group.seen_in_run) = (run, 0);
         }

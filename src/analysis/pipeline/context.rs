@@ -10,13 +10,13 @@ use crate::analysis::explain::Explainer;
 use crate::analysis::model::finding::FailOn;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Warning;
-use crate::analysis::normalize::{Entry, Side};
+use crate::analysis::normalize::{Entry, LogSide};
 
 /// What sorting the findings and adding the links both need.
 pub(super) struct Context<'a> {
     pub(super) evidence: &'a Evidence,
-    pub(super) base: &'a Side<'a, MergeBase>,
-    pub(super) head: &'a Side<'a, Head>,
+    pub(super) base: &'a LogSide<'a, MergeBase>,
+    pub(super) head: &'a LogSide<'a, Head>,
     pub(super) difference: &'a Difference<'a>,
     /// How far the head covers the base's warnings, and the reverse.
     pub(super) of_base: &'a Coverage<'a>,

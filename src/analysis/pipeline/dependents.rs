@@ -4,7 +4,7 @@ use super::context::Context;
 use super::evidence::{Evidence, explainer};
 use super::links;
 use super::silent::drop_known;
-use crate::analysis::dependents::{self, DependentsInput, Search};
+use crate::analysis::dependents::{self, DependentSearch, DependentsInput};
 use crate::analysis::explain::Explainer;
 use crate::analysis::model::finding::Report;
 use crate::analysis::repo::Tree;
@@ -17,7 +17,7 @@ pub(super) fn need_sources(Evidence { config, patch, .. }: &Evidence) -> bool {
 }
 
 /// What to look for in the dependents. `None` if the change takes nothing away, so that none has to be read.
-pub(crate) fn search_in_dependents(evidence: &Evidence, sources: &Snapshot) -> Option<Search> {
+pub(crate) fn search_in_dependents(evidence: &Evidence, sources: &Snapshot) -> Option<DependentSearch> {
     if !evidence.config.links {
         return None;
     }

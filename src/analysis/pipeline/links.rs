@@ -14,7 +14,7 @@ use crate::analysis::locate;
 use crate::analysis::model::config::{Config, OnRemoved};
 use crate::analysis::model::finding::{AddedUrl, Finding, LINKS, Report};
 use crate::analysis::model::lines::Head;
-use crate::analysis::normalize::Side;
+use crate::analysis::normalize::LogSide;
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::site::Site;
 use crate::analysis::text::digest;
@@ -116,7 +116,7 @@ fn has_finished(builds: &[Build]) -> bool {
 }
 
 /// Every broken reference that the head's logs report in some files, each at its true place.
-fn logged_in<'a>(head: &'a Side<'a, Head>, files: &HashSet<&str>) -> Vec<Finding<Head>> {
+fn logged_in<'a>(head: &'a LogSide<'a, Head>, files: &HashSet<&str>) -> Vec<Finding<Head>> {
     let mut is_wanted = Vec::new();
     head.survey(|entry, _| {
         is_wanted.push(entry.key.kind.is_some() && entry.file.as_deref().is_some_and(|file| files.contains(file)));

@@ -16,13 +16,13 @@ use crate::analysis::repo::snapshot::Snapshot;
 const TARGETS: usize = 4;
 
 #[derive(Clone, Debug)]
-struct Page {
+struct GeneratedPage {
     path: String,
     /// Each a serial number, and the missing label that its second line refers to.
     paragraphs: Vec<(usize, Option<usize>)>,
 }
 
-impl Page {
+impl GeneratedPage {
     fn text(&self) -> String {
         let paragraphs = self.paragraphs.iter().map(|(serial, target)| {
             let reference = target.map(|target| format!(":ref:`lost-{target}`")).unwrap_or_default();
@@ -42,10 +42,10 @@ struct Noise {
     has_sources: bool,
 }
 
-fn project() -> impl Strategy<Value = Vec<Page>> {
+fn project() -> impl Strategy<Value = Vec<GeneratedPage>> {
     let page = prop::collection::vec(prop::option::of(0..TARGETS), 1..8);
     prop::collection::vec(page, 1..5).prop_map(|pages| {
-        let pages = pages.into_iter().enumerate().map(|(number, targets)| Page {
+        let pages = pages.into_iter().enumerate().map(|(number, targets)| GeneratedPage {
             path: format!("docs/page{number}.rst"),
             paragraphs: targets
                 .into_iter()
@@ -70,12 +70,12 @@ fn noise() -> impl Strategy<Value = Noise> {
         })
 }
 
-fn insert(pages: &mut [Page], (page, position): (Index, Index), paragraph: (usize, Option<usize>)) {
+fn insert(pages: &mut [GeneratedPage], (page, position): (Index, Index), paragraph: (usize, Option<usize>)) {
     let paragraphs = &mut page.get_mut(pages).paragraphs;
     paragraphs.insert(position.index(paragraphs.len() + 1), paragraph);
 }
 
-fn disturbed(base: &[Page], noise: &Noise) -> Vec<Page> {
+fn disturbed(base: &[GeneratedPage], noise: &Noise) -> Vec<GeneratedPage> {
     let mut head = base.to_vec();
     for (serial, &place) in noise.insertions.iter().enumerate() {
         insert(&mut head, place, (1000 + serial, None));
@@ -87,7 +87,7 @@ fn disturbed(base: &[Page], noise: &Noise) -> Vec<Page> {
     head
 }
 
-fn build(pages: &[Page], checkout: &str, swaps: &[(Index, Index)]) -> Build {
+fn build(pages: &[GeneratedPage], checkout: &str, swaps: &[(Index, Index)]) -> Build {
     let mut warnings = Vec::new();
     for page in pages {
         for (position, (_, target)) in page.paragraphs.iter().enumerate() {
@@ -105,7 +105,7 @@ fn build(pages: &[Page], checkout: &str, swaps: &[(Index, Index)]) -> Build {
     Build::read(format!("Running Sphinx v8.2.3\n{}build succeeded.\n", warnings.concat()).as_bytes(), &[]).unwrap()
 }
 
-fn compare(base: &[Page], head: &[Page], noise: &Noise) -> Report {
+fn compare(base: &[GeneratedPage], head: &[GeneratedPage], noise: &Noise) -> Report {
     let (mut patch, mut sources) = (String::new(), Snapshot::default());
     for (old, new) in base.iter().zip(head) {
         let (from, to, old_text, new_text) = (&old.path, &new.path, old.text(), new.text());

@@ -138,7 +138,7 @@ const DIALECTS: &[Dialect] = &[
 
 /// One side: a page with one broken reference among lines that both sides have.
 #[derive(Clone, Copy, Debug)]
-struct Side {
+struct SampleSide {
     page: &'static str,
     outer: &'static str,
     inner: &'static str,
@@ -146,7 +146,7 @@ struct Side {
     version: u8,
 }
 
-impl Side {
+impl SampleSide {
     fn fill(self, text: &str) -> String {
         let Self { page, outer, inner, line, version } = self;
         let text = text
@@ -183,8 +183,8 @@ proptest! {
         version in 2..=3_u8,
         has_sources: bool,
     ) {
-        let base = Side { page: "guide", outer: "Pool", inner: "close", line: lines.0, version: 2 };
-        let head = Side { page, outer: "Socket", inner, line: lines.1, version };
+        let base = SampleSide { page: "guide", outer: "Pool", inner: "close", line: lines.0, version: 2 };
+        let head = SampleSide { page, outer: "Socket", inner, line: lines.1, version };
         for dialect in DIALECTS {
             let case = Case::new(base.fill(dialect.log), head.fill(dialect.log))
                 .rename((&base.fill(dialect.path), &base.text(dialect)), (&head.fill(dialect.path), &head.text(dialect)));

@@ -80,8 +80,8 @@ fn pair<'a>(context: &Context<'a>) -> Pairing<'a> {
     let is_unchecked = |placed: &Placed<'a, MergeBase>| context.of_base.gap(placed, base.tree).is_some();
     let is_caused = |placed: &Placed<'a, Head>| context.explainer.cause(placed).is_some();
     compare::pair(
-        compare::Places { side: base, places: base_places, cannot_have_moved: &is_unchecked },
-        compare::Places { side: head, places: head_places, cannot_have_moved: &is_caused },
+        compare::SidePlaces { side: base, places: base_places, cannot_have_moved: &is_unchecked },
+        compare::SidePlaces { side: head, places: head_places, cannot_have_moved: &is_caused },
         patch,
         compare::RULES,
     )

@@ -11,24 +11,24 @@ struct Comparison<'a> {
     schema: u32,
     verdict: &'static str,
     notes: &'a [String],
-    new: Vec<Finding<'a>>,
-    fixed: Vec<Finding<'a>>,
-    uncertain: Vec<Finding<'a>>,
+    new: Vec<JsonFinding<'a>>,
+    fixed: Vec<JsonFinding<'a>>,
+    uncertain: Vec<JsonFinding<'a>>,
     unchanged: usize,
-    removed: Vec<Removed<'a>>,
-    added_urls: Vec<AddedUrl<'a>>,
-    builds: Vec<Build<'a>>,
+    removed: Vec<JsonRemoved<'a>>,
+    added_urls: Vec<JsonAddedUrl<'a>>,
+    builds: Vec<JsonBuild<'a>>,
 }
 
 #[derive(Serialize)]
 struct Listing<'a> {
     schema: u32,
     notes: &'a [String],
-    findings: Vec<Finding<'a>>,
+    findings: Vec<JsonFinding<'a>>,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct JsonFinding<'a> {
     tool: &'a str,
     kind: &'static str,
     target: Option<&'a str>,
@@ -36,39 +36,39 @@ struct Finding<'a> {
     path: Option<&'a str>,
     line: Option<u32>,
     message: &'a str,
-    cause: Option<Cause<'a>>,
-    suggestion: Option<Suggestion<'a>>,
+    cause: Option<JsonCause<'a>>,
+    suggestion: Option<JsonSuggestion<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Cause<'a> {
+struct JsonCause<'a> {
     path: &'a str,
     line: Option<u32>,
 }
 
 #[derive(Serialize)]
-struct Suggestion<'a> {
+struct JsonSuggestion<'a> {
     target: &'a str,
 }
 
 #[derive(Serialize)]
-struct Removed<'a> {
+struct JsonRemoved<'a> {
     kind: &'static str,
     target: &'a str,
     moved_to: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct AddedUrl<'a> {
+struct JsonAddedUrl<'a> {
     url: &'a str,
     path: &'a str,
     line: u32,
 }
 
 #[derive(Serialize)]
-struct Build<'a> {
+struct JsonBuild<'a> {
     side: &'static str,
     name: &'a str,
     commit: &'a str,
@@ -76,18 +76,18 @@ struct Build<'a> {
 }
 
 pub(super) fn report(report: &Report) -> String {
-    let builds = report.builds.iter().map(|build| Build {
+    let builds = report.builds.iter().map(|build| JsonBuild {
         side: if build.side == Side::Base { "base" } else { "head" },
         name: &build.name,
         commit: &build.commit,
         url: build.url.as_deref(),
     });
-    let removed = report.removed.iter().map(|removed| Removed {
+    let removed = report.removed.iter().map(|removed| JsonRemoved {
         kind: removed.kind.as_str(),
         target: &removed.target,
         moved_to: removed.moved_to.as_deref(),
     });
-    let added_urls = report.added_urls.iter().map(|it| AddedUrl { url: &it.url, path: &it.path, line: it.line });
+    let added_urls = report.added_urls.iter().map(|it| JsonAddedUrl { url: &it.url, path: &it.path, line: it.line });
     pretty(&Comparison {
         schema: SCHEMA,
         verdict: report.verdict.as_str(),
@@ -106,8 +106,8 @@ pub(super) fn scan(scan: &Scan) -> String {
     pretty(&Listing { schema: SCHEMA, notes: &scan.notes, findings: findings(&scan.findings) })
 }
 
-fn findings<V: Copy>(findings: &[finding::Finding<V>]) -> Vec<Finding<'_>> {
-    let converted = findings.iter().map(|finding| Finding {
+fn findings<V: Copy>(findings: &[finding::Finding<V>]) -> Vec<JsonFinding<'_>> {
+    let converted = findings.iter().map(|finding| JsonFinding {
         tool: &finding.tool,
         kind: if finding.is_reference() { "broken-reference" } else { "other" },
         target: finding.target.as_deref(),
@@ -115,8 +115,11 @@ fn findings<V: Copy>(findings: &[finding::Finding<V>]) -> Vec<Finding<'_>> {
         path: finding.path.as_deref(),
         line: finding.line.map(|line| line.get()),
         message: &finding.message,
-        cause: finding.cause.as_ref().map(|cause| Cause { path: &cause.path, line: cause.line.map(|line| line.get()) }),
-        suggestion: finding.suggestion.as_ref().map(|suggestion| Suggestion { target: &suggestion.target }),
+        cause: finding
+            .cause
+            .as_ref()
+            .map(|cause| JsonCause { path: &cause.path, line: cause.line.map(|line| line.get()) }),
+        suggestion: finding.suggestion.as_ref().map(|suggestion| JsonSuggestion { target: &suggestion.target }),
         reason: finding.reason.as_deref(),
     });
     converted.collect()

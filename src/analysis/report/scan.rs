@@ -32,11 +32,11 @@ pub(crate) enum ScanFormat {
 /// A scan's broken references, grouped in two ways. The largest groups come first.
 pub(super) struct Groups<'a> {
     pub(super) total: usize,
-    pub(super) by_target: Vec<Group<'a>>,
-    pub(super) by_file: Vec<Group<'a>>,
+    pub(super) by_target: Vec<ScanGroup<'a>>,
+    pub(super) by_file: Vec<ScanGroup<'a>>,
 }
 
-pub(super) struct Group<'a> {
+pub(super) struct ScanGroup<'a> {
     /// The target or the path.
     pub(super) name: &'a str,
     pub(super) references: Vec<&'a Finding<Head>>,
@@ -71,12 +71,12 @@ impl<'a> Groups<'a> {
     }
 }
 
-fn grouped<'a>(references: &[&'a Finding<Head>], key: fn(&Finding<Head>) -> Option<&str>) -> Vec<Group<'a>> {
+fn grouped<'a>(references: &[&'a Finding<Head>], key: fn(&Finding<Head>) -> Option<&str>) -> Vec<ScanGroup<'a>> {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, finding) in references.iter().filter_map(|&finding| Some((key(finding)?, finding))) {
         by_name.entry(name).or_default().push(finding);
     }
-    let mut groups: Vec<_> = by_name.into_iter().map(|(name, references)| Group { name, references }).collect();
+    let mut groups: Vec<_> = by_name.into_iter().map(|(name, references)| ScanGroup { name, references }).collect();
     groups.sort_by_key(|group| Reverse(group.references.len()));
     groups
 }
@@ -99,7 +99,7 @@ fn text(scan: &Scan) -> String {
     joined(blocks)
 }
 
-fn leaders(noun: &str, groups: &[Group]) -> String {
+fn leaders(noun: &str, groups: &[ScanGroup]) -> String {
     let (first, rest) = groups.split_at(groups.len().min(LEADERS));
     let title = (!first.is_empty()).then(|| format!("By {noun}:"));
     let rows = first.iter().map(|group| format!("{:6}  {}", group.references.len(), group.name));
@@ -109,7 +109,7 @@ fn leaders(noun: &str, groups: &[Group]) -> String {
 }
 
 /// One line for each reference to a target, which starts as editors and `grep` write a place.
-fn places(target: &Group) -> String {
+fn places(target: &ScanGroup) -> String {
     let title = target.references.first().map(|first| format!("{} {}", first.noun, quote(target.name)));
     let rows: Vec<_> = target.references.iter().copied().map(row).collect();
     // A tool may give all of a module's references the line of the entry that shows it.

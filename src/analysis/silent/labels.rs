@@ -26,7 +26,7 @@ pub(super) struct Definitions<'d, 'a, V> {
 }
 
 /// Brackets in running text that may be meant as a link.
-struct Use<'t> {
+struct LabelUse<'t> {
     /// Of the label.
     span: Range<usize>,
     whole: Range<usize>,
@@ -135,7 +135,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         &self,
         source: &SourceFile<'_>,
         running: &str,
-        found: &Use<'_>,
+        found: &LabelUse<'_>,
         line: &Range<usize>,
     ) -> Option<Fault> {
         let is_shown = running.get(line.clone())?.starts_with('[');
@@ -156,7 +156,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
 }
 
 /// Links that work are masked in running text, so all brackets that remain are undefined, or no link at all.
-fn uses(running: &str) -> Vec<Use<'_>> {
+fn uses(running: &str) -> Vec<LabelUse<'_>> {
     let mut uses = Vec::new();
     let brackets =
         regex!(r"\[(?<text>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])+)\](?:\[(?<label>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])*)\])?");
@@ -180,13 +180,17 @@ fn uses(running: &str) -> Vec<Use<'_>> {
         {
             continue;
         }
-        uses.push(Use { span: label.range(), whole: whole.range(), text: found.name("label").map(|_| text.as_str()) });
+        uses.push(LabelUse {
+            span: label.range(),
+            whole: whole.range(),
+            text: found.name("label").map(|_| text.as_str()),
+        });
     }
     uses
 }
 
 /// Whether brackets cannot be meant as anything but a link, whatever the rest of the file holds.
-fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &Use<'_>) -> bool {
+fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
     let Some(text) = found.text else { return false };
     let label = source.slice(found.span.clone());
     // A tool that is not known here may resolve a name in code: `pkg.Name`, `crate::Name`, `Name()`.

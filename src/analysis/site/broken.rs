@@ -16,11 +16,11 @@ pub(crate) struct BrokenLink<'a> {
     pub(crate) href: &'a str,
     pub(crate) count: usize,
     pub(crate) target: Address,
-    pub(crate) fault: Fault,
+    pub(crate) fault: LinkFault,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum LinkFault {
     NoPage,
     NoAnchor,
     /// The page has the anchor, but a redirect on the way drops it.
@@ -39,7 +39,7 @@ struct Resolved<'a> {
     address: Option<Address>,
     page: Option<&'a Page>,
     is_redirected: bool,
-    fault: Option<Fault>,
+    fault: Option<LinkFault>,
 }
 
 impl<'a> ServedSite<'a> {
@@ -90,21 +90,21 @@ impl<'a> ServedSite<'a> {
         match self.target(base, path) {
             Request::Inside(address) => {
                 let arrival = self.follow(&address);
-                let fault = Fault::of(&arrival);
+                let fault = LinkFault::of(&arrival);
                 // The page's ids settle an anchor only if no redirect on the way can drop the anchor.
                 let page = arrival.file.and_then(|file| self.site.page(file));
                 let is_redirected = arrival.address != address;
                 Resolved { address: Some(address), page, is_redirected, fault }
             }
             Request::AboveRoot(address) => {
-                let fault = self.site.file_for(&address).map_or(Fault::NoPageAboveRoot, |_| Fault::AboveRoot);
+                let fault = self.site.file_for(&address).map_or(LinkFault::NoPageAboveRoot, |_| LinkFault::AboveRoot);
                 Resolved { address: Some(address), page: None, is_redirected: false, fault: Some(fault) }
             }
             Request::OtherSite => Resolved { address: None, page: None, is_redirected: false, fault: None },
         }
     }
 
-    fn fault(&self, resolved: &Resolved<'_>, anchor: &str) -> Option<(Address, Fault)> {
+    fn fault(&self, resolved: &Resolved<'_>, anchor: &str) -> Option<(Address, LinkFault)> {
         let anchor = percent_decoded(anchor);
         if resolved.fault.is_none()
             && (anchor.is_empty() || (resolved.page?.has_id(&anchor) && !resolved.is_redirected))
@@ -114,13 +114,13 @@ impl<'a> ServedSite<'a> {
         let target = Address::new(&resolved.address.as_ref()?.page, Some(&anchor));
         let fault = resolved.fault.or_else(|| {
             let arrival = self.follow(&target);
-            Fault::of(&arrival)
+            LinkFault::of(&arrival)
         })?;
         Some((target, fault))
     }
 }
 
-impl Fault {
+impl LinkFault {
     fn of(arrival: &Arrival<'_>) -> Option<Self> {
         match arrival.existence {
             Existence::Unknown if arrival.doubt.is_some() => Some(Self::DoubtfulRedirect),

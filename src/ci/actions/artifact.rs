@@ -12,13 +12,13 @@ use crate::analysis::text::{paths, quote, regex};
 use crate::ci::log::Log;
 use crate::ci::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Unusable};
 use crate::ci::query::listed;
-use crate::ci::stop::{Result, Stop};
+use crate::ci::stop::{Stop, StopResult};
 use crate::github::WorkflowJob;
 
 const MAX_FILES: usize = 1000;
 
 impl Actions<'_> {
-    pub(super) async fn head_artifact(&self, list: &JobList<'_>, name: &str) -> Result<BuildLookup> {
+    pub(super) async fn head_artifact(&self, list: &JobList<'_>, name: &str) -> StopResult<BuildLookup> {
         // Until a re-run has uploaded its own, the artifact is that of the attempt before.
         let is_awaited = |job: &&WorkflowJob| {
             if self.filter.is_some() { !job.is_over() } else { job.is_rerun() && job.is_running() }
@@ -56,14 +56,14 @@ impl Actions<'_> {
         list: &JobList<'_>,
         name: &str,
         group: &BuildGroup<'_>,
-    ) -> Result<Option<BaseLogs>> {
+    ) -> StopResult<Option<BaseLogs>> {
         Ok(match self.unpacked(list, name).await? {
             Err(Unusable::NeverBuilt) if !list.is_settled => None,
             found => Some(found.and_then(|logs| group.accept_baseline(logs, self.query.config))),
         })
     }
 
-    async fn unpacked(&self, list: &JobList<'_>, name: &str) -> Result<BaseLogs> {
+    async fn unpacked(&self, list: &JobList<'_>, name: &str) -> StopResult<BaseLogs> {
         let (github, run) = (self.query.github, list.run);
         let Some(artifact) = github.artifact(run.id, name).await? else { return Ok(Err(Unusable::NeverBuilt)) };
         tracing::info!("reading the artifact {} of run {}", quote(name), run.id);
@@ -130,7 +130,7 @@ impl Actions<'_> {
     }
 
     /// The log of the uploading job. Unlike the artifact, it shows which commit was checked out.
-    async fn checkout(&self, list: &JobList<'_>) -> Result<Option<Log>> {
+    async fn checkout(&self, list: &JobList<'_>) -> StopResult<Option<Log>> {
         if list.run.event != "pull_request" {
             return Ok(None);
         }

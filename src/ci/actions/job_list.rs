@@ -7,7 +7,7 @@ use super::workflow::Actions;
 use crate::analysis::text::quote;
 use crate::ci::provider::{BuildLookup, HeadBuilds};
 use crate::ci::query::listed;
-use crate::ci::stop::{Result, Stop};
+use crate::ci::stop::{Stop, StopResult};
 use crate::ci::waiting::Awaited;
 use crate::github::{WorkflowJob, WorkflowRun};
 
@@ -22,7 +22,7 @@ pub(super) struct JobList<'a> {
 }
 
 impl Actions<'_> {
-    pub(super) async fn job_list<'r>(&self, run: &'r WorkflowRun) -> Result<JobList<'r>> {
+    pub(super) async fn job_list<'r>(&self, run: &'r WorkflowRun) -> StopResult<JobList<'r>> {
         let mut jobs = self.query.github.jobs(run.id).await?;
         let is_own_run = self.query.runner.own_run == Some(run.id);
         if is_own_run && let Some(own) = self.find_own(&jobs) {
@@ -64,7 +64,7 @@ impl Actions<'_> {
     }
 
     /// What it means that a run has no docs log, where `lacking` completes "the run has …".
-    pub(super) fn without_log(&self, list: &JobList<'_>, lacking: &str, remedy: &str) -> Result<BuildLookup> {
+    pub(super) fn without_log(&self, list: &JobList<'_>, lacking: &str, remedy: &str) -> StopResult<BuildLookup> {
         let run = format!("The run {}", quote(&self.page_of(list.run)));
         let names = |test: fn(&WorkflowJob) -> bool, jobs: Vec<&WorkflowJob>| -> Vec<String> {
             jobs.into_iter().filter(|job| test(job)).map(|job| job.name.clone()).collect()

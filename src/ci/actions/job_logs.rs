@@ -8,7 +8,7 @@ use crate::analysis::text::quote;
 use crate::ci::log::Log;
 use crate::ci::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Unusable};
 use crate::ci::query::listed;
-use crate::ci::stop::{Result, Stop};
+use crate::ci::stop::{Stop, StopResult};
 use crate::github::{ErrorKind, WorkflowJob, WorkflowRun};
 
 const DOWNLOADS_AT_ONCE: usize = 4;
@@ -23,7 +23,7 @@ struct Chosen<'a> {
 }
 
 impl Actions<'_> {
-    pub(super) async fn head_jobs(&self, list: &JobList<'_>, held: &[String]) -> Result<BuildLookup> {
+    pub(super) async fn head_jobs(&self, list: &JobList<'_>, held: &[String]) -> StopResult<BuildLookup> {
         let wanted = self.chosen(list).into_iter().filter(|job| !held.contains(&job.name));
         let (over, open): (Vec<_>, Vec<_>) = wanted.partition(|job| job.is_over());
         let (skipped, ran) = over.into_iter().partition(|job| job.was_skipped());
@@ -62,7 +62,7 @@ impl Actions<'_> {
         list: &'r JobList<'_>,
         jobs: &Chosen<'_>,
         logs: &[Log],
-    ) -> Result<Option<Vec<&'r WorkflowJob>>> {
+    ) -> StopResult<Option<Vec<&'r WorkflowJob>>> {
         let is_unknown_tool = !jobs.ran.is_empty() && !logs.iter().any(Log::shows_docs_tool);
         let Some(name) = &self.query.options.site.site_artifact else { return Ok(None) };
         if !is_unknown_tool {
@@ -94,7 +94,7 @@ impl Actions<'_> {
         list.has_gate || list.is_settled
     }
 
-    fn without_job_log(&self, list: &JobList<'_>, jobs: &Chosen<'_>) -> Result<BuildLookup> {
+    fn without_job_log(&self, list: &JobList<'_>, jobs: &Chosen<'_>) -> StopResult<BuildLookup> {
         if let Some(filter) = &self.filter {
             let names = listed(list.jobs.iter().map(|job| &job.name));
             let remedy = if names.is_empty() {
@@ -115,7 +115,7 @@ impl Actions<'_> {
     }
 
     /// `None` while a job that is needed has not finished.
-    pub(super) async fn base_jobs(&self, list: &JobList<'_>, group: &BuildGroup<'_>) -> Result<Option<BaseLogs>> {
+    pub(super) async fn base_jobs(&self, list: &JobList<'_>, group: &BuildGroup<'_>) -> StopResult<Option<BaseLogs>> {
         let mut wanted = self.chosen(list);
         let docs: Vec<_> = group.head.iter().filter(|log| log.shows_docs_tool()).map(|log| &log.name).collect();
         let is_listed = |name: &String| wanted.iter().any(|job| job.name == *name);
@@ -143,13 +143,13 @@ impl Actions<'_> {
     }
 
     /// The logs, in the order of `jobs`. `None` if they have expired.
-    async fn logs(&self, run: &WorkflowRun, jobs: &[&WorkflowJob]) -> Result<Option<Vec<Log>>> {
+    async fn logs(&self, run: &WorkflowRun, jobs: &[&WorkflowJob]) -> StopResult<Option<Vec<Log>>> {
         let logs = stream::iter(jobs).map(|job| self.log(run, job)).buffered(DOWNLOADS_AT_ONCE);
         Ok(logs.try_collect::<Vec<_>>().await?.into_iter().collect())
     }
 
     /// `None` if the log has expired. A job that never got a log counts as failed, with an empty log.
-    pub(super) async fn log(&self, run: &WorkflowRun, job: &WorkflowJob) -> Result<Option<Log>> {
+    pub(super) async fn log(&self, run: &WorkflowRun, job: &WorkflowJob) -> StopResult<Option<Log>> {
         if let Some(log) = self.downloaded.borrow_mut().remove(&job.id) {
             return Ok(Some(log));
         }

@@ -13,7 +13,7 @@ pub(super) use self::workflow::Actions;
 use super::baseline;
 use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider, Unusable};
 use super::query::short;
-use super::stop::Result;
+use super::stop::StopResult;
 use super::waiting::Awaited;
 use crate::analysis::text::quote;
 use crate::github::{Pull, WorkflowRun};
@@ -37,7 +37,7 @@ enum Merit {
 }
 
 impl<'a> Actions<'a> {
-    async fn runs_of_pull(&self, commit: &str) -> Result<Vec<WorkflowRun>> {
+    async fn runs_of_pull(&self, commit: &str) -> StopResult<Vec<WorkflowRun>> {
         let mut runs = self.query.github.runs_of_commit(self.file, commit).await?;
         runs.retain(|run| !run.event.starts_with("pull_request") || self.is_of_head_branch(run));
         Ok(ranked(runs, HEAD_EVENTS))
@@ -50,7 +50,7 @@ impl<'a> Actions<'a> {
     }
 
     /// How well a run's result speaks for the commit.
-    async fn merit(&self, commit: &str, lookup: &BuildLookup) -> Result<Merit> {
+    async fn merit(&self, commit: &str, lookup: &BuildLookup) -> StopResult<Merit> {
         let logs = match lookup {
             BuildLookup::Cancelled(_) => return Ok(Merit::Cancelled),
             BuildLookup::Done(builds) if builds.logs.is_empty() => return Ok(Merit::Skipped),
@@ -70,7 +70,7 @@ impl<'a> Actions<'a> {
         base.is_in(run.head_repository.as_ref()) && (run.event != "pull_request" || is_of_base_branch)
     }
 
-    async fn of_head_run(&self, run: &WorkflowRun, held: &[String]) -> Result<BuildLookup> {
+    async fn of_head_run(&self, run: &WorkflowRun, held: &[String]) -> StopResult<BuildLookup> {
         if run.awaits_approval() {
             let what = format!("a maintainer to approve the run of {}", quote(self.file));
             return Ok(BuildLookup::Pending(Awaited {
@@ -100,7 +100,7 @@ impl<'a> Actions<'a> {
         predates_them || !sought.is_empty() && sought.iter().all(|name| list.skipped_on_purpose(name))
     }
 
-    async fn of_base_run(&self, mut run: WorkflowRun, group: &BuildGroup<'_>) -> Result<BaseLogs> {
+    async fn of_base_run(&self, mut run: WorkflowRun, group: &BuildGroup<'_>) -> StopResult<BaseLogs> {
         loop {
             let list = self.job_list(&run).await?;
             let found = match (self.lack_of_site(&run, group).await?, self.artifact) {
@@ -120,7 +120,7 @@ impl<'a> Actions<'a> {
 
     /// Why a run of the base cannot supply the site that the head's is compared with. A site often expires long
     /// before its log does, and a later run of the same commit may have a fresh one.
-    async fn lack_of_site(&self, run: &WorkflowRun, group: &BuildGroup<'_>) -> Result<Option<Unusable>> {
+    async fn lack_of_site(&self, run: &WorkflowRun, group: &BuildGroup<'_>) -> StopResult<Option<Unusable>> {
         let Some(name) = self.query.options.site.artifact_of_base() else { return Ok(None) };
         if group.head.is_empty() || !self.query.config.links {
             return Ok(None);
@@ -134,12 +134,12 @@ impl<'a> Actions<'a> {
 }
 
 impl Provider for Actions<'_> {
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup> {
+    async fn of_pull(&self, commit: &str, held: &[String]) -> StopResult<BuildLookup> {
         let runner = self.query.runner;
         let known =
             runner.run.as_ref().filter(|run| run.head_sha == commit && runner.workflow.as_deref() == Some(self.file));
         let mut tried = Vec::new();
-        let mut is_decisive = async |run: &WorkflowRun| -> Result<bool> {
+        let mut is_decisive = async |run: &WorkflowRun| -> StopResult<bool> {
             let lookup = self.of_head_run(run, held).await?;
             let merit = self.merit(commit, &lookup).await?;
             tried.push((merit, lookup));
@@ -172,14 +172,14 @@ impl Provider for Actions<'_> {
         }))
     }
 
-    async fn pushed_commits(&self, pull: &Pull) -> Result<Vec<String>> {
+    async fn pushed_commits(&self, pull: &Pull) -> StopResult<Vec<String>> {
         let mut runs = self.query.github.runs_of_branch(self.file, &pull.head.name).await?;
         // An earlier pull request may have come from a branch of the same name.
         runs.retain(|run| self.is_of_head_branch(run) && run.created_at >= pull.created_at);
         Ok(runs.into_iter().map(|run| run.head_sha).collect())
     }
 
-    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
+    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> StopResult<BaseLogs> {
         let mut runs = ranked(self.query.github.runs_of_commit(self.file, commit).await?, BASE_EVENTS);
         runs.retain(|run| self.can_be_baseline(run) && !run.awaits_approval());
         let mut why = None;
@@ -192,7 +192,7 @@ impl Provider for Actions<'_> {
         Ok(Err(why.unwrap_or(Unusable::NeverBuilt)))
     }
 
-    async fn built_commits(&self, _: &BuildGroup<'_>) -> Result<HashSet<String>> {
+    async fn built_commits(&self, _: &BuildGroup<'_>) -> StopResult<HashSet<String>> {
         let runs = ranked(self.query.github.runs_of_branch(self.file, &self.query.base.name).await?, BASE_EVENTS);
         Ok(runs.into_iter().filter(|run| self.can_be_baseline(run)).map(|run| run.head_sha).collect())
     }

@@ -11,7 +11,7 @@ use crate::analysis::text::paths;
 use crate::ci::log::Log;
 use crate::ci::options::ProviderKind;
 use crate::ci::query::BuildQuery;
-use crate::ci::stop::Result;
+use crate::ci::stop::StopResult;
 use crate::github::WorkflowRun;
 
 pub(in crate::ci) struct Actions<'a> {
@@ -31,7 +31,7 @@ pub(in crate::ci) struct Actions<'a> {
 }
 
 impl<'a> Actions<'a> {
-    pub(in crate::ci) fn new(query: &'a BuildQuery<'a>) -> Result<Self> {
+    pub(in crate::ci) fn new(query: &'a BuildQuery<'a>) -> StopResult<Self> {
         let options = query.options;
         let file = options.workflow.as_ref().or(query.runner.workflow.as_ref());
         let file = file.context("name the workflow that builds the docs, as in `--workflow docs.yml`")?;

@@ -13,7 +13,7 @@ use url::Url;
 use crate::ci::log::Log;
 use crate::ci::options::Options;
 use crate::ci::query::BuildQuery;
-use crate::ci::stop::{Result, Stop};
+use crate::ci::stop::{Stop, StopResult};
 use crate::net::{self, ErrorKind, MINUTE, Net, RateLimit, encoded};
 
 /// Read the Docs asks automated clients to stay under four requests a second.
@@ -117,7 +117,7 @@ impl BuildRecord {
         !self.has_log() && self.build.cold_storage == Some(true)
     }
 
-    pub(super) fn log(&self, query: &BuildQuery<'_>, project: &HostedProject, commit: &str) -> Result<Log> {
+    pub(super) fn log(&self, query: &BuildQuery<'_>, project: &HostedProject, commit: &str) -> StopResult<Log> {
         let mut log = Log::read(&project.slug, commit, self.json.as_slice(), query.config)?;
         log.build.failed |= self.build.success == Some(false);
         Ok(Log { url: Some(project.page_of(self.build.id)), site_url: self.build.docs_url.clone(), ..log })
@@ -135,14 +135,14 @@ impl<'a> Api<'a> {
         }
     }
 
-    pub(super) async fn record(&self, project: &HostedProject, id: u64) -> Result<BuildRecord> {
+    pub(super) async fn record(&self, project: &HostedProject, id: u64) -> StopResult<BuildRecord> {
         let url = project.url(&format!("api/v2/build/{id}/"));
         let (build, json) = self.get(&url).await.map_err(|error| self.refusal(error))?;
         Ok(BuildRecord { build, json })
     }
 
     /// The builds of a commit in any version of the docs, newest first.
-    pub(super) async fn builds_of(&self, project: &HostedProject, commit: &str) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of(&self, project: &HostedProject, commit: &str) -> StopResult<Vec<BuildInfo>> {
         let route = format!("builds/?commit={}&limit=100", encoded(commit));
         if self.searches.try_turn()
             && let Some(builds) = self.list_v3(project, &route).await?
@@ -153,18 +153,18 @@ impl<'a> Api<'a> {
     }
 
     /// The same from API version 2, which has no rate limit but sends each build with its whole log.
-    pub(super) async fn builds_of_in_v2(&self, project: &HostedProject, commit: &str) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of_in_v2(&self, project: &HostedProject, commit: &str) -> StopResult<Vec<BuildInfo>> {
         self.list_v2(project, &format!("commit={}", encoded(commit))).await
     }
 
-    async fn list_v2(&self, project: &HostedProject, query: &str) -> Result<Vec<BuildInfo>> {
+    async fn list_v2(&self, project: &HostedProject, query: &str) -> StopResult<Vec<BuildInfo>> {
         let url = project.url(&format!("api/v2/build/?project__slug={}&{query}", encoded(&project.slug)));
         let (page, _) = self.get::<ResultsPage<BuildInfo>>(&url).await.map_err(|error| self.refusal(error))?;
         Ok(page.results)
     }
 
     /// The recent builds of each active version that follows the branch, whatever its owner has named it.
-    pub(super) async fn builds_of_branch(&self, project: &HostedProject, branch: &str) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of_branch(&self, project: &HostedProject, branch: &str) -> StopResult<Vec<BuildInfo>> {
         #[derive(Deserialize)]
         struct Version {
             slug: String,
@@ -183,7 +183,7 @@ impl<'a> Api<'a> {
     }
 
     /// A pull request is a version that is named by its number.
-    pub(super) async fn builds_of_pull(&self, project: &HostedProject, number: u64) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn builds_of_pull(&self, project: &HostedProject, number: u64) -> StopResult<Vec<BuildInfo>> {
         let version = number.to_string();
         if let Some(builds) = self.builds_of_version(project, &version).await? {
             return Ok(builds);
@@ -193,12 +193,12 @@ impl<'a> Api<'a> {
         Ok(builds)
     }
 
-    async fn builds_of_version(&self, project: &HostedProject, version: &str) -> Result<Option<Vec<BuildInfo>>> {
+    async fn builds_of_version(&self, project: &HostedProject, version: &str) -> StopResult<Option<Vec<BuildInfo>>> {
         self.list_v3(project, &format!("versions/{}/builds/?limit=100", encoded(version))).await
     }
 
     /// `None` if version 3 is refused, as Cloudflare may do to a runner's address.
-    async fn list_v3<T: DeserializeOwned>(&self, project: &HostedProject, route: &str) -> Result<Option<Vec<T>>> {
+    async fn list_v3<T: DeserializeOwned>(&self, project: &HostedProject, route: &str) -> StopResult<Option<Vec<T>>> {
         if self.v3_refused.get() {
             return Ok(None);
         }

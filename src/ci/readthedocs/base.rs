@@ -6,10 +6,10 @@ use super::api::{BuildInfo, BuildRecord, HostedProject};
 use super::{ReadTheDocs, running};
 use crate::ci::log::Log;
 use crate::ci::provider::{BaseLogs, BuildGroup, Unusable};
-use crate::ci::stop::Result;
+use crate::ci::stop::StopResult;
 
 impl ReadTheDocs<'_> {
-    pub(super) async fn base_logs(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
+    pub(super) async fn base_logs(&self, group: &BuildGroup<'_>, commit: &str) -> StopResult<BaseLogs> {
         let Some(project) = self.project(group) else { return Ok(Err(Unusable::NeverBuilt)) };
         let is_of_commit = |build: &BuildInfo| build.commit.as_deref() == Some(commit);
         // Only the first commit is looked up in API version 3, whose rate limit is too low to search the history.
@@ -37,7 +37,7 @@ impl ReadTheDocs<'_> {
         self.projects.borrow().get(group.names.first()?).cloned()
     }
 
-    pub(super) async fn of_branch(&self, project: &HostedProject) -> Result<Vec<BuildInfo>> {
+    pub(super) async fn of_branch(&self, project: &HostedProject) -> StopResult<Vec<BuildInfo>> {
         if let Some(builds) = self.branch_builds.borrow().get(&project.slug) {
             return Ok(builds.clone());
         }
@@ -53,7 +53,7 @@ impl ReadTheDocs<'_> {
         group: &BuildGroup<'_>,
         commit: &str,
         mut builds: Vec<BuildInfo>,
-    ) -> Result<BaseLogs> {
+    ) -> StopResult<BaseLogs> {
         let branch = self.query.base.name.to_lowercase().replace('/', "-");
         let is_of_branch = |build: &BuildInfo| build.version() == branch || build.version() == "latest";
         builds.sort_by_key(|build| (!build.is_over(), !is_of_branch(build), std::cmp::Reverse(build.id)));
@@ -79,7 +79,7 @@ impl ReadTheDocs<'_> {
     }
 
     /// `None` if the build is of another commit.
-    async fn finished_record(&self, project: &HostedProject, id: u64, commit: &str) -> Result<Option<BuildRecord>> {
+    async fn finished_record(&self, project: &HostedProject, id: u64, commit: &str) -> StopResult<Option<BuildRecord>> {
         loop {
             let record = self.api.record(project, id).await?;
             match (record.build.commit.as_deref(), record.build.is_over()) {

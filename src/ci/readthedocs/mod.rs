@@ -14,7 +14,7 @@ pub(crate) use self::status::{project_of_context, pull_of_status};
 use super::log::Log;
 use super::provider::{BaseLogs, BuildGroup, BuildLookup, HeadBuilds, Provider};
 use super::query::{BuildQuery, short};
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use super::waiting::Awaited;
 use crate::analysis::text::quote;
 use crate::github::Pull;
@@ -48,7 +48,7 @@ impl<'a> ReadTheDocs<'a> {
     }
 
     /// The projects that posted a status on the commit. A project that the options name is listed even without one.
-    async fn statuses_on(&self, commit: &str) -> Result<Vec<(HostedProject, ProjectStatus)>> {
+    async fn statuses_on(&self, commit: &str) -> StopResult<Vec<(HostedProject, ProjectStatus)>> {
         let options = self.query.options;
         let mut all = status::by_project(&self.query.github.statuses(commit).await?);
         if let Some(slug) = &options.readthedocs_project {
@@ -80,7 +80,7 @@ impl<'a> ReadTheDocs<'a> {
         project: &HostedProject,
         status: &ProjectStatus,
         commit: &str,
-    ) -> Result<Option<BuildRecord>> {
+    ) -> StopResult<Option<BuildRecord>> {
         let linked = match status.build {
             Some((id, _)) => Some(self.api.record(project, id).await?),
             None => None,
@@ -97,7 +97,12 @@ impl<'a> ReadTheDocs<'a> {
         }
     }
 
-    async fn of_project(&self, project: &HostedProject, status: &ProjectStatus, commit: &str) -> Result<BuildLookup> {
+    async fn of_project(
+        &self,
+        project: &HostedProject,
+        status: &ProjectStatus,
+        commit: &str,
+    ) -> StopResult<BuildLookup> {
         let skipped =
             || Ok(BuildLookup::Done(HeadBuilds { skipped: vec![project.slug.clone()], ..HeadBuilds::default() }));
         if status.progress == BuildProgress::Skipped {
@@ -133,7 +138,7 @@ impl<'a> ReadTheDocs<'a> {
 }
 
 impl Provider for ReadTheDocs<'_> {
-    async fn of_pull(&self, commit: &str, held: &[String]) -> Result<BuildLookup> {
+    async fn of_pull(&self, commit: &str, held: &[String]) -> StopResult<BuildLookup> {
         let is_head = commit == self.query.head;
         let mut projects = self.statuses_on(commit).await?;
         // A build without a status can be found only by a search, and only where `readthedocs-url` says where to
@@ -166,7 +171,7 @@ impl Provider for ReadTheDocs<'_> {
         Ok(BuildLookup::Done(all))
     }
 
-    async fn pushed_commits(&self, pull: &Pull) -> Result<Vec<String>> {
+    async fn pushed_commits(&self, pull: &Pull) -> StopResult<Vec<String>> {
         let projects: Vec<_> = self.projects.borrow().values().cloned().collect();
         let mut builds = Vec::new();
         for project in &projects {
@@ -177,7 +182,7 @@ impl Provider for ReadTheDocs<'_> {
     }
 
     /// Each project skips and cancels builds by itself, and so has its own baseline.
-    async fn groups<'a>(&self, head: &'a [Log]) -> Result<Vec<BuildGroup<'a>>> {
+    async fn groups<'a>(&self, head: &'a [Log]) -> StopResult<Vec<BuildGroup<'a>>> {
         if self.query.options.head_log.is_none() && !head.is_empty() {
             return Ok(head.chunks(1).map(BuildGroup::of).collect());
         }
@@ -196,11 +201,11 @@ impl Provider for ReadTheDocs<'_> {
         }
     }
 
-    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> Result<BaseLogs> {
+    async fn of_base(&self, group: &BuildGroup<'_>, commit: &str) -> StopResult<BaseLogs> {
         self.base_logs(group, commit).await
     }
 
-    async fn built_commits(&self, group: &BuildGroup<'_>) -> Result<HashSet<String>> {
+    async fn built_commits(&self, group: &BuildGroup<'_>) -> StopResult<HashSet<String>> {
         let Some(project) = self.project(group) else { return Ok(HashSet::new()) };
         let builds = self.of_branch(&project).await?;
         Ok(builds.into_iter().filter(|build| !build.was_cancelled()).filter_map(|build| build.commit).collect())

@@ -11,21 +11,21 @@ use anyhow::Context;
 use super::log::Log;
 use super::provider::HeadBuilds;
 use super::query::{BuildQuery, short};
-use super::stop::{Result, Stop};
+use super::stop::{Stop, StopResult};
 use crate::analysis::model::finding::Side;
 use crate::analysis::site::Site;
 use crate::analysis::text::quote;
 use crate::local;
 
 /// An empty log that stands for a build in an earlier step of this job, where no input names its log.
-pub(super) fn without_log(query: &BuildQuery<'_>) -> Result<HeadBuilds> {
+pub(super) fn without_log(query: &BuildQuery<'_>) -> StopResult<HeadBuilds> {
     let log = Log::read("head-site", query.head, io::empty(), query.config)?;
     let logs = vec![Log { is_test_merge: query.runner.test_merge.is_some(), ..log }];
     Ok(HeadBuilds { logs, ..HeadBuilds::default() })
 }
 
 /// The site of the build that wrote `logs`. `None` if no input names one.
-pub(super) async fn of_side(query: &BuildQuery<'_>, side: Side, logs: &[Log]) -> Result<Option<Site>> {
+pub(super) async fn of_side(query: &BuildQuery<'_>, side: Side, logs: &[Log]) -> StopResult<Option<Site>> {
     let options = &query.options.site;
     let folder = if side == Side::Head { &options.head_site } else { &options.base_site };
     match (folder, &options.site_artifact) {
@@ -41,7 +41,7 @@ fn in_folder(query: &BuildQuery<'_>, folder: &Path) -> anyhow::Result<Site> {
     local::site::read(&query.runner.in_workspace(folder).context(advice)?)
 }
 
-async fn in_artifact(query: &BuildQuery<'_>, name: &str, side: Side, logs: &[Log]) -> Result<Site> {
+async fn in_artifact(query: &BuildQuery<'_>, name: &str, side: Side, logs: &[Log]) -> StopResult<Site> {
     let remedy = match side {
         Side::Head => "Check that the docs build succeeds and uploads it, then run the build again.",
         Side::Base => "Run the docs build of the base branch again, then run this check again.",

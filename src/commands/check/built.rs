@@ -9,7 +9,7 @@ use crate::analysis::build::Build;
 use crate::analysis::model::config::Config;
 use crate::analysis::site::Site;
 use crate::analysis::text::quote;
-use crate::local::build::{Outcome, how_it_ended, last_lines};
+use crate::local::build::{BuildOutcome, how_it_ended, last_lines};
 use crate::local::store::Stored;
 use crate::local::{files, site};
 
@@ -20,10 +20,10 @@ const NOT_FOUND: i32 = 127;
 /// A shell reports a signal as this status plus the signal's number.
 const SIGNALLED: i32 = 128;
 
-pub(super) struct Built {
+pub(super) struct BuiltLog {
     /// "base" or "head".
     pub(super) side: &'static str,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: BuildOutcome,
     /// It failed before it got through its checks. A strict build fails too, but only after them.
     pub(super) has_died: bool,
     pub(super) has_site: bool,
@@ -43,11 +43,11 @@ pub(super) struct Products {
     pub(super) site: Option<Site>,
 }
 
-impl Built {
+impl BuiltLog {
     /// `copy` is the top of the copy in which the build has just run. It is `None` for a build that was kept.
     pub(super) fn read(
         side: &'static str,
-        (stored, outcome): (Stored, Outcome),
+        (stored, outcome): (Stored, BuildOutcome),
         copy: Option<&Path>,
         plan: &Plan,
         config: &Config,

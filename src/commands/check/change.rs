@@ -6,22 +6,22 @@ use crate::analysis::model::limits;
 use crate::analysis::repo::patch::Patch;
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::digest;
-use crate::local::baseline::Baseline;
+use crate::local::baseline::LocalBaseline;
 use crate::local::git::Checkout;
 use crate::local::workspace::Workspace;
 use crate::local::{copy, files};
 
 /// The two ends of the change.
-pub(super) struct Scope {
+pub(super) struct ChangeEnds {
     pub(super) checkout: Checkout,
-    pub(super) baseline: Baseline,
+    pub(super) baseline: LocalBaseline,
     /// The commit that is judged in place of the working tree.
     pub(super) commit: Option<String>,
     /// Both copies are on this branch, since some builds write its name into their pages.
     pub(super) branch: Option<String>,
 }
 
-pub(super) struct Change {
+pub(super) struct ChangeCopies {
     /// Nothing has been built in it.
     pub(super) head: Workspace,
     pub(super) patch: Patch,
@@ -30,12 +30,12 @@ pub(super) struct Change {
     pub(super) digest: String,
 }
 
-impl Scope {
+impl ChangeEnds {
     pub(super) fn new(checkout: Checkout, against: Option<&str>, commit: Option<&str>) -> Result<Self> {
         let resolve =
             |name| checkout.commit(name).with_context(|| format!("there is no commit `{name}` here to judge"));
         let commit = commit.map(resolve).transpose()?;
-        let baseline = Baseline::find(&checkout, against, commit.as_deref())?;
+        let baseline = LocalBaseline::find(&checkout, against, commit.as_deref())?;
         let mut scope = Self { checkout, baseline, commit, branch: None };
         if scope.is_checked_out() {
             scope.branch = scope.checkout.branch();
@@ -57,9 +57,9 @@ impl Scope {
     }
 }
 
-impl Change {
+impl ChangeCopies {
     /// `sites` are the folders that the builds write.
-    pub(super) fn capture(scope: &Scope, sites: &[&str]) -> Result<Self> {
+    pub(super) fn capture(scope: &ChangeEnds, sites: &[&str]) -> Result<Self> {
         let (real, head) = (&scope.checkout, Workspace::new(&scope.checkout)?);
         let copied = match &scope.commit {
             Some(commit) => copy::commit(real, commit, scope.branch.as_deref(), &head),

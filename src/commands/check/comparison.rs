@@ -1,13 +1,13 @@
 //! Hands the builds to the analysis, and takes out of its report what only comes from building in copies.
 
-use super::built::Built;
+use super::built::BuiltLog;
 use crate::analysis::model::config::OnRemoved;
 use crate::analysis::model::finding::{Removed, Report, Verdict};
 use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::analysis::repo::snapshot::Snapshot;
 
 /// The evidence is afterwards as it was.
-pub(super) fn compare(evidence: &mut Evidence, sources: &Snapshot, base: Option<&Built>) -> Report {
+pub(super) fn compare(evidence: &mut Evidence, sources: &Snapshot, base: Option<&BuiltLog>) -> Report {
     let mut report = compare_with_both_sites_or_none(evidence, sources);
     // Some tools make an id from a file's full path. Such an id differs in every copy, and was never published.
     let Some(copy) = base.map(|base| letters_of(&base.outcome.folder)) else { return report };

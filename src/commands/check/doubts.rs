@@ -1,6 +1,6 @@
 //! What only `check` knows about the two builds, and the reader of its report has to be told.
 
-use super::built::Built;
+use super::built::BuiltLog;
 use super::change::changed_paths;
 use super::plan::{Plan, SiteNeed};
 use crate::analysis::model::finding::{Report, Verdict};
@@ -21,7 +21,7 @@ pub(super) fn cast(report: &mut Report, reason: String) {
 }
 
 /// Why a build may not show its own side.
-pub(super) fn foreign_files(built: &Built, patch: &Patch, sources: &Snapshot) -> Option<String> {
+pub(super) fn foreign_files(built: &BuiltLog, patch: &Patch, sources: &Snapshot) -> Option<String> {
     let (side, outcome) = (built.side, &built.outcome);
     if let Some(path) = sources.paths().find(|path| outcome.real_files.contains(*path)) {
         return Some(format!(
@@ -43,7 +43,7 @@ pub(super) fn foreign_files(built: &Built, patch: &Patch, sources: &Snapshot) ->
 }
 
 /// Says that a site was expected and not compared, and takes back a pass that depends on the site.
-pub(super) fn add_missing_site(report: &mut Report, plan: &Plan, builds: &[&Built]) {
+pub(super) fn add_missing_site(report: &mut Report, plan: &Plan, builds: &[&BuiltLog]) {
     let (Some(site), Some(built)) = (&plan.site, builds.iter().find(|built| !built.has_site)) else { return };
     if report.verdict != Verdict::Pass {
         return;

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use self::change::{Change, Scope};
+use self::change::{ChangeCopies, ChangeEnds};
 use self::plan::Plans;
 use self::sides::Session;
 use super::output::print_report;
@@ -42,7 +42,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-pub(super) struct Arguments {
+pub(super) struct CheckArguments {
     /// The branch that the change is for [default: the remote's default branch, else main or master]
     #[arg(long, value_name = "REF")]
     against: Option<String>,
@@ -88,7 +88,7 @@ fn inner_folder(text: &str) -> Result<String> {
     Ok(folder)
 }
 
-pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: &CheckArguments) -> Result<Exit> {
     interruption::watch()?;
     let report = check_and_fix(arguments);
     // Ctrl-C also ends the git command that is running, and that failure is not the reason.
@@ -99,11 +99,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(Exit::of(&report))
 }
 
-fn check_and_fix(arguments: &Arguments) -> Result<Report> {
+fn check_and_fix(arguments: &CheckArguments) -> Result<Report> {
     dependents::check_folders(&arguments.dependents)?;
     let checkout = Checkout::around(Path::new(".")).context("`check` needs a git checkout")?;
     let commit = arguments.commit.clone().or_else(|| std::env::var(PUSHED_COMMIT).ok().filter(|it| !it.is_empty()));
-    let scope = &Scope::new(checkout, arguments.against.as_deref(), commit.as_deref())?;
+    let scope = &ChangeEnds::new(checkout, arguments.against.as_deref(), commit.as_deref())?;
     ensure!(
         !arguments.fix || scope.is_checked_out(),
         "`--fix` edits the working tree, which is not at {}; switch to its branch, or leave out `--fix`",
@@ -136,9 +136,9 @@ fn check_and_fix(arguments: &Arguments) -> Result<Report> {
     Ok(report)
 }
 
-fn check(session: &mut Session, arguments: &Arguments) -> Result<Report> {
+fn check(session: &mut Session, arguments: &CheckArguments) -> Result<Report> {
     let scope = session.scope;
-    let first = Change::capture(scope, arguments.site.as_deref().as_slice())?;
+    let first = ChangeCopies::capture(scope, arguments.site.as_deref().as_slice())?;
     if first.patch.files().is_empty() {
         tracing::warn!("{} does not differ from its merge base with `{}`", scope.head_name(), scope.baseline.against);
     }
@@ -159,11 +159,11 @@ fn check(session: &mut Session, arguments: &Arguments) -> Result<Report> {
     let mut unused = (!holds_output).then_some(first);
     let mut reports = Vec::new();
     for plan in &plans.builds {
-        let change = unused.take().map_or_else(|| Change::capture(scope, &sites), Ok)?;
+        let change = unused.take().map_or_else(|| ChangeCopies::capture(scope, &sites), Ok)?;
         let mut judged = session.judge(plan, &config, change, arguments.serial || plan.writes_outside)?;
         if judged.may_have_collided {
             tracing::info!("one build failed while the other ran; trying again, one at a time");
-            judged = session.judge(plan, &config, Change::capture(scope, &sites)?, true)?;
+            judged = session.judge(plan, &config, ChangeCopies::capture(scope, &sites)?, true)?;
         }
         reports.push(judged.report);
     }
@@ -181,7 +181,7 @@ fn check(session: &mut Session, arguments: &Arguments) -> Result<Report> {
 }
 
 /// A commit is judged by its own configuration.
-fn config(arguments: &Arguments, scope: &Scope, change: &Change) -> Result<Config> {
+fn config(arguments: &CheckArguments, scope: &ChangeEnds, change: &ChangeCopies) -> Result<Config> {
     let top = if scope.commit.is_some() { change.head.top() } else { &scope.checkout.top };
     let usual = Some(top.join(CONFIG_PATH)).filter(|path| path.exists());
     files::config(arguments.config.as_ref().or(usual.as_ref()))

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::change::{Change, changed_paths};
+use super::change::{ChangeCopies, changed_paths};
 use crate::analysis::model::config::Config;
 use crate::analysis::text::{paths, regex, words};
 use crate::analysis::tool::setup::docs_projects::{self, DocsBuild};
@@ -47,7 +47,7 @@ pub(super) struct Plans {
 
 impl Plans {
     /// `command` and `site` are those of the command line.
-    pub(super) fn new(command: &[String], site: Option<&str>, config: &Config, change: &Change) -> Result<Self> {
+    pub(super) fn new(command: &[String], site: Option<&str>, config: &Config, change: &ChangeCopies) -> Result<Self> {
         let project = &ProjectFiles::new(&change.sources);
         let all = docs_projects::list(project);
         let given =
@@ -133,7 +133,7 @@ fn writes_outside(commands: &str) -> bool {
 }
 
 /// A build may read any file, so a project is left out only where all that changed are the pages of other projects.
-fn can_affect(change: &Change, docs: &DocsBuild, all: &[DocsBuild]) -> bool {
+fn can_affect(change: &ChangeCopies, docs: &DocsBuild, all: &[DocsBuild]) -> bool {
     let is_separate = |other: &&DocsBuild| {
         let may_hold_its_pages = docs.role != Role::Api && is_below(&other.folder, &docs.folder);
         !is_below(&docs.folder, &other.folder) && !may_hold_its_pages && !mentions(change, docs, &other.folder)
@@ -151,7 +151,7 @@ fn is_below(path: &str, folder: &str) -> bool {
 }
 
 /// Whether a file of the project may lead to `folder`: it names the first step of the way there, or is a symbolic link.
-fn mentions(change: &Change, docs: &DocsBuild, folder: &str) -> bool {
+fn mentions(change: &ChangeCopies, docs: &DocsBuild, folder: &str) -> bool {
     let way = paths::relative_to(&docs.folder, &format!("{folder}/"));
     let Some(step) = way.split('/').find(|step| *step != "..") else { return true };
     let mut own = change.sources.paths().filter(|path| is_below(path, &docs.folder) && !is_below(path, folder));

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::built::{Built, Products};
-use super::change::{Change, Scope};
+use super::built::{BuiltLog, Products};
+use super::change::{ChangeCopies, ChangeEnds};
 use super::comparison::{compare, is_clean_pass};
 use super::doubts;
 use super::plan::Plan;
@@ -21,7 +21,7 @@ use crate::analysis::pipeline::{Evidence, Mode};
 use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::text::{digest, quote};
 use crate::analysis::tool::setup::CONFIG_PATH;
-use crate::local::build::{self, Outcome};
+use crate::local::build::{self, BuildOutcome};
 use crate::local::copy::{self, Installed};
 use crate::local::dependents;
 use crate::local::stamp;
@@ -37,7 +37,7 @@ const HEAD_START: Duration = Duration::from_secs(1);
 
 /// What stays the same for all the builds of one run of the command.
 pub(super) struct Session<'a> {
-    pub(super) scope: &'a Scope,
+    pub(super) scope: &'a ChangeEnds,
     pub(super) store: Store,
     pub(super) fail_on: FailOn,
     /// The checkouts of other repositories that link into the docs.
@@ -55,8 +55,8 @@ pub(super) struct Judged {
 }
 
 /// One plan's builds.
-struct Sides<'a> {
-    scope: &'a Scope,
+struct PlanBuilds<'a> {
+    scope: &'a ChangeEnds,
     store: &'a Store,
     plan: &'a Plan,
     config: &'a Config,
@@ -66,20 +66,26 @@ struct Sides<'a> {
 }
 
 /// A side that is to be built.
-struct Job<'a> {
+struct SideToBuild<'a> {
     side: &'static str,
     name: String,
     key: &'a str,
     workspace: &'a Workspace,
 }
 
-type Finished = (Stored, Outcome);
+type Finished = (Stored, BuildOutcome);
 
 impl Session<'_> {
     /// `in_turn` lets the base's build end before the head's starts.
-    pub(super) fn judge(&mut self, plan: &Plan, config: &Config, change: Change, in_turn: bool) -> Result<Judged> {
-        let sides = Sides::new(self.scope, &self.store, plan, config, &change)?;
-        let Change { head: head_copy, patch, sources, .. } = change;
+    pub(super) fn judge(
+        &mut self,
+        plan: &Plan,
+        config: &Config,
+        change: ChangeCopies,
+        in_turn: bool,
+    ) -> Result<Judged> {
+        let sides = PlanBuilds::new(self.scope, &self.store, plan, config, &change)?;
+        let ChangeCopies { head: head_copy, patch, sources, .. } = change;
         let added = plan.config.as_ref().and_then(|path| patch.by_new_path(path));
         let is_new_project = added.is_some_and(|file| file.old_path.is_none());
         let mode = if is_new_project { Mode::NoBaseline } else { Mode::BothBuilds };
@@ -135,8 +141,14 @@ impl Session<'_> {
     }
 }
 
-impl<'a> Sides<'a> {
-    fn new(scope: &'a Scope, store: &'a Store, plan: &'a Plan, config: &'a Config, change: &Change) -> Result<Self> {
+impl<'a> PlanBuilds<'a> {
+    fn new(
+        scope: &'a ChangeEnds,
+        store: &'a Store,
+        plan: &'a Plan,
+        config: &'a Config,
+        change: &ChangeCopies,
+    ) -> Result<Self> {
         let installed = Installed::find(&scope.checkout, &plan.command.text())?;
         let (command, site) = (format!("{:?}", plan.command), plan.site.as_ref().map_or("", |site| &site.path));
         let setting = digest(&[&scope.baseline.commit, &command, site, &stamp::of_environment(), &installed.stamp()]);
@@ -151,7 +163,7 @@ impl<'a> Sides<'a> {
         head: Option<&Workspace>,
         in_turn: bool,
     ) -> Result<(Option<Finished>, Option<Finished>, bool)> {
-        let Scope { checkout, baseline, branch, .. } = self.scope;
+        let ChangeEnds { checkout, baseline, branch, .. } = self.scope;
         let prepare_base = |base| {
             copy::commit(checkout, &baseline.commit, branch.as_deref(), base)
                 .and_then(|()| self.installed.copy_to(base))
@@ -161,10 +173,18 @@ impl<'a> Sides<'a> {
         base_ready.context("cannot copy the base to the temporary folder")?;
         head_ready.context("cannot copy the installed packages to the temporary folder")?;
 
-        let base =
-            base.map(|workspace| Job { side: "base", name: self.scope.base_name(), key: &self.base_key, workspace });
-        let head =
-            head.map(|workspace| Job { side: "head", name: self.scope.head_name(), key: &self.head_key, workspace });
+        let base = base.map(|workspace| SideToBuild {
+            side: "base",
+            name: self.scope.base_name(),
+            key: &self.base_key,
+            workspace,
+        });
+        let head = head.map(|workspace| SideToBuild {
+            side: "head",
+            name: self.scope.head_name(),
+            key: &self.head_key,
+            workspace,
+        });
         let (mut running, mut stored, mut overlapped) = (Vec::new(), Vec::new(), false);
         for job in base.iter().chain(&head) {
             build::wait(&mut running, if in_turn { Duration::MAX } else { HEAD_START })?;
@@ -179,16 +199,16 @@ impl<'a> Sides<'a> {
         waited?;
 
         let mut ended = running.iter().zip(stored);
-        let mut finish = |job: Option<Job>| -> Result<Option<Finished>> {
+        let mut finish = |job: Option<SideToBuild>| -> Result<Option<Finished>> {
             let Some((job, (run, place))) = job.and_then(|job| Some((job, ended.next()?))) else { return Ok(None) };
-            let outcome = Outcome::of(run.status(), job.workspace, &self.installed, &place.log())?;
+            let outcome = BuildOutcome::of(run.status(), job.workspace, &self.installed, &place.log())?;
             Ok(Some((place, outcome)))
         };
         Ok((finish(base)?, finish(head)?, overlapped))
     }
 
-    fn read(&self, side: &'static str, finished: Finished, copy: Option<&Workspace>) -> Result<(Built, Products)> {
-        Built::read(side, finished, copy.map(Workspace::top), self.plan, self.config)
+    fn read(&self, side: &'static str, finished: Finished, copy: Option<&Workspace>) -> Result<(BuiltLog, Products)> {
+        BuiltLog::read(side, finished, copy.map(Workspace::top), self.plan, self.config)
     }
 
     /// `copy` is where the base has just been built, unless its build is a kept one.
@@ -197,7 +217,7 @@ impl<'a> Sides<'a> {
         evidence: &mut Evidence,
         base: Option<Finished>,
         copy: Option<&Workspace>,
-    ) -> Result<Option<Built>> {
+    ) -> Result<Option<BuiltLog>> {
         let Some(base) = base else { return Ok(None) };
         let (built, Products { log, site }) = self.read("base", base, copy)?;
         (evidence.base, evidence.base_site) = (vec![log], site);
@@ -206,7 +226,7 @@ impl<'a> Sides<'a> {
     }
 }
 
-fn add_notes(report: &mut Report, plan: &Plan, builds: &[&Built], evidence: &Evidence, sources: &Snapshot) {
+fn add_notes(report: &mut Report, plan: &Plan, builds: &[&BuiltLog], evidence: &Evidence, sources: &Snapshot) {
     let is_build_at_fault = report.verdict == Verdict::Inconclusive;
     doubts::add_missing_site(report, plan, builds);
     if let Some(patch) = evidence.patch.as_ref().filter(|patch| !patch.files().is_empty())

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::candidate::{BuildSource, Candidate, Doubt, names};
+use super::candidate::{BuildCandidate, BuildSource, Doubt, names};
 use super::expression::{varies_by_commit, with_values};
 use super::job::{Job, is_own_checkout, local_path, names_fixed_ref};
 use super::transplant;
@@ -30,7 +30,7 @@ pub(super) fn is_workflow(file: ProjectFile) -> bool {
 }
 
 /// The jobs that are named for the docs come first.
-pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -> Vec<BuildCandidate> {
     let mut found = Vec::new();
     for file in project.files().filter(|file| is_workflow(*file)) {
         let workflow = Workflow { file, yaml: file.data(), default_branch };
@@ -41,13 +41,13 @@ pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -
             found.extend(transplant::candidates(project, &job.job));
         }
     }
-    let is_for_docs = |candidate: &Candidate| is_about_docs(&candidate.origin);
+    let is_for_docs = |candidate: &BuildCandidate| is_about_docs(&candidate.origin);
     found.sort_by_key(|candidate| !is_for_docs(candidate));
     found
 }
 
 /// A copy of a job that seems to publish a site, although its steps do not show which folder.
-pub(super) fn unclear_deployment(project: &ProjectFiles) -> Option<Candidate> {
+pub(super) fn unclear_deployment(project: &ProjectFiles) -> Option<BuildCandidate> {
     let files = project.files().filter(|file| is_workflow(*file));
     let jobs = files.flat_map(|file| Workflow { file, yaml: file.data(), default_branch: None }.jobs(project));
     let is_for_site = |job: &Job| {
@@ -110,7 +110,7 @@ impl Workflow<'_> {
     }
 
     /// `None` where the job gives neither a log nor a site for every pull request.
-    fn to_read(&self, job: &DocsJob, all: &[DocsJob]) -> Option<Candidate> {
+    fn to_read(&self, job: &DocsJob, all: &[DocsJob]) -> Option<BuildCandidate> {
         let (own, site_artifact) = (job.readable_tools(), job.site_artifact());
         if !self.runs_on_pull_requests() || own.is_empty() && site_artifact.is_none() {
             return None;
@@ -132,12 +132,12 @@ impl Workflow<'_> {
             site_artifact,
         };
         let commands = read.map(|it| it.job.commands()).collect();
-        let mut candidate = Candidate {
+        let mut candidate = BuildCandidate {
             tools,
             published: job.job.upload.as_ref().map(|upload| upload.folder.clone()),
             doubts: job.job.doubts.iter().map(|text| Doubt::new(0, text)).collect(),
             origin: job.job.origin.clone(),
-            ..Candidate::new(source, format!("the {what} from {origin}"), commands)
+            ..BuildCandidate::new(source, format!("the {what} from {origin}"), commands)
         };
         if !self.runs_for_default_branch("push") {
             candidate.edits.push(format!("Make {path} run on `push` to the base branch. That build is the baseline."));

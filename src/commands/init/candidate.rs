@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::analysis::tool::setup::{self, Role, Setup};
 
-pub(super) struct Candidate {
+pub(super) struct BuildCandidate {
     pub(super) source: BuildSource,
     /// Completes the sentence "The workflow checks".
     pub(super) description: String,
@@ -73,7 +73,7 @@ impl Doubt {
     }
 }
 
-impl Candidate {
+impl BuildCandidate {
     pub(super) fn new(source: BuildSource, description: String, commands: String) -> Self {
         Self {
             source,

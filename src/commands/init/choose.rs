@@ -1,6 +1,6 @@
 //! Chooses the build on which the workflow rests.
 
-use super::candidate::{BuildSource, Candidate};
+use super::candidate::{BuildCandidate, BuildSource};
 use super::{actions, circleci, guess, hosts};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs};
@@ -19,10 +19,10 @@ struct Rank {
 }
 
 /// `None` for a repository with no docs at all.
-pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Option<Candidate> {
+pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Option<BuildCandidate> {
     let configured = setup::configured(project);
     let manual = configured.iter().copied().find(|(tool, _)| tool.role != Role::Api);
-    let is_read = |candidate: &Candidate| !matches!(candidate.source, BuildSource::OwnJob(_));
+    let is_read = |candidate: &BuildCandidate| !matches!(candidate.source, BuildSource::OwnJob(_));
     let (to_read, to_copy): (Vec<_>, Vec<_>) =
         actions::candidates(project, default_branch).into_iter().partition(is_read);
 
@@ -47,7 +47,7 @@ pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Opti
     best.or_else(|| project.files().any(|file| guess::is_page(&file)).then(|| guess::no_build("on GitHub")))
 }
 
-fn rank(project: &ProjectFiles, candidate: &Candidate, manual: Option<(&Setup, ProjectFile)>) -> Rank {
+fn rank(project: &ProjectFiles, candidate: &BuildCandidate, manual: Option<(&Setup, ProjectFile)>) -> Rank {
     let is_lesser = |tool: &&Setup| tool.role != Role::Api && tool.misses_main_docs(project, &candidate.commands);
     Rank {
         misses_manual: match manual {
@@ -66,7 +66,7 @@ fn rank(project: &ProjectFiles, candidate: &Candidate, manual: Option<(&Setup, P
 
 /// A site whose tool is not in sight is taken for the manual if its folder or its job is named like docs. Otherwise it
 /// may be something else that the project publishes, such as a demo.
-pub(super) fn may_build_manual(candidate: &Candidate, config: ProjectFile) -> bool {
+pub(super) fn may_build_manual(candidate: &BuildCandidate, config: ProjectFile) -> bool {
     if !candidate.tools.is_empty() {
         return !candidate.has_only_api_tools();
     }
@@ -77,7 +77,7 @@ pub(super) fn may_build_manual(candidate: &Candidate, config: ProjectFile) -> bo
 }
 
 /// Whether the action would get only a log, although the built site shows broken links that the log leaves out.
-pub(super) fn misses_site(project: &ProjectFiles, candidate: &Candidate) -> bool {
+pub(super) fn misses_site(project: &ProjectFiles, candidate: &BuildCandidate) -> bool {
     // A job that publishes more than API pages may have made the rest with a program that logs nothing.
     let has_unknown_part = candidate.published.is_some() && candidate.has_only_api_tools();
     let logs_too_little = |tool: &&Setup| tool.log_misses_links(project, &candidate.commands);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::candidate::Candidate;
+use super::candidate::BuildCandidate;
 use super::job::Job;
 use super::transplant;
 use super::workflow::{checkout, set_up};
@@ -11,7 +11,7 @@ use crate::analysis::tool::setup::is_about_docs;
 use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{entries, items, map_text, merged, strings, text};
 
-pub(super) fn candidates(project: &ProjectFiles) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles) -> Vec<BuildCandidate> {
     let Some(file) = project.file(".circleci", "config.yml") else { return Vec::new() };
     let config = file.data();
     let jobs = entries(&config["jobs"])

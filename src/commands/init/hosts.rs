@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::actions::is_workflow;
-use super::candidate::{BuildSource, Candidate, names};
+use super::candidate::{BuildCandidate, BuildSource, names};
 use super::job::{Job, run};
 use super::transplant;
 use super::upload::Upload;
@@ -22,13 +22,13 @@ const NETLIFY_HOME: &str = "/opt/buildhome";
 /// Such a host serves a site at the root of a domain, so any domain serves as its address.
 const STAND_IN_ADDRESS: &str = "https://site.example";
 
-pub(super) fn readthedocs(project: &ProjectFiles) -> Option<Candidate> {
+pub(super) fn readthedocs(project: &ProjectFiles) -> Option<BuildCandidate> {
     let is_settings =
         |file: &ProjectFile| regex!(r"^\.?readthedocs\.ya?ml$").is_match(file.name()) && !is_workflow(*file);
     let file = project.files().filter(is_settings).min_by_key(|file| file.depth())?;
     // Each line is a setting, such as `sphinx:`, or a command in a list.
     let commands = Follower::new(project).follow(file.text, "");
-    let mut candidate = Candidate::new(BuildSource::ReadTheDocs, String::new(), commands);
+    let mut candidate = BuildCandidate::new(BuildSource::ReadTheDocs, String::new(), commands);
     if candidate.tools.is_empty() {
         candidate.tools.extend(setup::configured(project).first().map(|(tool, _)| *tool));
     }
@@ -52,7 +52,7 @@ struct HostBuild<'a> {
 }
 
 /// The builds of hosts that install what a folder's manifests list, run one command, and publish a folder.
-pub(super) fn candidates(project: &ProjectFiles) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles) -> Vec<BuildCandidate> {
     let mut builds: Vec<_> = project.files().filter_map(read).collect();
     builds.sort_by_key(|build| (!is_about_docs(&build.base), build.file.depth()));
     let jobs = builds.iter().filter_map(|build| job(project, build));

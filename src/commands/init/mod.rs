@@ -32,7 +32,7 @@ use crate::local::tracked;
 #[command(
     after_help = "Examples:\n  xref-guard init\n  xref-guard init --repo ../project --action OWNER/xref-guard@v0"
 )]
-pub(crate) struct Arguments {
+pub(crate) struct InitArguments {
     /// The top of the repository
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
@@ -44,7 +44,7 @@ pub(crate) struct Arguments {
     no_build: bool,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<Exit> {
+pub(crate) fn run(arguments: &InitArguments) -> Result<Exit> {
     let top = &arguments.repo;
     ensure!(top.is_dir(), "`{}` is not a folder; give --repo the top of the repository", top.display());
     let default_branch = default_branch(top);

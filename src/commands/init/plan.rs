@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::actions::is_workflow;
-use super::candidate::{BuildSource, Candidate, OwnJob, names};
+use super::candidate::{BuildCandidate, BuildSource, OwnJob, names};
 use super::workflow::{self, MARK, WORKFLOW_PATH};
 use super::{choose, guess};
 use crate::analysis::model::config::Config;
@@ -23,7 +23,7 @@ pub(super) struct PlanOptions<'a> {
     pub(super) no_build: bool,
 }
 
-pub(super) struct Plan {
+pub(super) struct InitPlan {
     /// `None` if a workflow already runs the action.
     pub(super) workflow: Option<String>,
     summary: String,
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     next_steps: Vec<String>,
 }
 
-pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<Plan> {
+pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<InitPlan> {
     let config = project.file("", CONFIG_PATH).map(|file| Config::parse(file.text.as_bytes())).transpose();
     let config = config.with_context(|| format!("cannot use the configuration `{CONFIG_PATH}`"))?.unwrap_or_default();
     let build = if options.no_build {
@@ -43,7 +43,7 @@ pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<Plan
     let advice = build.as_ref().map(|build| advice(project, build, &config)).unwrap_or_default();
     if let Some(file) = project.files().find(|file| runs_action(*file, options.action)) {
         let summary = format!("Wrote nothing, because {} already runs xref-guard.", file.path);
-        return Ok(Plan { workflow: None, summary, advice, next_steps: Vec::new() });
+        return Ok(InitPlan { workflow: None, summary, advice, next_steps: Vec::new() });
     }
     let build = build.context(
         "found no docs here: no Markdown or reST file, no docs tool's configuration, and no job that builds a site; \
@@ -59,10 +59,10 @@ pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<Plan
     }
     let next_steps = next_steps(project, &build, &branches, options.action);
     let workflow = workflow::render(&build, &branches, options.action, config.waiver_label.is_some());
-    Ok(Plan { workflow: Some(workflow), summary, advice, next_steps })
+    Ok(InitPlan { workflow: Some(workflow), summary, advice, next_steps })
 }
 
-impl Plan {
+impl InitPlan {
     pub(super) fn describe(&self) -> String {
         let mut lines = vec![self.summary.clone()];
         let sections = [
@@ -80,7 +80,7 @@ impl Plan {
     }
 }
 
-fn next_steps(project: &ProjectFiles, build: &Candidate, branches: &[&str], action: &str) -> Vec<String> {
+fn next_steps(project: &ProjectFiles, build: &BuildCandidate, branches: &[&str], action: &str) -> Vec<String> {
     let mut steps: Vec<_> = build
         .doubts
         .iter()
@@ -117,7 +117,7 @@ fn runs_action(file: ProjectFile, action: &str) -> bool {
 }
 
 /// The configurations of the manuals that a build leaves out. API docs are not named, since a manual often holds them.
-fn unchecked_docs<'a>(project: &ProjectFiles<'a>, build: &Candidate) -> Vec<&'a str> {
+fn unchecked_docs<'a>(project: &ProjectFiles<'a>, build: &BuildCandidate) -> Vec<&'a str> {
     let mut manuals = docs_projects::configurations(project);
     manuals.retain(|(tool, _)| tool.role != Role::Api);
     if build.tools.is_empty() && manuals.first().is_some_and(|(_, config)| choose::may_build_manual(build, *config)) {
@@ -138,7 +138,7 @@ fn unchecked_docs<'a>(project: &ProjectFiles<'a>, build: &Candidate) -> Vec<&'a 
     manuals.into_iter().filter(|(tool, config)| !is_built(tool, *config)).map(|(_, config)| config.path).collect()
 }
 
-fn advice(project: &ProjectFiles, build: &Candidate, config: &Config) -> Vec<String> {
+fn advice(project: &ProjectFiles, build: &BuildCandidate, config: &Config) -> Vec<String> {
     let tools: Vec<_> = setup::all().filter(|tool| build.tools.contains(tool)).collect();
     let mut advice: Vec<_> = tools.iter().flat_map(|tool| tool.advice(project, &build.commands)).collect();
     // With `quiet-build`, a job that ran no tool at all would pass. So the tool must be seen to run.

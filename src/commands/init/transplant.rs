@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::candidate::{BuildSource, Candidate, Doubt, OwnJob, names};
+use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob, names};
 use super::expression::holds_on_push;
 use super::job::{Job, Step, is_checkout, is_own_checkout, names_fixed_ref, run};
 use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
@@ -27,7 +27,7 @@ pub(super) const UNKNOWN_SITE: &str = "`init` could not tell where the build wri
 
 /// The ways to copy a job. The first goes up to the job's upload, since the steps after the docs tool may put the site
 /// together. The second ends with the docs tool, which helps where those steps cannot be copied.
-pub(super) fn candidates(project: &ProjectFiles, job: &Job) -> Vec<Candidate> {
+pub(super) fn candidates(project: &ProjectFiles, job: &Job) -> Vec<BuildCandidate> {
     if job.yaml.get("uses").is_some() {
         return Vec::new();
     }
@@ -36,7 +36,7 @@ pub(super) fn candidates(project: &ProjectFiles, job: &Job) -> Vec<Candidate> {
     if let Some(upload) = &job.upload {
         let mut copy = JobCopy::new(project, job, builder, upload.step);
         copy.site = Some(upload.folder.clone());
-        found.push(Candidate { published: Some(upload.folder.clone()), ..copy.into_candidate() });
+        found.push(BuildCandidate { published: Some(upload.folder.clone()), ..copy.into_candidate() });
     }
     if let Some(builder) = builder {
         found.push(JobCopy::new(project, job, Some(builder), builder.step).into_candidate());
@@ -45,7 +45,7 @@ pub(super) fn candidates(project: &ProjectFiles, job: &Job) -> Vec<Candidate> {
 }
 
 /// Copies a job that shows neither a docs tool nor a folder, up to the step that sends something away.
-pub(super) fn before_publishing(project: &ProjectFiles, job: &Job) -> Option<Candidate> {
+pub(super) fn before_publishing(project: &ProjectFiles, job: &Job) -> Option<BuildCandidate> {
     let sends = |step: &Step| {
         publishing::cut_script(project, &job.yaml, &step.yaml).is_some()
             || publishing::is_publishing_action(&step.yaml)
@@ -55,7 +55,7 @@ pub(super) fn before_publishing(project: &ProjectFiles, job: &Job) -> Option<Can
     };
     let first_run = job.steps.iter().position(|step| step.yaml.get("run").is_some() && !sends(step))?;
     let (end, _) = job.steps.iter().enumerate().skip(first_run).find(|(_, step)| sends(step))?;
-    Some(Candidate { is_guess: true, ..JobCopy::new(project, job, None, end.checked_sub(1)?).into_candidate() })
+    Some(BuildCandidate { is_guess: true, ..JobCopy::new(project, job, None, end.checked_sub(1)?).into_candidate() })
 }
 
 /// The step that runs the job's main docs tool.
@@ -319,7 +319,7 @@ impl<'a> JobCopy<'a> {
         text(&step["uses"]).starts_with("actions/cache") && text(&step["with"]["path"]).lines().any(holds_site)
     }
 
-    fn into_candidate(mut self) -> Candidate {
+    fn into_candidate(mut self) -> BuildCandidate {
         let settings = settings(&self.job.yaml);
         if needs_its_workflow(&settings) {
             let text = "The job's settings above use a value that only the original workflow has. Replace that value.";
@@ -343,11 +343,11 @@ impl<'a> JobCopy<'a> {
         let description = format!("the {what}, which it builds with steps copied from {}", self.job.origin);
         let commands = self.originals().map(|step| step.commands.as_str()).collect();
         let source = BuildSource::OwnJob(OwnJob { settings, steps: self.steps, site: self.site });
-        Candidate {
+        BuildCandidate {
             tools,
             doubts: self.doubts,
             origin: self.job.origin.clone(),
-            ..Candidate::new(source, description, commands)
+            ..BuildCandidate::new(source, description, commands)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::candidate::{BuildSource, Candidate, Doubt, OwnJob};
+use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob};
 use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{entries, merged, text};
 
@@ -68,7 +68,7 @@ pub(super) fn reads_pages_settings(step: &Value) -> bool {
     text(&step["uses"]).starts_with("actions/configure-pages@")
 }
 
-pub(super) fn render(build: &Candidate, branches: &[&str], action: &str, has_waiver: bool) -> String {
+pub(super) fn render(build: &BuildCandidate, branches: &[&str], action: &str, has_waiver: bool) -> String {
     let mut triggers = "  pull_request:\n".to_owned();
     if has_waiver {
         triggers += "    types: [opened, synchronize, reopened, labeled, unlabeled]\n";
@@ -121,7 +121,7 @@ fn mark(doubt: &Doubt) -> String {
     format!("# {MARK}: {}\n", text.replace(". ", ".\n# "))
 }
 
-fn own_job(job: &OwnJob, build: &Candidate) -> String {
+fn own_job(job: &OwnJob, build: &BuildCandidate) -> String {
     let mut settings = job.settings.clone();
     let variables: Value = build.tools.iter().flat_map(|tool| tool.variables).copied().collect();
     settings["env"] = merged([&variables, &job.settings["env"]]).into();

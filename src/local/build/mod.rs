@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-pub(crate) use self::outcome::Outcome;
+pub(crate) use self::outcome::BuildOutcome;
 pub(crate) use self::python::restore_editable_installs;
 use super::interruption;
 use super::workspace::Workspace;

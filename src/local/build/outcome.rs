@@ -16,7 +16,7 @@ use crate::local::{scratch, stamp};
 const MAX_NAMED_FILES: usize = 10_000;
 
 #[derive(Deserialize, Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct BuildOutcome {
     /// `None` if a signal ended the build.
     pub(crate) status: Option<i32>,
     /// The top of the copy that it ran in.
@@ -29,7 +29,7 @@ pub(crate) struct Outcome {
     dependencies: BTreeMap<String, String>,
 }
 
-impl Outcome {
+impl BuildOutcome {
     pub(crate) fn of(status: Option<i32>, workspace: &Workspace, installed: &Installed, log: &Path) -> Result<Self> {
         let (relocation, temporary) = (&workspace.relocation, scratch::temporary_folder());
         let text = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

@@ -6,12 +6,12 @@ use crate::analysis::site::Site;
 use crate::analysis::testing::{Case, outline};
 use crate::analysis::text::regex;
 
-type Files<'a> = [(&'a str, &'a str)];
+type FileTexts<'a> = [(&'a str, &'a str)];
 
 const INDEX: (&str, &str) = ("content/index.md", "# Kiln\n\nWelcome.\n");
 
 /// `content/a/b.md` becomes `a/b/index.html`, with `layout.html` below it, unless it says `draft: true`.
-fn build(sources: &Files<'_>) -> Vec<(String, String)> {
+fn build(sources: &FileTexts<'_>) -> Vec<(String, String)> {
     let layout = sources.iter().find(|(path, _)| *path == "layout.html").map_or("", |(_, text)| text);
     let pages = sources.iter().filter(|(_, text)| !text.contains("draft: true")).filter_map(|(path, text)| {
         let name = path.strip_prefix("content/")?.strip_suffix(".md")?;
@@ -25,16 +25,16 @@ fn build(sources: &Files<'_>) -> Vec<(String, String)> {
     pages.collect()
 }
 
-struct Change<'a> {
+struct SiteCase<'a> {
     case: Case,
     sources: [Vec<(&'a str, &'a str)>; 2],
     /// Pages that no source accounts for. An empty one takes a built page away.
     extra: [Vec<(&'a str, &'a str)>; 2],
 }
 
-impl<'a> Change<'a> {
+impl<'a> SiteCase<'a> {
     /// A file that only the base has is renamed to the first file that only the head has, if their texts are equal.
-    fn new(both: &Files<'a>, before: &Files<'a>, after: &Files<'a>) -> Self {
+    fn new(both: &FileTexts<'a>, before: &FileTexts<'a>, after: &FileTexts<'a>) -> Self {
         let mut case = both.iter().fold(Case::default(), |case, (path, text)| case.file(path, text));
         let mut added = after.to_vec();
         for &old in before {
@@ -48,7 +48,7 @@ impl<'a> Change<'a> {
         Self { case, sources: [before, after].map(|own| [both, own].concat()), extra: Default::default() }
     }
 
-    fn with_pages(self, base: &Files<'a>, head: &Files<'a>) -> Self {
+    fn with_pages(self, base: &FileTexts<'a>, head: &FileTexts<'a>) -> Self {
         Self { extra: [base.to_vec(), head.to_vec()], ..self }
     }
 
@@ -87,7 +87,7 @@ fn a_reworded_heading_breaks_the_link_and_not_the_sample_above_it() {
     let faq = ("content/faq.md", "```\n[a](../setup/#wiring)\n```\n[a](../setup/#wiring)\n");
     let [before, after] = ["# Setup\n## Wiring\nRed to red.\n", "# Setup\n## Cables\nRed to red.\n"]
         .map(|text| [("content/setup.md", text)]);
-    Change::new(&[INDEX, faq], &before, &after).check(&[
+    SiteCase::new(&[INDEX, faq], &before, &after).check(&[
         "fail",
         "new content/faq.md:4 ../setup/#wiring, cause content/setup.md:2, fix ../setup/#cables",
         "removed setup/#wiring to setup/#cables",
@@ -100,13 +100,13 @@ fn a_section_that_replaces_another_is_no_fix() {
     let [before, after] = ["# Setup\nFirst.\n## Wiring\nRed.\n", "# Setup\nFirst.\n## Shelves\nThree.\n"]
         .map(|text| [("content/setup.md", text)]);
     let new = "new content/faq.md:1 ../setup/#wiring, cause content/setup.md:3";
-    Change::new(&[INDEX, faq], &before, &after).check(&["fail", new, "removed setup/#wiring to none"]);
+    SiteCase::new(&[INDEX, faq], &before, &after).check(&["fail", new, "removed setup/#wiring to none"]);
 }
 
 #[test]
 fn a_footer_on_every_page_is_one_finding_in_its_template() {
     let both = [INDEX, ("content/faq.md", "# FAQ\n"), ("layout.html", "<hr>\n<a href='/kiln/about/'>About</a>\n")];
-    let change = Change::new(&both, &[("content/about.md", "# Us\n")], &[("content/team.md", "# Us\n")]);
+    let change = SiteCase::new(&both, &[("content/about.md", "# Us\n")], &[("content/team.md", "# Us\n")]);
     let new = "new layout.html:2 /kiln/about/, cause content/about.md, fix /kiln/team/";
     change.check(&["fail", new, "removed about/ to team/"]);
     change.sites_alone().check(&["fail", "new ? /kiln/about/, fix /kiln/team/", "removed about/ to team/"]);
@@ -115,17 +115,18 @@ fn a_footer_on_every_page_is_one_finding_in_its_template() {
 #[test]
 fn a_new_page_is_not_blamed_for_the_old_footer_but_for_its_own_link_to_the_same_target() {
     let both = [INDEX, ("layout.html", "<a href='/kiln/gone/'></a><a href='imprint/'></a>")];
-    let change = Change::new(&both, &[], &[("content/faq.md", "# FAQ\n")]);
+    let change = SiteCase::new(&both, &[], &[("content/faq.md", "# FAQ\n")]);
     change.check(&["pass"]);
     assert_eq!(change.report().unchanged, 2);
     change.sites_alone().check(&["pass"]);
-    Change::new(&both, &[], &[("content/faq.md", "[a](../gone/)\n")]).check(&["fail", "new content/faq.md:1 ../gone/"]);
+    SiteCase::new(&both, &[], &[("content/faq.md", "[a](../gone/)\n")])
+        .check(&["fail", "new content/faq.md:1 ../gone/"]);
 }
 
 #[test]
 fn a_moved_page_breaks_its_working_link_and_keeps_its_broken_one() {
     let text = "# Setup\n[a](../faq/) [b](../gone/) [c](#gone)\n";
-    Change::new(
+    SiteCase::new(
         &[INDEX, ("content/faq.md", "# FAQ\n")],
         &[("content/setup.md", text)],
         &[("content/guide/setup.md", text)],
@@ -141,14 +142,14 @@ fn a_moved_page_breaks_its_working_link_and_keeps_its_broken_one() {
 fn an_old_broken_link_that_moves_to_another_page_is_neither_new_nor_fixed() {
     let before = [("content/a.md", "# A\nSee [x](/kiln/gone/).\n"), ("content/b.md", "# B\n")];
     let after = [("content/a.md", "# A\n"), ("content/b.md", "# B\nRead [x](/kiln/gone/).\n")];
-    Change::new(&[INDEX], &before, &after).check(&["pass"]);
+    SiteCase::new(&[INDEX], &before, &after).check(&["pass"]);
 }
 
 #[test]
 fn an_old_broken_anchor_stays_old_when_its_link_follows_a_rewritten_page() {
     let before = [("content/a.md", "[x](../hooks/#gone)\n"), ("content/hooks.md", "# Hooks\nOld.\n")];
     let after = [("content/a.md", "[x](../events/#gone)\n"), ("content/events.md", "# Events\nNew.\n")];
-    Change::new(&[INDEX], &before, &after).check(&["pass", "removed hooks/ to none"]);
+    SiteCase::new(&[INDEX], &before, &after).check(&["pass", "removed hooks/ to none"]);
 }
 
 #[test]
@@ -156,7 +157,7 @@ fn repairing_an_anchor_hides_no_break_of_its_namesake_in_another_page() {
     let both = [INDEX, ("content/setup.md", "# Setup\n## Use\n"), ("content/faq.md", "# FAQ\n")];
     let before = [("content/a.md", "[x](../setup/#usage)\n\ntext\n")];
     let after = [("content/a.md", "[x](../setup/#use)\n\ntext\n\n[y](../faq/#usage)\n")];
-    Change::new(&both, &before, &after).check(&[
+    SiteCase::new(&both, &before, &after).check(&[
         "fail",
         "new content/a.md:5 ../faq/#usage",
         "fixed content/a.md:1 ../setup/#usage",
@@ -167,7 +168,7 @@ fn repairing_an_anchor_hides_no_break_of_its_namesake_in_another_page() {
 fn of_two_like_links_the_written_one_is_new_and_a_repair_hides_no_break() {
     let before = [("content/a.md", "[x](../gone/)\n\ntext\n\n[y](../lost/)\n")];
     let after = [("content/a.md", "[x](../gone/)\n\ntext\n\n[z](../gone/)\n")];
-    Change::new(&[INDEX], &before, &after).check(&[
+    SiteCase::new(&[INDEX], &before, &after).check(&[
         "fail",
         "new content/a.md:5 ../gone/",
         "fixed content/a.md:5 ../lost/",
@@ -185,14 +186,14 @@ fn a_mistyped_link_gets_the_one_address_near_it() {
         ("https://docs.example.org/kiln/guide/steup/", "https://docs.example.org/kiln/guide/setup/"),
     ] {
         let new = format!("new content/faq.md:1 {written}, fix {meant}");
-        Change::new(&[INDEX, setup], &[], &[("content/faq.md", &format!("[a]({written})\n"))]).check(&["fail", &new]);
+        SiteCase::new(&[INDEX, setup], &[], &[("content/faq.md", &format!("[a]({written})\n"))]).check(&["fail", &new]);
     }
 }
 
 #[test]
 fn a_link_that_nobody_wrote_is_uncertain() {
     let page = [("faq/index.html", "<h1>FAQ</h1><a href='/kiln/de/faq/'>Deutsch</a>")];
-    Change::new(&[INDEX], &[], &[("content/faq.md", "# FAQ\n")])
+    SiteCase::new(&[INDEX], &[], &[("content/faq.md", "# FAQ\n")])
         .with_pages(&[], &page)
         .check(&["pass", "uncertain ? /kiln/de/faq/"]);
 }
@@ -200,7 +201,7 @@ fn a_link_that_nobody_wrote_is_uncertain() {
 #[test]
 fn a_link_that_breaks_only_in_a_summary_is_uncertain() {
     let list = [("news/index.html", "<a href='#details'>below</a>")];
-    let change = Change::new(&[INDEX], &[], &[("content/news/first.md", "See [below](#details).\n## Details\n")]);
+    let change = SiteCase::new(&[INDEX], &[], &[("content/news/first.md", "See [below](#details).\n## Details\n")]);
     change.with_pages(&[], &list).check(&["pass", "uncertain content/news/first.md:1 #details"]);
 }
 
@@ -209,7 +210,7 @@ fn a_page_for_printing_adds_no_links_and_no_anchors() {
     let print = |html| [("print.html", html)];
     let pages =
         [print("<h1 id=a>A</h1><h1 id=b>B</h1><a href='#b'>"), print("<h1 id=a>A</h1><h1 id=c>C</h1><a href='#b'>")];
-    Change::new(&[INDEX], &[], &[]).with_pages(&pages[0], &pages[1]).check(&["pass"]);
+    SiteCase::new(&[INDEX], &[], &[]).with_pages(&pages[0], &pages[1]).check(&["pass"]);
 }
 
 #[test]
@@ -219,24 +220,24 @@ fn only_anchors_that_someone_would_link_to_are_listed_as_removed() {
                 <span id=index-0></span>d<li id=fn:why>e<input id=tab><div id=cb12>f";
     let before = format!("{kept}{lost}");
     let expected = ["pass", "removed api.html#kiln.soak to none", "removed api.html#python-3 to none"];
-    Change::new(&[INDEX], &[], &[]).with_pages(&[("api.html", &before)], &[("api.html", kept)]).check(&expected);
+    SiteCase::new(&[INDEX], &[], &[]).with_pages(&[("api.html", &before)], &[("api.html", kept)]).check(&expected);
 }
 
 #[test]
 fn a_missing_page_is_a_finding_if_the_patch_explains_it_and_else_a_dead_build() {
     let (faq, setup) = (("content/faq.md", "[a](../setup/)\n"), ("content/setup.md", "# Setup\n"));
-    let drafted = Change::new(&[INDEX, faq], &[setup], &[("content/setup.md", "draft: true\n# Setup\n")]);
+    let drafted = SiteCase::new(&[INDEX, faq], &[setup], &[("content/setup.md", "draft: true\n# Setup\n")]);
     drafted.check(&["fail", "new content/faq.md:1 ../setup/, cause content/setup.md", "removed setup/ to none"]);
-    let died = Change::new(&[INDEX, faq, setup], &[("layout.html", "a\n")], &[("layout.html", "b\n")]);
+    let died = SiteCase::new(&[INDEX, faq, setup], &[("layout.html", "a\n")], &[("layout.html", "b\n")]);
     died.with_pages(&[], &[("setup/index.html", "")]).check(&["inconclusive"]);
-    Change::new(&[INDEX], &[], &[]).with_pages(&[("index.html", "")], &[]).check(&["inconclusive"]);
+    SiteCase::new(&[INDEX], &[], &[]).with_pages(&[("index.html", "")], &[]).check(&["inconclusive"]);
 }
 
 #[test]
 fn a_redirect_that_leads_nowhere_is_placed_in_its_file() {
     let rules = "/old /kiln/setup/ 301\n";
     let (built, both) = ([("_redirects", rules)], [INDEX, ("static/_redirects", rules)]);
-    let change = Change::new(&both, &[("content/setup.md", "# Setup\n")], &[("content/start.md", "# Setup\n")]);
+    let change = SiteCase::new(&both, &[("content/setup.md", "# Setup\n")], &[("content/start.md", "# Setup\n")]);
     let new = "new static/_redirects:1 /kiln/setup/, cause content/setup.md, fix /kiln/start/";
     change.with_pages(&built, &built).check(&["fail", new, "removed setup/ to start/"]);
 }
@@ -246,12 +247,12 @@ fn a_link_that_loses_the_sites_path_with_its_page_is_broken_unless_the_change_wr
     let (old, new) = (("content/setup.md", "# Setup\n"), ("content/start.md", "# Setup\n"));
     let faq = ("content/faq.md", "[a](/setup/)\n");
     let with_path = [("faq/index.html", "<a href='/kiln/setup/'>a</a>")];
-    Change::new(&[INDEX, faq], &[old], &[new]).with_pages(&with_path, &[]).check(&[
+    SiteCase::new(&[INDEX, faq], &[old], &[new]).with_pages(&with_path, &[]).check(&[
         "fail",
         "new content/faq.md:1 /setup/, cause content/setup.md, fix /start/",
         "removed setup/ to start/",
     ]);
-    Change::new(&[INDEX], &[old, ("content/faq.md", "[a](../setup/)\n")], &[faq]).check(&[
+    SiteCase::new(&[INDEX], &[old, ("content/faq.md", "[a](../setup/)\n")], &[faq]).check(&[
         "pass",
         "uncertain content/faq.md:1 /setup/, cause content/setup.md",
         "removed setup/ to none",
@@ -261,7 +262,7 @@ fn a_link_that_loses_the_sites_path_with_its_page_is_broken_unless_the_change_wr
 #[test]
 fn a_new_link_to_a_static_file_that_git_ignores_is_uncertain() {
     let both = [INDEX, ("static/site.css", "a {}\n"), (".gitignore", "/static/logos/\nbuild\n")];
-    Change::new(&both, &[], &[("content/faq.md", "[a](/kiln/logos/a.svg)\n[b](/kiln/build/)\n")]).check(&[
+    SiteCase::new(&both, &[], &[("content/faq.md", "[a](/kiln/logos/a.svg)\n[b](/kiln/build/)\n")]).check(&[
         "fail",
         "new content/faq.md:2 /kiln/build/",
         "uncertain content/faq.md:1 /kiln/logos/a.svg",
@@ -272,7 +273,7 @@ fn a_new_link_to_a_static_file_that_git_ignores_is_uncertain() {
 fn a_liquid_link_is_placed_although_commonmark_takes_it_for_code() {
     let faq = ("content/faq.md", "# FAQ\n\n    [a]({% link guide/gone.md %})\n");
     let page = [("faq/index.html", "<h1>FAQ</h1><a href='/kiln/guide/gone/'>a</a>")];
-    Change::new(&[INDEX], &[], &[faq]).with_pages(&[], &page).check(&["fail", "new content/faq.md:3 guide/gone.md"]);
+    SiteCase::new(&[INDEX], &[], &[faq]).with_pages(&[], &page).check(&["fail", "new content/faq.md:3 guide/gone.md"]);
 }
 
 #[test]
@@ -284,14 +285,14 @@ fn antoras_references_are_placed_whether_or_not_they_resolve() {
     let linking = ("kiln/index.html", "<title>Kiln</title><a href='care/firing.html#soak'>Soak</a>");
     let [old, new] = ["<title>Firing</title><h2 id='soak'>Soak</h2>", "<title>Firing</title><h2 id='hold'>Soak</h2>"]
         .map(|html| [linking, ("kiln/care/firing.html", html)]);
-    let findings = |change: Change<'_>| outline(&change.report());
+    let findings = |change: SiteCase<'_>| outline(&change.report());
     assert_eq!(
-        findings(Change::new(&both, &before, &after).with_pages(&old, &new))[1],
+        findings(SiteCase::new(&both, &before, &after).with_pages(&old, &new))[1],
         "new modules/ROOT/pages/index.adoc:3 care:firing.adoc#soak, cause modules/care/pages/firing.adoc:3, \
          fix care:firing.adoc#hold"
     );
     let unresolved = [("kiln/index.html", "<title>Kiln</title><a href='#care:firing.adoc#soak'>Soak</a>")];
-    let found = findings(Change::new(&both, &before, &[]).with_pages(&old, &unresolved));
+    let found = findings(SiteCase::new(&both, &before, &[]).with_pages(&old, &unresolved));
     assert!(found[1].contains(" modules/ROOT/pages/index.adoc:3 care:firing.adoc#soak"), "{found:?}");
 }
 
@@ -300,7 +301,7 @@ fn asciidocs_reference_within_a_page_is_placed() {
     let text = |id| format!("= Firing\n\nA soak, as in <<soak,this>>.\n\n[#{id}]\n== Soak\n");
     let html = |id| format!("<title>Firing</title><a href='#soak'>this</a><h2 id='{id}'>Soak</h2>");
     let (before, after, old, new) = (text("soak"), text("hold"), html("soak"), html("hold"));
-    let change = Change::new(&[INDEX], &[("content/firing.adoc", &before)], &[("content/firing.adoc", &after)]);
+    let change = SiteCase::new(&[INDEX], &[("content/firing.adoc", &before)], &[("content/firing.adoc", &after)]);
     let report = change.with_pages(&[("firing.html", &old)], &[("firing.html", &new)]).report();
     assert_eq!(outline(&report), ["fail", "new content/firing.adoc:3 soak, cause content/firing.adoc:5, fix hold"]);
 }
@@ -310,14 +311,14 @@ fn an_id_with_a_slash_is_no_scripts_route_if_the_base_has_it() {
     let page =
         |id: &str| format!("<h2 id='{id}'>spin</h2><p>Turns a gear.</p><a href='#spin/2'>a</a><a href='#tag/a'>b</a>");
     let (old, new) = (page("spin/2"), page("spin/3"));
-    let report = Change::new(&[INDEX], &[], &[]).with_pages(&[("api.html", &old)], &[("api.html", &new)]).report();
+    let report = SiteCase::new(&[INDEX], &[], &[]).with_pages(&[("api.html", &old)], &[("api.html", &new)]).report();
     assert_eq!(outline(&report), ["fail", "new ? #spin/2, fix #spin/3"]);
 }
 
 #[test]
 fn a_link_whose_page_goes_is_new_even_if_its_anchor_was_dead() {
     let both = [INDEX, ("content/faq.md", "[a](../setup/#gone)\n")];
-    Change::new(&both, &[("content/setup.md", "# Setup\n")], &[]).check(&[
+    SiteCase::new(&both, &[("content/setup.md", "# Setup\n")], &[]).check(&[
         "fail",
         "new content/faq.md:1 ../setup/#gone, cause content/setup.md",
         "removed setup/ to none",
@@ -327,5 +328,5 @@ fn a_link_whose_page_goes_is_new_even_if_its_anchor_was_dead() {
 #[test]
 fn a_site_vouches_only_for_the_files_that_its_pages_come_from() {
     let both = [INDEX, ("hugo.toml", ""), ("notes/a.md", "[b](b.md)\n")];
-    Change::new(&both, &[("notes/b.md", "# B\n")], &[]).check(&["fail", "new notes/a.md:1 b.md, cause notes/b.md"]);
+    SiteCase::new(&both, &[("notes/b.md", "# B\n")], &[]).check(&["fail", "new notes/a.md:1 b.md, cause notes/b.md"]);
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::project::{HEADINGS, PAGES, Project, Reference, Style};
+use super::project::{GeneratedLink, HEADINGS, PAGES, Project, Style};
 use crate::analysis::model::finding::{Finding, Report, Verdict};
 use crate::analysis::model::lines::Head;
 use crate::analysis::pipeline::{self, Evidence, Mode};
@@ -23,11 +23,11 @@ enum Witnesses {
 const ALL_WITNESSES: [Witnesses; 4] = [Witnesses::Sources, Witnesses::Logs, Witnesses::Sites, Witnesses::LogsAndSites];
 
 #[derive(Clone, Copy, Debug)]
-enum Edit {
+enum ProjectEdit {
     MovePage(usize),
     DeletePage(usize),
     RewordHeading { page: usize, heading: usize },
-    AddLinkWithTypo(Reference),
+    AddLinkWithTypo(GeneratedLink),
 }
 
 fn report(base: &Project, head: &Project, witnesses: Witnesses) -> Report {
@@ -53,13 +53,13 @@ fn report(base: &Project, head: &Project, witnesses: Witnesses) -> Report {
     pipeline::compare(&evidence, case.sources().as_ref()).report
 }
 
-fn edited(base: &Project, edit: Edit) -> Project {
+fn edited(base: &Project, edit: ProjectEdit) -> Project {
     let mut head = base.clone();
     match edit {
-        Edit::MovePage(page) => head.move_page(page),
-        Edit::DeletePage(page) => head.delete_page(page),
-        Edit::RewordHeading { page, heading } => head.reword_heading(page, heading),
-        Edit::AddLinkWithTypo(reference) => head.add_link(reference, true),
+        ProjectEdit::MovePage(page) => head.move_page(page),
+        ProjectEdit::DeletePage(page) => head.delete_page(page),
+        ProjectEdit::RewordHeading { page, heading } => head.reword_heading(page, heading),
+        ProjectEdit::AddLinkWithTypo(reference) => head.add_link(reference, true),
     }
     head
 }
@@ -76,11 +76,11 @@ fn fixed_line(finding: &Finding<Head>) -> Option<String> {
     Some(line)
 }
 
-fn references() -> impl Strategy<Value = Reference> {
+fn references() -> impl Strategy<Value = GeneratedLink> {
     let style = prop::sample::select(&[Style::Markdown, Style::RawHtml, Style::FullUrl][..]);
     (0..=PAGES, 0..PAGES, prop::option::of(0..HEADINGS), style)
         .prop_filter("a link leads to another page", |(holder, page, ..)| holder != page)
-        .prop_map(|(holder, page, heading, style)| Reference { holder, page, heading, style })
+        .prop_map(|(holder, page, heading, style)| GeneratedLink { holder, page, heading, style })
 }
 
 fn projects() -> impl Strategy<Value = Project> {
@@ -97,12 +97,12 @@ fn projects() -> impl Strategy<Value = Project> {
     })
 }
 
-fn edits() -> impl Strategy<Value = Edit> {
+fn edits() -> impl Strategy<Value = ProjectEdit> {
     prop_oneof![
-        (0..PAGES).prop_map(Edit::MovePage),
-        (0..PAGES).prop_map(Edit::DeletePage),
-        (0..PAGES, 0..HEADINGS).prop_map(|(page, heading)| Edit::RewordHeading { page, heading }),
-        references().prop_map(Edit::AddLinkWithTypo),
+        (0..PAGES).prop_map(ProjectEdit::MovePage),
+        (0..PAGES).prop_map(ProjectEdit::DeletePage),
+        (0..PAGES, 0..HEADINGS).prop_map(|(page, heading)| ProjectEdit::RewordHeading { page, heading }),
+        references().prop_map(ProjectEdit::AddLinkWithTypo),
     ]
 }
 
@@ -120,7 +120,7 @@ proptest! {
             let new: Vec<_> = report.new.iter().map(place).collect();
             // Only a built site is sure about an address that the change wrote. Other witnesses may be in doubt.
             let has_site = matches!(witnesses, Witnesses::Sites | Witnesses::LogsAndSites);
-            let may_doubt = matches!(edit, Edit::AddLinkWithTypo(_)) && !has_site;
+            let may_doubt = matches!(edit, ProjectEdit::AddLinkWithTypo(_)) && !has_site;
             let doubted = report.uncertain.iter().map(place);
             let mut found: Vec<_> = if may_doubt { new.iter().cloned().chain(doubted).collect() } else { new.clone() };
             found.sort();
@@ -141,7 +141,7 @@ proptest! {
             for finding in report.new.iter().chain(&report.uncertain) {
                 let (holder, fixed) = (place(finding).0, fixed_line(finding));
                 // Without this, offering nothing would satisfy the law.
-                let has_successor = !matches!(edit, Edit::DeletePage(_));
+                let has_successor = !matches!(edit, ProjectEdit::DeletePage(_));
                 prop_assert_eq!(fixed.is_some(), has_successor, "{:?}: {:#?}", witnesses, outline(&report));
                 prop_assert!(fixed.iter().all(|line| head.resolves(&holder, line)), "{:?}: {:?}", witnesses, fixed);
             }
@@ -154,7 +154,7 @@ proptest! {
         repaired in references(),
         other_holder in 0..=PAGES,
     ) {
-        let written = Reference { holder: other_holder, ..repaired };
+        let written = GeneratedLink { holder: other_holder, ..repaired };
         prop_assume!(written.holder != written.page && written.holder != repaired.holder);
         let (mut base, mut head) = (project.clone(), project);
         base.add_link(repaired, true);

@@ -46,7 +46,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reference {
+pub(super) struct GeneratedLink {
     pub(super) holder: usize,
     pub(super) page: usize,
     pub(super) heading: Option<usize>,
@@ -90,7 +90,7 @@ impl Project {
     }
 
     /// A typo swaps two letters of the anchor, or of the page's name if the link has no anchor.
-    pub(super) fn add_link(&mut self, Reference { holder, page, heading, style }: Reference, has_typo: bool) {
+    pub(super) fn add_link(&mut self, GeneratedLink { holder, page, heading, style }: GeneratedLink, has_typo: bool) {
         let swapped = |name: &str| {
             let mut letters: Vec<_> = name.chars().collect();
             let last = letters.len() - 1;

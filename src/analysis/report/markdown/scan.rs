@@ -5,7 +5,7 @@ use super::{SUMMARY_BYTES, fit, patch};
 use crate::analysis::model::finding::Scan;
 use crate::analysis::report::context::RenderContext;
 use crate::analysis::report::escape::{self, code};
-use crate::analysis::report::scan::{Group, Groups, LEADERS};
+use crate::analysis::report::scan::{Groups, LEADERS, ScanGroup};
 use crate::analysis::text::count;
 
 /// Fits `GITHUB_STEP_SUMMARY`.
@@ -40,7 +40,7 @@ fn page(scan: &Scan, groups: &Groups, lists: &Lists, patch: Option<&str>) -> Str
     blocks.join("\n\n") + "\n"
 }
 
-fn places(target: &Group, lists: &Lists) -> String {
+fn places(target: &ScanGroup, lists: &Lists) -> String {
     let rows = target.references.iter().map(|finding| {
         let place = match &finding.path {
             Some(path) => format!("in {}", lists.place(path, finding.line)),

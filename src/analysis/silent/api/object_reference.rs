@@ -7,7 +7,7 @@ pub(super) struct ObjectReference<'a> {
     pub(super) place: Occurrence<'a>,
     /// As written, with its parts joined by dots.
     pub(super) name: String,
-    pub(super) search: Search,
+    pub(super) search: NameSearch,
     /// The modules and classes from which a short name may start.
     pub(super) scopes: Vec<String>,
     /// The object whose docstring holds the reference.
@@ -18,7 +18,7 @@ pub(super) struct ObjectReference<'a> {
 
 /// Where the tool looks for a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Search {
+pub(super) enum NameSearch {
     InScopes,
     /// The name has a leading dot, so it may be the end of any Python object's name.
     Everywhere,

@@ -4,7 +4,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use super::object_reference::{ObjectReference, Search};
+use super::object_reference::{NameSearch, ObjectReference};
 use super::python::{InCode, Python};
 use crate::analysis::language::{Definition, Members, Noun};
 use crate::analysis::model::warning::Kind;
@@ -135,7 +135,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         let Some(inventory) = &self.inventory else { return self.linked_by_sources(reference) };
         let namesakes = inventory.get(last_part(&reference.name)).map_or(&[][..], Vec::as_slice);
         let is_listed = match reference.search {
-            Search::InScopes => in_scopes(reference).any(|name| namesakes.contains(&name)),
+            NameSearch::InScopes => in_scopes(reference).any(|name| namesakes.contains(&name)),
             _ => namesakes.iter().any(|name| ends_with(name, &reference.name)),
         };
         if is_listed { Linked::Yes } else { Linked::No }
@@ -144,18 +144,18 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     pub(super) fn linked_by_sources(&self, reference: &ObjectReference<'_>) -> Linked {
         let name = &reference.name;
         let mut names: Vec<_> = in_scopes(reference).collect();
-        if reference.search != Search::InScopes {
+        if reference.search != NameSearch::InScopes {
             names.extend(self.entries_ending_in(name).filter(|entry| ends_with(entry, name)).cloned());
         }
         match reference.search {
-            Search::OtherLanguage => return self.in_other_language(name, &names),
-            Search::Everywhere => {
+            NameSearch::OtherLanguage => return self.in_other_language(name, &names),
+            NameSearch::Everywhere => {
                 names.extend(self.python.names_ending_with(name));
                 // An inherited member is defined under another class's name.
                 let classes = self.entries_ending_in(first_part(name));
                 names.extend(classes.filter_map(|class| Some(format!("{class}.{}", name.split_once('.')?.1))));
             }
-            Search::InScopes => {}
+            NameSearch::InScopes => {}
         }
         names.iter().map(|name| self.shows(name)).max().unwrap_or(Linked::No)
     }
@@ -179,11 +179,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     pub(super) fn may_be_misspelt(&self, reference: &ObjectReference<'_>) -> bool {
         match reference.search {
             _ if !reference.has_role => false,
-            Search::InScopes => {
+            NameSearch::InScopes => {
                 self.names_own_package(reference) && (self.has_inventory() || self.is_by_hand(&reference.name))
             }
-            Search::Everywhere => self.python.names_ending_with(first_part(&reference.name)).is_empty(),
-            Search::OtherLanguage => !self.is_in_native_code(last_part(&reference.name)),
+            NameSearch::Everywhere => self.python.names_ending_with(first_part(&reference.name)).is_empty(),
+            NameSearch::OtherLanguage => !self.is_in_native_code(last_part(&reference.name)),
         }
     }
 
@@ -227,7 +227,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
         let Some((package, _)) = reference.name.split_once('.') else { return false };
         let is_documented = self.is_generated(package) || self.entries().keys().any(|name| first_part(name) == package);
-        reference.search == Search::InScopes && reference.has_role && is_documented
+        reference.search == NameSearch::InScopes && reference.has_role && is_documented
     }
 
     fn is_by_hand(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::object_reference::{ObjectReference, Search};
+use super::object_reference::{NameSearch, ObjectReference};
 use super::objects::Objects;
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;
@@ -49,9 +49,9 @@ fn written_in<'a>(source: &'a SourceFile<'a>, has_default_role: bool) -> Vec<Obj
         };
         let Some((span, has_dot)) = target_in(source, found.start() + 1..found.end() - 1) else { continue };
         let search = match domain {
-            Some("c" | "cpp" | "js") => Search::OtherLanguage,
-            _ if has_dot => Search::Everywhere,
-            _ => Search::InScopes,
+            Some("c" | "cpp" | "js") => NameSearch::OtherLanguage,
+            _ if has_dot => NameSearch::Everywhere,
+            _ => NameSearch::InScopes,
         };
         references.push(ObjectReference {
             name: source.slice(span.clone()).replace("::", "."),

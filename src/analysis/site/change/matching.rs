@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::Revision;
-use crate::analysis::site::broken::{BrokenLink, Fault};
+use crate::analysis::site::broken::{BrokenLink, LinkFault};
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::place::route;
 
@@ -72,7 +72,7 @@ impl<'a, V: Revision> Matched<'_, 'a, V> {
     fn target_in_head(&self, link: &BrokenLink<'a>) -> (Vec<String>, Option<String>, bool) {
         let file = self.site.file_at(&link.target).map(self.to_head);
         let page = route::parts(file.unwrap_or(&link.target.page));
-        (page, link.target.anchor.clone(), link.fault == Fault::NoAnchor)
+        (page, link.target.anchor.clone(), link.fault == LinkFault::NoAnchor)
     }
 }
 

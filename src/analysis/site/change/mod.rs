@@ -11,7 +11,7 @@ use self::matching::{Matched, Matches};
 use self::moves::Moves;
 pub(crate) use self::sides::BuiltSites;
 pub(crate) use self::unfinished::without_pages;
-use super::broken::{BrokenLink, Fault};
+use super::broken::{BrokenLink, LinkFault};
 use super::place::{LinkSpot, route};
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing};
 use crate::analysis::model::finding::{Cause, Removed};
@@ -56,7 +56,7 @@ impl<'a> SiteChange<'a> {
 
     /// The address at which the base has the target of a broken link of the head.
     pub(crate) fn target_in_base(&self, link: &BrokenLink<'a>) -> Option<Address> {
-        if link.fault == Fault::AboveRoot {
+        if link.fault == LinkFault::AboveRoot {
             return None;
         }
         let exists = |address: &Address| self.sites.base.served.has(address) == Existence::Yes;

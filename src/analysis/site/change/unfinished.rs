@@ -6,7 +6,7 @@ use super::moves::Moves;
 use super::removed::is_gone;
 use super::sides::BuiltSites;
 use crate::analysis::repo::patch::{Edit, Patch};
-use crate::analysis::site::broken::Fault;
+use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::place::route;
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{count, paths, quote, words};
@@ -40,7 +40,7 @@ pub(super) fn missing_pages(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Option<
         source.is_some_and(has_changed) || is_named(source.unwrap_or(file)) || sections.any(|it| has_changed(&it))
     };
     let unexplained: Vec<_> = gone.into_iter().filter(|file| !is_explained(file)).collect();
-    let missed = head.broken.iter().filter(|link| link.fault == Fault::NoPage);
+    let missed = head.broken.iter().filter(|link| link.fault == LinkFault::NoPage);
     let linked: HashSet<_> = missed.filter_map(|link| base.served.site.file_for(&link.target)).collect();
     let is_owed =
         |file: &&&str| sites.patch.is_some() && linked.contains(**file) && base.origins.source_of(file).is_some();

@@ -10,7 +10,7 @@ use super::builder::PageBuilder;
 use super::tag::{Attribute, Tag};
 
 #[derive(Default)]
-struct Reader {
+struct HtmlReader {
     page: PageBuilder,
     tag: Tag,
     is_end_tag: bool,
@@ -22,12 +22,12 @@ struct Reader {
 }
 
 pub(super) fn read(html: &str) -> PageBuilder {
-    let mut reader = Reader::default();
+    let mut reader = HtmlReader::default();
     let Ok(()) = Tokenizer::new_with_emitter(html, &mut reader).finish();
     reader.page
 }
 
-impl Reader {
+impl HtmlReader {
     fn start(&mut self, is_end_tag: bool) {
         self.tag.name.clear();
         self.tag.present = 0;
@@ -35,7 +35,7 @@ impl Reader {
     }
 }
 
-impl Emitter for &mut Reader {
+impl Emitter for &mut HtmlReader {
     type Token = Infallible;
 
     fn emit_string(&mut self, text: &[u8]) {

@@ -40,7 +40,7 @@ enum Relation {
     Unmatched,
 }
 
-struct Search<'s, 'a, V> {
+struct SpotSearch<'s, 'a, V> {
     side: &'s BuiltSite<'a, V>,
     spots: &'s Spots<'a>,
     link: &'s BrokenLink<'a>,
@@ -70,7 +70,7 @@ pub(crate) fn places<'a, V: Revision>(side: &BuiltSite<'a, V>) -> Vec<LinkPlace<
         let links = side.served.site.page(page).into_iter().flat_map(|page| page.links());
         let (neighbours, own_source) = (&links.map(fit::decoded).collect(), side.origins.source_of(page));
         for (link, (position, spellings)) in on_page.iter().zip(&mut positions) {
-            let found = Search { side, spots, link, spellings, neighbours, own_source }.spots();
+            let found = SpotSearch { side, spots, link, spellings, neighbours, own_source }.spots();
             others.extend(found.is_empty().then(|| unplaced(position)));
             for spot in found {
                 let place = || LinkPlace { spot: Some(spot.clone()), links: Vec::new(), is_repeat: false };
@@ -96,7 +96,7 @@ fn may_hold_links<V>(side: &BuiltSite<'_, V>, path: &str) -> bool {
     !never.is_match(path) && !side.origins.is_built(path)
 }
 
-impl<'s, 'a, V: Revision> Search<'s, 'a, V> {
+impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
     fn spots(&self) -> Vec<LinkSpot<'a>> {
         let keys = self.spellings.keys();
         let own = self.own_source.into_iter().flat_map(|source| self.spots.in_file(&keys, source));

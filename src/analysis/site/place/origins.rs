@@ -34,7 +34,7 @@ struct Route<'a> {
     title: String,
 }
 
-struct Candidate<'r, 'a> {
+struct PageCandidate<'r, 'a> {
     page: &'a str,
     route: &'r Route<'a>,
     /// What the route has in front of the page's address, if it accounts for all of that: `docs`, `content/en`.
@@ -53,7 +53,8 @@ impl<'a> Origins<'a> {
         for root in candidates.iter().filter(|it| it.shared_parts > 0).filter_map(|it| it.root) {
             *votes.entry(root).or_default() += 1;
         }
-        let votes_of = |it: &Candidate<'_, '_>| it.root.and_then(|root| votes.get(root)).copied().unwrap_or_default();
+        let votes_of =
+            |it: &PageCandidate<'_, '_>| it.root.and_then(|root| votes.get(root)).copied().unwrap_or_default();
         // A stray file may share its name with a generated page, but not its folder with the other sources.
         let enough = votes.values().max().map_or(0, |most| most.div_ceil(4));
         candidates.retain(|it| it.has_title || it.root.is_some() && (it.route.is_declared || votes_of(it) >= enough));
@@ -68,7 +69,7 @@ impl<'a> Origins<'a> {
                 source.len(),
             )
         });
-        for Candidate { page, route, .. } in candidates {
+        for PageCandidate { page, route, .. } in candidates {
             if !origins.sources.contains_key(page) && !origins.pages.contains_key(route.source) {
                 origins.sources.insert(page, route.source);
                 origins.pages.insert(route.source, page);
@@ -143,7 +144,7 @@ fn slugs(path: &str) -> Vec<String> {
     route::parts(path).iter().map(|part| letters(&sort_key.replace(part, "$1"))).collect()
 }
 
-fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<Candidate<'r, 'a>> {
+fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<PageCandidate<'r, 'a>> {
     let mut by_tail: HashMap<&[String], Vec<&Route<'a>>> = HashMap::new();
     for route in routes {
         let is_folder = route.parts.is_empty() || route::is_index(route.source);
@@ -160,12 +161,12 @@ fn candidates<'r, 'a>(site: &ServedSite<'a>, routes: &'r [Route<'a>]) -> Vec<Can
         let mut tails =
             (shortest..=parts.len().min(MAX_TAIL_LENGTH)).rev().map(|length| &parts[parts.len() - length..]);
         let found = tails.find_map(|tail| by_tail.get(tail)).into_iter().flatten().take(MAX_CANDIDATES);
-        found.filter_map(move |route| Candidate::new(file, &parts, &title, route))
+        found.filter_map(move |route| PageCandidate::new(file, &parts, &title, route))
     });
     pages.collect()
 }
 
-impl<'r, 'a> Candidate<'r, 'a> {
+impl<'r, 'a> PageCandidate<'r, 'a> {
     fn new(page: &'a str, parts: &[String], title: &str, route: &'r Route<'a>) -> Option<Self> {
         let tail = parts.iter().rev().zip(route.parts.iter().rev()).take_while(|(a, b)| a == b).count();
         let (root, rest) = (&route.parts[..route.parts.len() - tail], &parts[..parts.len() - tail]);

@@ -120,18 +120,18 @@ impl<'a> ServedSite<'a> {
         for _ in 0..=limits::REDIRECTS {
             let file = self.site.file_for(&address);
             let next = match self.step(&address, file) {
-                Step::End(Existence::Yes) if is_anchor_dropped => {
+                RedirectStep::End(Existence::Yes) if is_anchor_dropped => {
                     return Arrival {
                         loses_anchor: true,
                         ..Arrival::new(address, file, Existence::No(Missing::Anchor))
                     };
                 }
-                Step::End(existence) => return Arrival::new(address, file, existence),
-                Step::Doubtful(doubt) => {
+                RedirectStep::End(existence) => return Arrival::new(address, file, existence),
+                RedirectStep::Doubtful(doubt) => {
                     return Arrival { doubt: Some(doubt), ..Arrival::new(address, file, Existence::Unknown) };
                 }
-                Step::ByHost(next) => next,
-                Step::ByPage { link, anchor } => {
+                RedirectStep::ByHost(next) => next,
+                RedirectStep::ByPage { link, anchor } => {
                     match anchor {
                         Carried::Kept => {}
                         Carried::Dropped => is_anchor_dropped |= address.required_id().is_some(),
@@ -172,38 +172,38 @@ impl<'a> ServedSite<'a> {
         }
     }
 
-    fn step(&self, address: &Address, file: Option<&str>) -> Step<'a> {
+    fn step(&self, address: &Address, file: Option<&str>) -> RedirectStep<'a> {
         if file.is_none() && self.site.is_unread(address) {
-            return Step::End(Existence::Unknown);
+            return RedirectStep::End(Existence::Unknown);
         }
         let has_file = |page: &str| self.site.file_for(&Address::new(page, None)).is_some();
         match (self.rules.answer(&address.page, &has_file), file) {
-            (HostAnswer::Redirect(next), _) => Step::ByHost(next),
-            (HostAnswer::Elsewhere, _) => Step::End(Existence::Unknown),
-            (HostAnswer::Doubtful(doubt), _) => Step::Doubtful(doubt),
-            (HostAnswer::NoRule, None) => Step::End(Existence::No(Missing::Page)),
+            (HostAnswer::Redirect(next), _) => RedirectStep::ByHost(next),
+            (HostAnswer::Elsewhere, _) => RedirectStep::End(Existence::Unknown),
+            (HostAnswer::Doubtful(doubt), _) => RedirectStep::Doubtful(doubt),
+            (HostAnswer::NoRule, None) => RedirectStep::End(Existence::No(Missing::Page)),
             (HostAnswer::NoRule, Some(file)) => self.step_in_file(address, file),
         }
     }
 
-    fn step_in_file(&self, address: &Address, file: &str) -> Step<'a> {
+    fn step_in_file(&self, address: &Address, file: &str) -> RedirectStep<'a> {
         // A fragment of a PDF or a picture is the viewer's business.
-        let Some(page) = self.site.page(file) else { return Step::End(Existence::Yes) };
+        let Some(page) = self.site.page(file) else { return RedirectStep::End(Existence::Yes) };
         let id = address.required_id();
         if id.is_some_and(|id| page.has_id(id)) {
-            return Step::End(Existence::Yes);
+            return RedirectStep::End(Existence::Yes);
         }
         if let Some(link) = id.and_then(|id| page.anchor_redirects.get(&format!("#{id}"))) {
-            return Step::ByPage { link, anchor: Carried::Replaced };
+            return RedirectStep::ByPage { link, anchor: Carried::Replaced };
         }
         match (&page.refresh, id) {
-            (Some(link), _) if page.reads_anchor => Step::ByPage { link, anchor: Carried::Kept },
-            (Some(link), _) => Step::ByPage { link, anchor: Carried::Dropped },
-            (None, None) => Step::End(Existence::Yes),
+            (Some(link), _) if page.reads_anchor => RedirectStep::ByPage { link, anchor: Carried::Kept },
+            (Some(link), _) => RedirectStep::ByPage { link, anchor: Carried::Dropped },
+            (None, None) => RedirectStep::End(Existence::Yes),
             (None, Some(id)) if page.is_drawn_by_script || is_for_script(id) && !self.base_has_id(file, id) => {
-                Step::End(Existence::Unknown)
+                RedirectStep::End(Existence::Unknown)
             }
-            (None, Some(_)) => Step::End(Existence::No(Missing::Anchor)),
+            (None, Some(_)) => RedirectStep::End(Existence::No(Missing::Anchor)),
         }
     }
 
@@ -219,7 +219,7 @@ impl<'a> Arrival<'a> {
     }
 }
 
-enum Step<'a> {
+enum RedirectStep<'a> {
     End(Existence),
     Doubtful(String),
     ByHost(Address),

@@ -10,7 +10,7 @@ const MKDOCS: (&str, &str) = ("mkdocs.yml", "site_name: Kiln\n");
 const READTHEDOCS: (&str, &str) = (".readthedocs.yaml", "version: 2\nsphinx:\n  configuration: docs/conf.py\n");
 const CI: &str = ".github/workflows/ci.yml";
 
-fn plan(files: &[(&str, &str)]) -> Result<Plan> {
+fn plan(files: &[(&str, &str)]) -> Result<InitPlan> {
     let mut snapshot = Snapshot::default();
     for (path, text) in files {
         // As a Windows editor saves it.
