@@ -170,7 +170,8 @@ const NAMES_OF_OTHER_THINGS: &[(&str, &str)] = &[
     ("local/copy/installed.rs", "astro"),
     ("local/copy/installed.rs", "vitepress"),
     ("commands/init/guess.rs", "jekyll"),
-    // An example in `--help`.
+    // A word in the name of an artifact that is no site, and an example in `--help`.
+    ("commands/init/upload.rs", "latex"),
     ("commands/scan.rs", "sphinx"),
 ];
 

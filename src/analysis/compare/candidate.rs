@@ -15,7 +15,7 @@ use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::text::name::Name;
 use crate::analysis::text::{paths, words};
 
-/// Of a long line, only so many bytes on either side of the reference are compared.
+/// In a long line, only this many bytes on either side of the reference are compared.
 const CONTEXT: usize = 200;
 
 pub(super) struct Candidate<'a> {
@@ -71,7 +71,7 @@ pub(super) enum Feature {
     NamedFile,
     Line,
     PrintedLine,
-    /// Two warnings without any line agree in this too.
+    /// The printed line. Two warnings that both lack a line also count as equal in this feature.
     PrintedLineIfAny,
     LineText,
     /// The line's text before and after the target.
@@ -183,7 +183,7 @@ pub(super) fn all<'a, V: Revision>(places: &SidePlaces<'a, '_, V>, change: &Diff
         let names_moved_file =
             name.iter().flat_map(Name::parents).any(|parent| change.old_names.contains(&parent.key()));
         let source = placed.path.and_then(|path| tree.source(path));
-        // A renamed file that is known only by the end of its path has lines that the patch cannot be asked about.
+        // If only the end of a renamed file's path is known, the file's lines cannot be looked up in the patch.
         let is_named_in_part = placed.path.is_some_and(|path| in_head(path) != path && tree.change(path).is_none());
         let (words_before, words_after) = spot.map(neighbours).unwrap_or_default();
         Candidate {
@@ -216,7 +216,8 @@ pub(super) fn all<'a, V: Revision>(places: &SidePlaces<'a, '_, V>, change: &Diff
     places.places.iter().map(describe).collect()
 }
 
-/// With a patch alone, a path from a tool's docs folder is only the tail of one in the repository, and stays a tail.
+/// A file's name after the change. Without the sources, a path may start from the docs folder, and the result then does
+/// too.
 fn name_in_head<'a, V: Revision>(path: &'a str, tree: &'a Tree<'a, V>) -> &'a str {
     let by_tail = || if tree.is_whole() { None } else { tree.paths_ending_with(path).first().copied() };
     let full = if tree.has(path) { path } else { by_tail().unwrap_or(path) };

@@ -1,4 +1,5 @@
-//! Settles what is plainly the same without a look at lines or sources, which is what makes huge logs quick.
+//! Sets aside the warnings that are plainly the same on both sides, without reading any source. This makes huge logs
+//! quick.
 
 use std::cell::LazyCell;
 use std::hash::BuildHasher;
@@ -22,7 +23,7 @@ pub(crate) struct Difference<'a> {
     pub(crate) settled: usize,
 }
 
-/// One side as numbers, which sort faster than texts can be looked up.
+/// One side's warnings as hashes, since sorting numbers is faster than looking up texts.
 struct Hashes {
     /// The hash of each warning's key. Should two keys ever share one, both merely get the closer look.
     keys: Vec<u64>,

@@ -1,5 +1,5 @@
-//! Pairs the base's places with the head's, one rule after the other. What is left of the head is then the reference
-//! that the change wrote, and not merely one of the same name.
+//! Pairs the base's places with the head's, one rule after the other. The order ensures that an unpaired place of the
+//! head is the reference that the change wrote, and not another reference with the same name.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -22,7 +22,7 @@ pub(crate) struct Pairing<'a> {
 pub(crate) struct SidePlaces<'a, 'f, V> {
     pub(crate) side: &'a LogSide<'a, V>,
     pub(crate) places: Vec<Placed<'a, V>>,
-    /// Which of them must not be taken for one in another file.
+    /// Tells which places must not be paired with a place in another file.
     pub(crate) cannot_have_moved: &'f dyn Fn(&Placed<'a, V>) -> bool,
 }
 
@@ -80,7 +80,8 @@ fn apply<'a>(rule: &Rule, base: (&mut [Candidate<'a>], Condition), head: (&mut [
     }
 }
 
-/// With their positions. Untouched places come first, so that among equals the one that the change wrote is left over.
+/// The unpaired places that meet the condition, with their positions. Untouched places come first, so that the place
+/// which the change wrote is the one that stays unpaired.
 fn unpaired<'c, 'a>(side: &'c [Candidate<'a>], condition: Condition, rule: &Rule) -> Vec<(usize, &'c Candidate<'a>)> {
     let is_free = |candidate: &Candidate<'_>| !candidate.is_paired && (rule.takes_repeats || !candidate.is_repeat);
     let mut unpaired: Vec<_> =

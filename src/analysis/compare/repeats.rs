@@ -1,10 +1,11 @@
-//! Reports that show an old broken place once more, as a docstring's do for each new subclass that inherits it.
+//! Recognises further reports of an old broken reference. A docstring is reported again for each new subclass, for
+//! example.
 
 use std::collections::HashSet;
 
 use super::candidate::{Candidate, member};
 
-/// Marks the unpaired places that only repeat a paired one. A place that was found written as a reference never does.
+/// Marks the unpaired places that only repeat a paired place. A place whose own reference was found is never a repeat.
 pub(super) fn mark<'a>(base: &mut [Candidate<'a>], head: &mut [Candidate<'a>]) {
     let paired = head.iter().filter(|it| it.is_paired);
     let reports: HashSet<_> = paired.filter_map(|it| Some((it.key, it.owner?, it.named_file))).collect();

@@ -33,17 +33,18 @@ pub(super) enum Who {
 }
 
 pub(crate) static RULES: &[Rule] = &[
-    // The same target in the same file. These differ only in which of several uses they take for the old one.
+    // These rules pair the same target in the same file. They differ in which of several uses they take for the old
+    // use.
     rule("same line in the file", &[Key, File, LineText], Who::All),
     rule("same printed line", &[Key, NamedFile, PrintedLine], Who::Both(is_untouched)),
     rule("same words before", &[Key, File, WordsBefore], Who::All),
     rule("same words after", &[Key, File, WordsAfter], Who::All),
-    // This comes before "same page", or a line that left a page would hand its place to a new use there.
+    // This comes before "same page". Otherwise a line that left a page would be paired with a new use on that page.
     rule("line moved to another file", &[Sort, Written, LineText], Who::BaseAndHead(has_left, |it| it.is_touched)),
     rule("same owner", &[Key, File, Owner], Who::All),
     rule("same page", &[Key, Page], Who::All),
     rule("same named file", &[Key, NamedFile], Who::Both(is_untouched)),
-    // This comes early, or a base that does not know its repeats would have places to spare for a new use.
+    // Repeats are paired early. Otherwise a leftover warning of the base could hide a new reference.
     rule_for_repeats("repeat in the file", &[Key, NamedFile]),
     // The same place, whose target the tool names differently after an upgrade or a move.
     rule("same text on an untouched line", &[Sort, File, Line, Written], Who::All),
@@ -73,7 +74,8 @@ const fn rule(name: &'static str, same: &'static [Feature], who: Who) -> Rule {
     Rule { name, same, who, takes_repeats: false }
 }
 
-/// One side may recognise the repeat of a docstring, where the other only finds no place for it.
+/// A rule for repeated docstrings. One side may recognise a warning as a repeat, while the other side just finds no
+/// place for it.
 const fn rule_for_repeats(name: &'static str, same: &'static [Feature]) -> Rule {
     Rule {
         name,
@@ -96,7 +98,8 @@ fn is_link(it: &Candidate<'_>) -> bool {
     it.key.kind == Some(warning::Kind::Any)
 }
 
-/// Of a file's path that neither side could shorten, the folder of the checkout may differ too.
+/// Whether the target's name may differ although the place is the same. A path that could not be made relative may also
+/// differ in the folder of the checkout.
 fn is_renamed_in_place(it: &Candidate<'_>) -> bool {
     let may_be_renamed = (it.is_in_renamed_file || it.names_moved_file || it.is_upgraded) && it.is_pinned_down;
     let is_file = it.key.kind == Some(warning::Kind::File);

@@ -9,7 +9,7 @@ use crate::analysis::repo::{SourceFile, Vocabulary};
 use crate::analysis::text::name::Name;
 use crate::analysis::text::words;
 
-/// Namesakes beyond this many are passed over, which keeps the work linear.
+/// A lookup considers at most this many targets with the same last name part, which keeps the work linear.
 pub(super) const MAX_NAMESAKES: usize = 1000;
 
 type ByKey<T> = HashMap<String, Vec<T>>;
@@ -45,7 +45,8 @@ impl<'a, T: AsRef<Target<'a>>> Catalogue<'a, T> {
 
     /// Everything whose name has the same last part.
     pub(super) fn named(&self, name: &Name) -> Vec<&T> {
-        // A common member such as `close` is in more files than are tried, so its class is looked for too.
+        // A common member such as `close` occurs in more files than a search tries, so the class's name is searched for
+        // too.
         let longest = name.parts().iter().rev().take(2).filter_map(|part| words(part).max_by_key(|word| word.len()));
         self.vocabulary.collect(longest.clone().map(str::len));
         let paths: BTreeSet<_> =

@@ -1,4 +1,4 @@
-//! Which of the things that the change removed a broken reference meant.
+//! Finds the cause of a broken reference: the removed definition or file that the reference pointed at.
 
 use super::explainer::Explainer;
 use super::removal::Removal;
@@ -55,7 +55,8 @@ impl<'a> Explainer<'a> {
                 best(std::slice::from_ref(&parent), &|gone| is_file(gone) && is_likely(gone))
             })
         };
-        // The entry of a class also brought in its members.
+        // The API entry of a class also documents the class's members, so removing that entry breaks references to
+        // them.
         let entry_of_class = || {
             if query.kind != Kind::Object {
                 return None;
@@ -88,7 +89,8 @@ impl<'a> Explainer<'a> {
         names: &[Name],
         is_candidate: &dyn Fn(&Target<'_>) -> bool,
     ) -> Option<&Removal<'a>> {
-        // A reference that the change wrote may be broken for any reason. Any other broke because of the change.
+        // A reference that the change wrote may be broken for any reason, so its cause needs a closer match. An
+        // untouched reference can only have been broken by the change.
         let enough = if placed.is_touched(self.trees.head) { Likeness::Likely } else { Likeness::Namesake };
         let rated = names.iter().flat_map(|name| {
             let candidates = self.removals().catalogue.named(name).into_iter().filter(|it| is_candidate(&it.gone));
@@ -96,10 +98,11 @@ impl<'a> Explainer<'a> {
         });
         let owner = placed.entry.warning.origin.owner.as_deref().map(Name::object);
         let preference = |&(likeness, Removal { gone, .. }): &(Likeness, &Removal<'_>)| {
-            // A function goes before its entry, and a label before the heading of the same name.
+            // As a cause, a function is preferred to its API entry, and a label to a heading of the same name.
             let is_primary = !matches!(gone.kind, Kind::Documented | Kind::Anchor) || gone.kind == query.kind;
             let is_the_overload = placed.entry.target().is_some_and(|target| gone.takes_parameters_of(target));
-            // A short name means the member of the owner's own class, before that of another class in the file.
+            // A short name is more likely a member of the class whose docstring holds it than a member of another
+            // class.
             let class = gone.name.parents().next().zip(owner.as_ref());
             let is_of_owner = class.is_some_and(|(class, owner)| owner.parts().iter().any(|it| it == class.last()));
             (likeness >= Likeness::Likely, is_primary, likeness, is_of_owner, is_the_overload, gone.has_docs())

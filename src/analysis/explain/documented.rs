@@ -40,7 +40,7 @@ impl<'a> Explainer<'a> {
         let documented = self.documented_names(placed, name);
         // A leading dot, as in `.Kiln.fire`, has the tool look everywhere.
         let is_searched = placed.spot.as_ref().is_some_and(|spot| spot.source.slice(0..spot.span.start).ends_with('.'));
-        // Other domains, such as C++, have rules of their own for where a name starts.
+        // Languages other than Python, such as C++, have their own rules for the scope of a short name.
         let has_own_rules = |whole: &Name| whole.parents().all(|parent| self.module_named(&parent).is_none());
         let scopes = self.scopes(placed);
         documented.iter().any(|whole| {
@@ -103,8 +103,8 @@ impl<'a> Explainer<'a> {
         names
     }
 
-    /// The members that an entry shows unasked. There is no answer where the tool documents all of the code, or where
-    /// the entries are generated and so cannot be read.
+    /// The members that an API entry shows by default. `None` where the tool documents all of the code, or where the
+    /// entries are generated and so cannot be read.
     fn default_members(&self, placed: &Placed<'_, Head>) -> Option<Members> {
         let (tool, head) = (placed.entry.tool(), self.trees.head);
         if !head.is_whole() && self.inventory.is_empty() {

@@ -15,7 +15,7 @@ use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::Patch;
 
-/// Everything here is worked out when it is first needed, since most comparisons have nothing to explain.
+/// Finds causes and fixes. Each index is built when it is first needed, since most comparisons have nothing to explain.
 pub(crate) struct Explainer<'a> {
     pub(super) trees: Trees<'a>,
     /// The extensions of the files that the head's tools read.
@@ -29,7 +29,7 @@ pub(crate) struct Explainer<'a> {
     pub(super) id_cache: IdCache,
     /// For each run of the head, the positions of its warnings by their target in lower case.
     pub(super) broken: RefCell<HashMap<usize, HashMap<String, Vec<usize>>>>,
-    /// For each tool, the members that an entry shows unasked. `None` if the project's entries cannot be read.
+    /// For each tool, the members that an API entry shows by default. `None` if the project's entries cannot be read.
     pub(super) entry_members: RefCell<HashMap<&'static str, Option<Members>>>,
 }
 

@@ -14,7 +14,7 @@ use crate::analysis::repo::SourceFile;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::DocsProject;
 
-/// More than a real repository has of one tool.
+/// No real repository has more docs projects of one tool.
 const MAX_PROJECTS: usize = 50;
 
 impl Explainer<'_> {
@@ -34,7 +34,7 @@ impl Explainer<'_> {
         certain.find(|id| line.contains(&id.at)).map(|id| id.name.clone())
     }
 
-    /// `None` where the tool's settings decide the ids, and are not at hand.
+    /// The ids in a page. `None` where they depend on the tool's settings, and those cannot be read.
     pub(super) fn ids_of(&self, placed: &Placed<'_, Head>, source: &SourceFile<'_>) -> Option<Rc<PageIds>> {
         let key = (placed.entry.tool().name, source.text().as_ptr().addr());
         let mut pages = self.id_cache.pages.borrow_mut();
@@ -50,7 +50,7 @@ impl Explainer<'_> {
             let runs = [placed.entry.reporter.run];
             configurations.take(MAX_PROJECTS).filter_map(|path| (addressing.read)(path, head, &runs)).collect()
         });
-        // A page that the change deletes, or that others include, is known by the page that refers to it.
+        // A deleted or included page is taken to belong to the project of the page that refers to it.
         let holds = |path: &str, project: &DocsProject| {
             project.folders.iter().any(|folder| !paths::relative_to(folder, path).starts_with("../"))
         };

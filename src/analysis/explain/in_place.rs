@@ -1,5 +1,5 @@
-//! Recognises a rename inside one file: the new definition stands where the old one stood, and has a like name or the
-//! same text below it.
+//! Recognises a rename inside one file: the new definition stands where the old one stood, and has a similar name or
+//! the same text below it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -65,7 +65,8 @@ fn parent<'t>(target: &'t Target<'_>) -> &'t str {
     }
 }
 
-/// `Old = New` keeps the old name alive in the code, and not in the docs.
+/// Whether the new definition only keeps the old name as an alias. `Old = New` keeps that name in the code, but not in
+/// the docs.
 pub(super) fn is_alias_of(new: &Target<'_>, old: &Target<'_>) -> bool {
     new.text == old.text && new.noun.may_be_alias() && !old.noun.may_be_alias()
 }
@@ -84,7 +85,8 @@ fn pairs<'t, 'a>(
             _ => &[],
         };
         for (column, &(position, old)) in old_line.iter().enumerate() {
-            // A heading has one id or two, as the tools' slugs agree or differ.
+            // A heading has two ids where the tools make different slugs of it, so the lines may differ in their number
+            // of ids.
             let opposite = if new_line.len() == old_line.len() {
                 new_line.get(column)
             } else if old.noun == Noun::Heading {
@@ -143,7 +145,8 @@ fn is_member_entry(target: &Target<'_>) -> bool {
 /// Whether any of the text below a definition outlives the change, as it does when only the name is new.
 fn keeps_its_text(change: &FileChange, old: &Target<'_>, new: &Target<'_>) -> bool {
     const MAX_LINES: u32 = 12;
-    /// A definition of another kind that is this close belongs to the text, as a heading does to its label.
+    /// A definition of another kind within this many lines counts as part of the text, as a heading does below its
+    /// label.
     const SAME_PLACE: u32 = 3;
     let Some(((source, definition), start)) = old.definition.zip(old.line()) else { return false };
     let later = source.definitions_after(definition.at).iter().take(MAX_LINES as usize);
@@ -172,7 +175,7 @@ fn most_alike<'t, 'a>(gone: &Target<'_>, candidates: impl Iterator<Item = &'t Ta
     const ALIKE: f64 = 0.6;
     /// From this length on, a name that is part of another is no accident: `melt` and `melting_point`.
     const SHORTEST_PART: usize = 4;
-    /// This and the next limit bound the work.
+    /// At most this many names are compared with the old name, which bounds the work.
     const MAX_CANDIDATES: usize = 50;
     const MAX_NAME_LENGTH: usize = 200;
     let old = gone.name.key();

@@ -6,7 +6,7 @@ use crate::analysis::locate::Spot;
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
 
-/// No real type has more, and the limit also ends a cycle.
+/// No real type has more supertypes. The limit also ends the search in a cycle of supertypes.
 const MAX_SUPERTYPES: usize = 20;
 
 impl<'a> Explainer<'a> {

@@ -1,4 +1,4 @@
-//! Why a reference broke, and how to mend it.
+//! Why a reference broke, and how to fix it.
 
 mod catalogue;
 mod cause;

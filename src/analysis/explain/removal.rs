@@ -45,14 +45,15 @@ impl<'a> Removals<'a> {
         }
         let opening = opening(gone).and_then(|opening| self.additions().by_opening.get(&(sort(gone), opening)));
         let with_opening = || opening.into_iter().flatten();
-        // A class may stand where a function stood, which lives on as one of its methods.
+        // A class may have replaced a function that lives on as one of the class's methods.
         if let Some(in_place) = in_place {
             if gone.kind != Kind::Object {
                 return Some(in_place);
             }
             return sole(with_opening()).or(Some(in_place));
         }
-        // Any page may get a heading called "Usage". It is the old one only if its page is gone or split.
+        // Any page may gain a heading called "Usage". That heading counts as the moved one only if its own page is
+        // added or deleted, or the old page is gone.
         let is_other_file = |path| self.trees.head.change(path).is_some_and(FileChange::is_whole_file);
         let is_moved =
             |new: &&Target<'a>| gone.kind != Kind::Anchor || is_other_file(new.path) || !self.trees.head.has(gone.path);
@@ -106,7 +107,7 @@ fn sole<'t, 'a>(mut targets: impl Iterator<Item = &'t Target<'a>>) -> Option<&'t
     targets.all(|other| (other.path, other.line()) == (first.path, first.line())).then_some(first)
 }
 
-/// A definition is replaced only by one of its sort, and a function may become a method.
+/// A definition can be replaced only by another of the same sort. Functions and methods count as one sort.
 fn sort(target: &Target<'_>) -> Noun {
     if target.noun == Noun::Method { Noun::Function } else { target.noun }
 }
@@ -128,7 +129,7 @@ fn opening(target: &Target<'_>) -> Option<String> {
     WORDS.contains(&first.len()).then(|| first.join(" "))
 }
 
-/// A file before and after the change, unless both are sure to define the same.
+/// The two versions of a changed file. `None` if both are certain to have the same definitions.
 fn before_and_after<'a>(
     trees: Trees<'a>,
     change: &FileChange,
@@ -141,7 +142,7 @@ fn before_and_after<'a>(
     (old.and_then(|path| trees.base.source(path)), new.and_then(|path| trees.head.source(path)))
 }
 
-/// A file that is renamed or deleted takes its path, its route and its module's name with it.
+/// The targets that a renamed or deleted file takes away: its path, its route and its module's name.
 fn of_whole_file<'a>(patch: &'a Patch, change: &'a FileChange) -> Vec<Removal<'a>> {
     if change.old_path == change.new_path {
         return Vec::new();
@@ -161,7 +162,7 @@ fn of_definitions<'a>(trees: Trees<'a>, old: &'a SourceFile<'a>) -> Vec<Removal<
     let Some(change) = trees.base.change(old.path) else { return Vec::new() };
     let new = before_and_after(trees, change).1;
     let (gone, added) = (only_in(Some(old), new), only_in(new, Some(old)));
-    // A page that chooses its first slug gives up the route that its path gave it.
+    // A page that gains a `slug` setting loses the route that came from its path.
     let is_slug = |target: &&Target<'_>| target.noun == Noun::Slug;
     let had_slug = gone.iter().any(|target| is_slug(&target));
     let first_slug = if had_slug { None } else { added.iter().find(is_slug) };
@@ -178,7 +179,7 @@ fn only_in<'a>(source: Option<&'a SourceFile<'a>>, other: Option<&'a SourceFile<
     let targets = |source: &'a SourceFile<'a>| source.definitions().iter().filter(|it| it.noun.is_target());
     let Some(source) = source else { return Vec::new() };
     let mut seen: HashSet<_> = other.into_iter().flat_map(targets).map(identity).collect();
-    // Of a C function's declaration and definition, the docs show the one that has a comment.
+    // A C function may be both declared and defined. The docs show whichever of the two has a comment.
     let (described, bare): (Vec<_>, Vec<_>) = targets(source).partition(|it| !it.docs.is_empty());
     let mut own: Vec<_> = described.into_iter().chain(bare).filter(|it| seen.insert(identity(it))).collect();
     own.sort_by_key(|it| it.at);

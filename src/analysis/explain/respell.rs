@@ -1,4 +1,4 @@
-//! Makes the edit that renamed a thing to a reference to it, keeping the form in which that is written.
+//! Applies a rename to the text of a reference, and keeps the form in which the author wrote that reference.
 
 use crate::analysis::text::{is_word, paths, percent_decoded};
 

@@ -10,7 +10,7 @@ use crate::analysis::choice::{MAX_NAME, allowed_typos, digits, typos};
 /// Each search looks at many words, so their number is bounded to keep the work linear.
 const MAX_SEARCHES: usize = 10_000;
 
-/// Finds the words of the head's names that are a slip or two away from a given one.
+/// Finds the words in the head's names that differ from a given word by a typo or two.
 #[derive(Default)]
 pub(super) struct Speller {
     /// The parts of the names that are not defined in code, by length.
@@ -27,7 +27,7 @@ type ByDigits = HashMap<Vec<u8>, Vec<Word>>;
 
 struct Word {
     text: String,
-    /// How often each letter occurs, some letters counted as one.
+    /// How often each letter occurs. Letters whose codes are equal modulo 32 share a count.
     letters: [u8; 32],
 }
 
@@ -60,11 +60,13 @@ impl Speller {
         Some(())
     }
 
-    /// The near words, each with its number of slips. The word itself is among them if it exists in any case of letters.
+    /// The similar words, each with its number of typos. The word itself is among them if it exists in upper or lower
+    /// case.
     pub(super) fn near(&self, text: &str) -> Vec<(usize, String)> {
         let (words, written, allowed) = (self.words.borrow(), Word::new(text), allowed_typos(text));
         let candidates = near_shapes(text).filter_map(|shape| words.get(&shape)?.get(&digits(text))).flatten();
-        // One slip changes the counts of two letters at most, and counting is far quicker than measuring.
+        // One typo changes the counts of two letters at most, and comparing counts is far quicker than an edit
+        // distance.
         let close = candidates.filter(|word| word.letters_apart(&written) <= 2 * allowed);
         let mut near: Vec<_> = close.filter_map(|word| Some((typos(text, &word.text)?, word.text.clone()))).collect();
         near.sort();
@@ -72,7 +74,7 @@ impl Speller {
     }
 }
 
-/// Lengths are in bytes, of which a letter outside ASCII has several.
+/// The shapes that a similar word can have. Lengths are in bytes, and a letter outside ASCII takes several bytes.
 fn near_shapes(text: &str) -> impl Iterator<Item = Shape> {
     let spread = allowed_typos(text) * text.chars().map(char::len_utf8).max().unwrap_or(1);
     let lengths = text.len().saturating_sub(spread)..=(text.len() + spread).min(MAX_NAME);

@@ -22,7 +22,7 @@ pub(super) struct Target<'a> {
     pub(super) definition: Option<(&'a SourceFile<'a>, &'a Definition)>,
 }
 
-/// A broken reference, as far as that bears on what it means.
+/// The facts about a broken reference that help to tell which target it means.
 pub(super) struct Query<'a> {
     pub(super) kind: Kind,
     /// The target read as a path, as an object, or both.
@@ -33,7 +33,7 @@ pub(super) struct Query<'a> {
     pub(super) path: Option<&'a str>,
     /// The file that a link leads to.
     pub(super) leads_to: Option<String>,
-    /// The file that it led to before the change moved the link's own page to another folder.
+    /// The file that the link led to before the change moved the link's own page to another folder.
     pub(super) led_to: Option<String>,
     /// The link names a page by its route.
     pub(super) is_route: bool,
@@ -197,7 +197,7 @@ impl<'a> Target<'a> {
         let names_file = self.definition.is_some() && front.last().is_some_and(|last| last == stem);
         match is_whole {
             true if shared > 1 || names_file => Some(Likeness::Likely),
-            // The front may be a crate or an entry point, which the file's path does not show.
+            // The name's first parts may be a crate or an entry point, which the file's path does not show.
             true if query.kind == Kind::Any => Some(Likeness::Namesake),
             _ => None,
         }
@@ -221,7 +221,7 @@ impl<'a> Target<'a> {
             let elsewhere = if is_local { Likeness::Namesake } else { Likeness::Likely };
             return Some(if query.path == Some(self.path) { Likeness::Sure } else { elsewhere });
         };
-        // The tool names the page that includes this file, and the link starts from neither's name.
+        // A bare `#fragment` means this file, even if the tool names the page that includes the file.
         if query.is_within_page && query.path == Some(self.path) {
             return Some(Likeness::Sure);
         }
@@ -229,7 +229,7 @@ impl<'a> Target<'a> {
         let folder = if file.is_index() { file.parents().next() } else { None };
         Some(match folder.iter().chain([&file]).map(|own| page.shared_tail(own)).max().unwrap_or(0) {
             shared if shared >= page.parts().len().min(2) => Likeness::Sure,
-            // What stands before an option is its program.
+            // The prefix of a command-line option names a program, and not a page.
             0 if self.kind != Kind::Setting => Likeness::Namesake,
             _ => Likeness::Likely,
         })

@@ -11,7 +11,7 @@ use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
 use crate::analysis::text::paths;
 
-/// A typo is looked for in so many parts at the end of a name.
+/// Only this many parts at the end of a name are checked for a typo.
 const MAX_PARTS: usize = 3;
 
 pub(super) struct Correction<'t, 'a> {
@@ -48,7 +48,7 @@ impl<'a> Explainer<'a> {
         let mut found = Vec::new();
         for (written, position, wrong) in words() {
             for (slips, right) in self.speller.near(wrong) {
-                // `options` is another thing than the `Options` that `Opitons` was meant to be, and so is `OPTIONS`.
+                // Case tells objects apart: `Opitons` is a typo for `Options`, but not for `options` or `OPTIONS`.
                 let slips_with_case = strsim::osa_distance(wrong, &right);
                 let changes_initial = right.starts_with(char::is_uppercase) != wrong.starts_with(char::is_uppercase);
                 if written.is_object() && slips > 0 && (changes_initial || slips_with_case > slips + 1) {
@@ -99,7 +99,7 @@ impl<'a> Explainer<'a> {
             }
             (Kind::File, Some(linked)) => return rating_of_file(query, linked, meant.path, name),
             _ if meant.is_published() && placed.entry.tool().entry_members.is_none() => false,
-            // It takes an extension of the tool before a label can point at a heading.
+            // A label can point at a heading only if an extension of the tool allows it.
             (Kind::Anchor, _) if query.kind == Kind::Label => false,
             _ if query.kind == Kind::Anchor => likeness == Likeness::Sure || name.parts().len() == 1,
             (Kind::Object | Kind::Documented, _) if self.needs_entry(placed) => self.resolves(placed, name),
@@ -119,7 +119,8 @@ fn is_in_other_format(placed: &Placed<'_, Head>, linked: &str, meant: &str) -> b
     paths::without_extension(linked) == paths::without_extension(meant) && is_page(linked) && is_page(meant)
 }
 
-/// A typo may be in a file's name or in a folder's. Otherwise a file in another folder must have the very name.
+/// How surely a link means a file. The typo may be in the file's name or in a folder's name. Without a typo, a file in
+/// another folder must have exactly the linked name.
 fn rating_of_file(query: &Query<'_>, linked: &str, meant: &str, name: &Name) -> Option<Likeness> {
     let is_page = Language::of(meant).is_some_and(|language| language.is_page);
     let is_same_type = paths::extension(linked).map_or(is_page, |extension| paths::extension(meant) == Some(extension));

@@ -12,7 +12,7 @@ use crate::analysis::normalize::Entry;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::name::Name;
 
-/// Only so many uses of a type in one file are looked at, which keeps the work linear.
+/// At most this many uses of a type in one file are considered, which keeps the work linear.
 const MAX_USES: usize = 1000;
 
 /// A use of a type in the signature of a public object.
@@ -59,7 +59,8 @@ pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'
     }
 }
 
-/// An untouched use is taken only if there is a warning for each use that is at least as likely.
+/// Picks the uses that the warnings are most likely about. A use on an untouched line is picked only if there are
+/// enough warnings for every use that is at least as likely.
 fn likeliest(mut uses: Vec<TypeUse<'_>>, warnings: usize) -> Vec<Spot<'_>> {
     let rank = |it: &TypeUse<'_>| (!it.has_docs, !it.is_touched);
     uses.sort_by_key(rank);

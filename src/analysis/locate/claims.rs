@@ -38,7 +38,8 @@ pub(super) struct Claims<'a, V> {
 /// The uses in one form of one target in one file, by how well they fit.
 struct Uses {
     all: BTreeMap<NameFit, Spans>,
-    /// A use that another target claims stays here until a search meets it.
+    /// The unclaimed uses. A use that a warning about another target has claimed is removed only when a search meets
+    /// it.
     free: BTreeMap<NameFit, Spans>,
 }
 
@@ -157,7 +158,7 @@ pub(super) fn names(entry: &Entry<'_>) -> Vec<Name> {
 }
 
 fn markup<V: Revision>(entry: &Entry<'_>, source: &SourceFile<'_>, tree: &Tree<'_, V>) -> Vec<(NameFit, Range<usize>)> {
-    /// Beyond so many other names with the same last part, looking at each for every target would be quadratic.
+    /// The search stops after this many other names with the same last part, since it would otherwise be quadratic.
     const MAX_NAMESAKES: usize = 2000;
     let kind = entry.key.kind.unwrap_or(Kind::Any);
     // In `docs/index.md`, the link `brakes.md` looks like the broken `weekly/brakes`, and may lead to another file.

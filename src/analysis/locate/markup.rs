@@ -8,7 +8,7 @@ use crate::analysis::language::faulty_markup::{self, ANONYMOUS_LINK};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::{Revision, Tree};
 
-/// Each warning reads its paragraph or its file again, so this keeps the work linear.
+/// At most this many warnings are placed, since each one makes the search read a paragraph or a file again.
 const MAX_WARNINGS: usize = 500;
 
 pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'a, V>) {
@@ -16,7 +16,7 @@ pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'
     for placed in all.iter_mut().filter(|placed| placed.entry.key.kind == Some(Kind::Markup)).take(MAX_WARNINGS) {
         let mut free = candidates(placed, tree).unwrap_or_default();
         free.retain(|spot| !taken.contains(&(spot.source.path, spot.span.start)));
-        // Anonymous links are only counted, so any of a page's may be the one too many.
+        // The tool only says that a page has too many anonymous links, so any of those links may be at fault.
         let found = if placed.entry.key.text == ANONYMOUS_LINK {
             only(free.iter()).or_else(|| free.iter().find(|spot| spot.is_touched(tree)))
         } else {

@@ -11,7 +11,8 @@ use crate::analysis::normalize::Entry;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::name::{Name, NameFit};
 
-/// Overloads, and a property's getter and setter, share a name.
+/// At most this many definitions with the owner's name are tried. Overloads share a name, as do a property's getter and
+/// setter.
 const MAX_NAMESAKES: usize = 16;
 /// More members than this are not searched for each of a class's warnings.
 const MAX_MEMBERS: usize = 200;
@@ -19,7 +20,7 @@ const MAX_MEMBERS: usize = 200;
 #[derive(Clone, Copy)]
 pub(super) struct Owner<'a> {
     pub(super) source: &'a SourceFile<'a>,
-    /// The owner's position among the file's definitions. The module that the file is has none.
+    /// The owner's position among the file's definitions. `None` if the owner is the file's module.
     position: Option<usize>,
 }
 
@@ -61,7 +62,8 @@ impl<'a> Owners<'a> {
         name.and_then(|name| self.0.get(&(name, entry.file.as_deref()))).map_or(&[], Vec::as_slice)
     }
 
-    /// Turns the tool's figure into a line of the owner's file. It stands unless the reference itself is found.
+    /// Turns the line that the tool printed into a line of the owner's file. That line is used unless the reference is
+    /// found.
     pub(super) fn place<V: Revision>(&self, placed: &mut Placed<'a, V>, tree: &'a Tree<'a, V>) {
         let (entry, origin) = (placed.entry, &placed.entry.warning.origin);
         if let Some(owner) = self.of(entry).first() {
@@ -130,8 +132,8 @@ impl<'a> Owner<'a> {
     }
 }
 
-/// An owner may be named through a re-export, so its module need not be the file's. In a file that the tool does not
-/// name, the two must at least share a package.
+/// The definitions that a name most likely means. The name may go through a re-export, so its module need not be the
+/// file's. If the tool does not name the file, the name and the file must at least share a package.
 fn likeliest<'a>(
     name: &Name,
     sources: impl IntoIterator<Item = &'a SourceFile<'a>>,

@@ -12,14 +12,16 @@ use crate::analysis::repo::{Revision, SourceFile, Tree};
 pub(crate) struct Placed<'a, V> {
     pub(crate) entry: &'a Entry<'a>,
     pub(crate) path: Option<&'a str>,
-    /// The reference's own line if it was found, else the nearest that the tool's figure gives.
+    /// The reference's own line if the reference was found. Otherwise the best guess from the line that the tool
+    /// printed.
     pub(crate) line: Option<Line<V>>,
     /// The line of the named file that the tool printed.
     pub(crate) printed: Option<Line<V>>,
     pub(crate) spot: Option<Spot<'a>>,
     /// Another entry stands for the same place.
     pub(crate) is_repeat: bool,
-    /// The sources lack the object whose documentation holds the reference, as they lack an inherited member.
+    /// The sources do not define the object whose documentation holds the reference. That happens for inherited
+    /// members.
     pub(crate) lacks_owner: bool,
     /// Only the test merge has the printed line, so the head's text cannot hold the reference.
     pub(super) is_only_in_merge: bool,
@@ -100,7 +102,7 @@ impl<'a, V: Revision> Placed<'a, V> {
         }
     }
 
-    /// The target as the tool names it. Where the tool can name none, the markup at fault stands for it.
+    /// The target as the tool names it. For broken markup, which has no target, this is the text of that markup.
     pub(crate) fn target(&self) -> Option<&str> {
         match &self.spot {
             Some(spot) if self.entry.key.kind == Some(Kind::Markup) => Some(spot.written()),

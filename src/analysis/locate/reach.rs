@@ -23,7 +23,7 @@ impl<'a, V: Revision> Reach<'a, V> {
         Self { tree, packages: RefCell::default(), projects: OnceCell::new() }
     }
 
-    /// For a file other than the one that the tool names.
+    /// Whether the build that reported the entry can have read a file other than the one that the tool names.
     pub(super) fn includes(&self, entry: &Entry<'_>, source: &SourceFile<'_>) -> bool {
         if !self.tree.is_whole() || entry.file.as_deref() == Some(source.path) {
             return true;
@@ -41,7 +41,8 @@ impl<'a, V: Revision> Reach<'a, V> {
         }
         let mut by_tool = self.packages.borrow_mut();
         let packages = by_tool.entry(tool.name).or_insert_with(|| self.documented_packages(tool.sources));
-        // Where all entries are generated, or the tool names the package, the pages need not.
+        // The pages need not name the package if all API entries are generated, or if the warning itself names the
+        // package.
         let is_named = |part: &str| entry.warning.origin.owner.as_deref().and_then(first_part) == Some(part);
         let is_in_path = |part: &str| entry.file.as_deref().is_some_and(|file| self.is_generated_from(file, part));
         packages.is_empty()
@@ -64,7 +65,8 @@ impl<'a, V: Revision> Reach<'a, V> {
         let entries = pages.iter().flat_map(|page| page.definitions()).filter(|it| it.kind == Kind::Documented);
         let mut packages: HashSet<_> =
             entries.filter_map(|it| Name::object(&it.name).parts().first().cloned()).collect();
-        // A documented class also shows what it inherits from a package that its own imports.
+        // A documented class also shows the members that it inherits, so the packages that its package imports count
+        // too.
         let mut unread = code;
         let mut has_read_any = false;
         loop {
@@ -81,7 +83,8 @@ impl<'a, V: Revision> Reach<'a, V> {
         }
     }
 
-    /// Whether the file belongs to a docs project that neither holds nor lies in the one whose page the tool names.
+    /// Whether the file belongs to another docs project than the page that the tool names. Nested projects count as
+    /// one.
     fn is_in_another_project(&self, entry: &Entry<'_>, path: &str) -> bool {
         let projects = self.projects.get_or_init(|| {
             let tools = TOOLS.iter().filter_map(|tool| Some((tool.name, tool.addressing?)));

@@ -118,7 +118,7 @@ impl<'a, V: Revision> Search<'a, V> {
         self.claims.first(placed.entry, source, form, range).map(Found::Free)
     }
 
-    /// A column is sure enough to take what stands there, however it is spelled.
+    /// Takes the reference at the printed column, however it is spelled, since a column is precise.
     fn at_column(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let (source, paragraph) = self.paragraph(placed)?;
         let rest = column(placed, source, &paragraph)?;
@@ -129,7 +129,8 @@ impl<'a, V: Revision> Search<'a, V> {
         found.or_else(|| self.claims.first(placed.entry, source, LOOSE, paragraph)).map(Found::Free)
     }
 
-    /// The owner's documentation has no free use, so the reference is in a signature or is reported again.
+    /// Searches when the owner's documentation has no unclaimed use. The reference is then in a signature, or is
+    /// reported twice.
     fn in_rest_of_owner(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let entry = placed.entry;
         let owner = *self.owners.of(entry).first()?;
@@ -169,7 +170,8 @@ impl<'a, V: Revision> Search<'a, V> {
         included.iter().find_map(|source| self.claims.first(placed.entry, source, SHORTENED, ANYWHERE)).map(Found::Free)
     }
 
-    /// The paragraph has no free use, so the reference has a form that the language does not list or is reported again.
+    /// Searches when the paragraph has no unclaimed use. The reference then has a form that the scanner does not know,
+    /// or is reported twice.
     fn in_paragraph(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let (entry, (source, paragraph)) = (placed.entry, self.paragraph(placed)?);
         let claimed =
@@ -178,7 +180,8 @@ impl<'a, V: Revision> Search<'a, V> {
         self.claims.first(entry, source, form, paragraph).map(Found::Free).or(claimed.map(Found::Repeat))
     }
 
-    /// The tool names no file, a generated one, or a page on whose behalf it reads navigation or translations.
+    /// Searches all files. The tool may name no file, a generated file, or a page whose menu or translation holds the
+    /// reference.
     fn in_any_file(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let entry = Some(placed.entry).filter(|entry| !is_annotation(entry))?;
         let named = self.named_file(placed);
@@ -195,8 +198,8 @@ impl<'a, V: Revision> Search<'a, V> {
         })
     }
 
-    /// Two stages of a tool report one link of a page, or two pages show one shared text. Two warnings that name no
-    /// file are always two places.
+    /// Recognises a second report of a claimed use: two stages of a tool report one link, or two pages show one shared
+    /// text. Two warnings that name no file always count as two places.
     fn reported_twice(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let entry = placed.entry;
         entry.file.as_ref()?;
@@ -214,7 +217,8 @@ impl<'a, V: Revision> Search<'a, V> {
         })
     }
 
-    /// The named file has no reference to the target, so any use will do that cannot be a word of its prose.
+    /// Searches when the named file has no reference to the target. Any use counts that cannot be an ordinary word of
+    /// the prose.
     fn as_plain_text(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let (entry, source) = (placed.entry, self.named_file(placed).filter(|source| !source.is_fragment())?);
         if self.claims.peek(entry, source, SHORTENED, ANYWHERE).is_some() {
@@ -226,7 +230,8 @@ impl<'a, V: Revision> Search<'a, V> {
         found.or_else(|| self.claims.nearest(entry, source, LOOSE, offset)).map(Found::Free)
     }
 
-    /// The pages that one template makes all have its reference, such as ``:mod:`{{ module }}` ``.
+    /// Places the reference in a template, such as ``:mod:`{{ module }}` ``, which every page made from that template
+    /// repeats.
     fn in_template(&mut self, placed: &Placed<'a, V>) -> Option<Found<'a>> {
         let entry = placed.entry;
         entry.file.as_deref().filter(|file| self.tree.is_whole() && !self.tree.has(file))?;
@@ -269,7 +274,8 @@ impl<'a, V: Revision> Search<'a, V> {
         found.map(Found::Free)
     }
 
-    /// The file that the tool names. It does not count once the owner is found, since the reference is nowhere else.
+    /// The file that the tool names. `None` once the owner is found, since the reference is then in the owner's
+    /// documentation.
     fn named_file(&self, placed: &Placed<'a, V>) -> Option<&'a SourceFile<'a>> {
         if !self.owners.of(placed.entry).is_empty() {
             return None;

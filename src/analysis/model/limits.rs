@@ -1,4 +1,4 @@
-//! How much of anything is read. Beyond a limit comes a refusal, never a result from a part. See `docs/limits.md`.
+//! Limits on the size of inputs. A larger input is refused, and never judged by a part of it. See `docs/limits.md`.
 
 use std::io::{self, Read};
 
@@ -26,7 +26,7 @@ pub(crate) const CONFIGURATION: Limit = Limit { what: "configuration", bytes: MI
 pub(crate) const PAGE: Limit = Limit { what: "page", bytes: 64 * MIB };
 /// The pages of a built site together. Pictures, scripts and the like are not read.
 pub(crate) const SITE: Limit = Limit { what: "text of the site's pages", bytes: 8192 * MIB };
-/// A browser follows no longer a chain, so a link into one is broken.
+/// A browser follows at most this many redirects in a row, so a link into a longer chain is broken.
 pub(crate) const REDIRECTS: usize = 20;
 
 pub(crate) fn check_site_files(count: usize) -> io::Result<()> {
@@ -36,7 +36,8 @@ pub(crate) fn check_site_files(count: usize) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::FileTooLarge, "the site has more files than the limit of 1 million"))
 }
 
-/// Of one log. A warning takes several times the room of its line, so the size of the log does not bound the memory.
+/// Refuses a log with too many warnings. A warning takes several times the memory of its line, so the limit on the
+/// log's size is not enough.
 pub(crate) fn check_warnings(count: usize) -> io::Result<()> {
     if count <= 2_000_000 {
         return Ok(());

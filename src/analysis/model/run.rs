@@ -60,7 +60,7 @@ impl Run {
         self.warnings.push(warning);
     }
 
-    /// In warnings, of which an empty run takes the room of three.
+    /// The memory that runs take, counted in warnings. An empty run takes as much as three warnings.
     pub(crate) fn size_of<'a>(runs: impl IntoIterator<Item = &'a Self>) -> usize {
         runs.into_iter().map(|run| 3 + run.warnings.len()).sum()
     }
@@ -127,12 +127,13 @@ impl Default for Scope {
 #[derive(Debug, Default)]
 pub(crate) struct Units {
     pub(crate) begun: HashSet<String>,
-    /// One failed a strict check, after which the tool begins no more. Its own log cannot show whether any were left.
+    /// A unit failed a strict check, so the tool began no further unit. The log cannot show whether any units were
+    /// left.
     pub(crate) has_halted: bool,
 }
 
 impl Units {
-    /// A unit of the other run that this one halted before.
+    /// A unit that the other run checked, and that this run never reached because it halted.
     pub(crate) fn left_out<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
         self.has_halted.then(|| other.begun.difference(&self.begun).min()).flatten().map(String::as_str)
     }

@@ -13,7 +13,7 @@ pub(crate) struct Check {
     pub(crate) subject: &'static str,
     /// Whether it runs where neither the log nor the sources say.
     pub(crate) by_default: bool,
-    /// How the paths of the files end that may switch it, such as `conf.py`.
+    /// The ends of the paths of the files that may switch the check on or off, such as `conf.py`.
     pub(crate) files: &'static [&'static str],
     /// Whether a line of such a file switches it on or off.
     pub(crate) switch: fn(&str) -> Option<bool>,
@@ -28,7 +28,7 @@ pub(crate) struct Warning {
     pub(crate) message: String,
     /// The optional check that found it.
     pub(crate) check: Option<&'static Check>,
-    /// It arises when a page is read, so once for all builders, rather than when links are resolved.
+    /// The warning arises when a page is read, and not when links are resolved, so only one builder reports it.
     pub(crate) on_reading: bool,
     /// It is in a language that the parser cannot read, so it may be about a broken reference after all.
     pub(crate) is_unreadable: bool,

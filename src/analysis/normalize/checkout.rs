@@ -53,7 +53,8 @@ fn root<V: Revision>(build: &Build, tree: &Tree<'_, V>) -> Option<String> {
         .or_else(|| root_of_missing_files(build, tree))
 }
 
-/// A tool may print its places relative, and only the files that it misses in full. Their folders mostly exist.
+/// Guesses the root from the missing files. A tool may print relative paths for its places and absolute paths only for
+/// missing files, whose folders mostly exist in the repository.
 fn root_of_missing_files<V: Revision>(build: &Build, tree: &Tree<'_, V>) -> Option<String> {
     if !tree.is_whole() || absolute_files(build).next().is_some() {
         return None;
@@ -84,7 +85,7 @@ pub(super) struct FileNames<'a, 'r, 'v, V> {
     to_test_merge: Option<&'r Patch>,
     working_folder: OnceCell<&'v str>,
     names: HashMap<&'a str, Arc<str>>,
-    /// Warnings come file by file, so this spares most lookups.
+    /// The path that was converted last. Warnings come file by file, so this saves most lookups.
     last: Option<(&'a str, Arc<str>)>,
 }
 
@@ -170,7 +171,8 @@ fn installed(path: &str) -> Option<&str> {
     Some(path.rsplit_once(folder)?.1)
 }
 
-/// Each file votes for what stands before its longest known tail, and a longer tail weighs more.
+/// Guesses the root by a vote. Each file votes for the text before the longest end of its path that is known, and a
+/// longer end has more weight.
 fn likeliest_root(files: impl Iterator<Item = String>, is_known: impl Fn(&str) -> bool) -> Option<String> {
     let mut votes: BTreeMap<String, usize> = BTreeMap::new();
     for file in files {
@@ -183,7 +185,7 @@ fn likeliest_root(files: impl Iterator<Item = String>, is_known: impl Fn(&str) -
     Some(root).filter(|root| !root.is_empty())
 }
 
-/// The folder, with a final slash, in which most of the files exist; of equals, the highest.
+/// The folder, with a final slash, in which most of the files exist. The shortest path wins a tie.
 fn likeliest_folder<'v, V: Revision>(files: impl Iterator<Item = String>, tree: &Tree<'v, V>) -> &'v str {
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     for file in files {
@@ -213,7 +215,7 @@ fn from_absolute<V: Revision>(path: String, root: Option<&str>, tree: &Tree<'_, 
 
 fn from_relative<V: Revision>(file: &str, working_folder: &str, tree: &Tree<'_, V>) -> String {
     let (joined, tail) = (paths::join(working_folder, file), without_climb(file));
-    // A patch alone shows too few files to tell a folder from a namesake.
+    // A patch alone shows too few files to tell the right folder from another folder with files of the same names.
     if !tree.is_whole() {
         return paths::normalise(file);
     }

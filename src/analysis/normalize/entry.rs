@@ -20,7 +20,7 @@ pub(crate) struct Entry<'a> {
     pub(super) other_reporters: Vec<&'a Reporter<'a>>,
 }
 
-/// What a warning says, without where.
+/// What a warning says, without its place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key<'a> {
     pub(crate) tool: &'a str,
@@ -30,7 +30,7 @@ pub(crate) struct Key<'a> {
     pub(crate) text: Cow<'a, str>,
 }
 
-/// A run as one of a side's runs.
+/// One run of a tool, with what is needed to compare its warnings.
 pub(crate) struct Reporter<'a> {
     /// The run's position among all the runs of its side.
     pub(crate) id: usize,

@@ -1,4 +1,4 @@
-//! What a warning that is not about a reference is compared by.
+//! The text by which warnings that are not about a reference are compared.
 
 /// A message without what varies from build to build: folders, numbers, quotes, and a final `[category]`.
 pub(super) fn gist(message: &str) -> String {
@@ -22,7 +22,7 @@ pub(super) fn gist(message: &str) -> String {
             gist.push(b' ');
         }
     }
-    // Only ASCII was cut at.
+    // The text was cut only at ASCII characters, so it is still valid UTF-8.
     String::from_utf8(gist).unwrap_or_default()
 }
 

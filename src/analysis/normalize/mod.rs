@@ -72,13 +72,14 @@ impl<'a, V: Revision> LogSide<'a, V> {
         Self { builds, tree, to_test_merge, reporters: reporters.collect() }
     }
 
-    /// Shows an entry for each warning of each run, and whether an earlier run has reported that place. Nothing is
-    /// kept, since few of a huge log's entries are needed again.
+    /// Calls `look` for each warning of each run, with its entry and whether an earlier run has reported that place. No
+    /// entry is kept, since few entries of a huge log are needed again.
     pub(crate) fn survey(&'a self, mut look: impl FnMut(&Entry<'a>, bool)) {
         self.walk(|_| true, |entry, first_report| look(&entry, first_report.is_some()));
     }
 
-    /// Each place once. `is_wanted` gets a warning's position in the survey, and must treat a key's warnings alike.
+    /// One entry for each place. `is_wanted` gets a warning's position in the survey, and must give the same answer for
+    /// all warnings with the same key.
     pub(crate) fn entries(&'a self, is_wanted: impl Fn(usize) -> bool) -> Vec<Entry<'a>> {
         let mut entries: Vec<Entry<'a>> = Vec::new();
         self.walk(is_wanted, |entry, first_report| match first_report.and_then(|first| entries.get_mut(first)) {

@@ -7,7 +7,7 @@ use crate::analysis::language::layout::is_adornment_of;
 use crate::analysis::model::finding::{Excerpt, Layout};
 use crate::analysis::text::paths;
 
-/// A longer line is generated text, which nobody reads or mends by hand.
+/// A longer line is generated text, which nobody reads or fixes by hand.
 const MAX_LINE_LENGTH: usize = 4000;
 const CONTEXT_LINES: u32 = 3;
 
@@ -19,7 +19,7 @@ impl SourceFile<'_> {
         let whole = self.slice(line.clone());
         let ending = ["\r\n", "\n"].into_iter().find(|ending| whole.ends_with(ending)).unwrap_or_default();
         let text = whole.strip_suffix(ending)?;
-        // In a fragment, the line next to a hunk is a stand-in.
+        // Where only the patch is known, the line next to a hunk is a placeholder and must not be shown.
         let neighbour = |number: u32| {
             let is_shown = !self.is_fragment()
                 || self.line(number.checked_add(1)?).is_some() && self.line(number.checked_sub(1)?).is_some();

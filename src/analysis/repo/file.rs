@@ -186,7 +186,7 @@ impl<'a> SourceFile<'a> {
 
     /// The directive that says which module the short names at an offset start from.
     pub(crate) fn current_module(&self, offset: usize) -> Option<&Definition> {
-        /// More definitions than a real page has.
+        /// No real page has more definitions.
         const MAX_DEFINITIONS: usize = 5000;
         self.definitions_before(offset)
             .take(MAX_DEFINITIONS)

@@ -50,7 +50,8 @@ fn undone(change: &FileChange, head_text: &str) -> Cow<'static, str> {
     text.into()
 }
 
-/// The hunks of an added or deleted file are all of it. Between others, a blank line stands for what is not shown.
+/// The text that the patch alone shows. That is the whole of an added or deleted file. In other files, a blank line
+/// stands for the lines between two hunks.
 fn from_hunks<'a, V: Revision>(path: &'a str, change: &FileChange) -> SourceFile<'a> {
     let mut text = String::new();
     let mut numbers: Vec<u32> = Vec::new();

@@ -6,7 +6,7 @@ use super::file_change::FileChange;
 use crate::analysis::language::Language;
 use crate::analysis::text::{paths, regex};
 
-/// From the position of a deleted file to that of the one added file whose path says that it took its place.
+/// Maps the position of each deleted file to that of the added file which replaces it, judging by their paths.
 pub(super) fn rewritten(files: &[FileChange]) -> HashMap<usize, usize> {
     let mut pairs = HashMap::new();
     // The later rule is the surer, and overwrites the earlier.
@@ -32,7 +32,8 @@ fn own_name(path: &str) -> Option<String> {
     (!regex!(r"(?i)^(?:index|readme|__init__|mod|lib|main)\.").is_match(name)).then(|| name.to_owned())
 }
 
-/// The same for `docs/Tool_List.rst`, `docs/tool-list.md` and `docs/tool-list/index.md`. Code keeps its extension.
+/// A key that is equal for `docs/Tool_List.rst`, `docs/tool-list.md` and `docs/tool-list/index.md`. Code keeps its
+/// extension.
 fn outline(path: &str) -> Option<String> {
     let language = Language::of(path);
     let stem =

@@ -70,7 +70,7 @@ impl<'a> Holders<'a> {
     }
 }
 
-/// Any text that holds the name holds this word, and few others do.
+/// The word to search for. Every text that holds the name holds this word, and few other texts do.
 fn longest_word(name: &Name) -> Option<String> {
     words(&name.key()).max_by_key(|word| word.len()).map(String::from)
 }
@@ -84,7 +84,8 @@ pub(crate) struct Vocabulary<'a> {
 
 impl<'a> Vocabulary<'a> {
     pub(crate) fn new(mut sources: Vec<&'a SourceFile<'a>>) -> Self {
-        // A word keeps only its first files. What is used everywhere is mostly defined near the top.
+        // Only the first files are kept for each word. A widely used name is mostly defined near the top of the
+        // repository.
         sources.sort_by_key(|source| source.path.matches('/').count());
         Self { sources, by_length: RefCell::default() }
     }
@@ -94,7 +95,7 @@ impl<'a> Vocabulary<'a> {
         self.by_length.borrow().get(&word.len()).and_then(|words| words.get(word)).cloned().unwrap_or_default()
     }
 
-    /// Every word of so many bytes.
+    /// Every word with the given length in bytes.
     pub(crate) fn words(&self, length: usize) -> Vec<&'a str> {
         self.collect([length]);
         self.by_length.borrow().get(&length).into_iter().flat_map(HashMap::keys).copied().collect()
@@ -123,8 +124,8 @@ impl<'a> Vocabulary<'a> {
     }
 }
 
-/// Visits the runs of letters, digits and underscores. One with dashes inside, as a label has, counts both whole and in
-/// pieces. A large repository spends most of its time here.
+/// Visits each run of letters, digits and underscores. A word with dashes, such as a label, is visited both whole and
+/// in pieces. A large repository spends most of its time here.
 fn for_each_identifier<'t>(text: &'t str, mut see: impl FnMut(&'t str)) {
     static IS_PART: LazyLock<[bool; 256]> = LazyLock::new(|| {
         std::array::from_fn(|byte| byte >= 0x80 || byte == usize::from(b'_') || (byte as u8).is_ascii_alphanumeric())

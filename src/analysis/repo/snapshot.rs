@@ -53,7 +53,7 @@ impl Snapshot {
         limits::SOURCES.check(self.size).map(|()| self)
     }
 
-    /// Of all the texts together, in bytes.
+    /// The size of all texts together, in bytes.
     pub(crate) fn size(&self) -> u64 {
         self.size
     }

@@ -1,4 +1,4 @@
-//! The last checks of any fix.
+//! The checks that every fix must pass before it is offered.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,8 @@ impl Fixer<'_, '_, '_> {
             && !self.lacks_its_anchor(fix)
     }
 
-    /// Whether the same run reports this target too, in the same file or where that makes no difference.
+    /// Whether the same run reports the proposed target as broken too. A warning in another file counts only if the
+    /// target means the same thing there.
     fn is_called_broken(&self, target: &str) -> bool {
         let (reporter, mut by_run) = (self.placed.entry.reporter, self.explainer.broken.borrow_mut());
         let warnings = &reporter.run.warnings;
@@ -50,8 +51,8 @@ impl Fixer<'_, '_, '_> {
         })
     }
 
-    /// A link that led to a file from its page's folder must do so again. A translation's folder may lack the file that
-    /// was renamed among the originals.
+    /// Whether the fixed link names no file from its page's folder, although the old link did. That happens when a file
+    /// is renamed among the original pages and not in a translation's folder.
     fn leads_nowhere(&self, fix: &Suggestion) -> bool {
         let (base, head) = (self.explainer.trees.base, self.explainer.trees.head);
         let from_page = |link: &str| paths::destination(self.placed.path?, link);
@@ -61,14 +62,14 @@ impl Fixer<'_, '_, '_> {
         head.is_whole() && led_to_file && new.is_some_and(|file| !head.has(&file))
     }
 
-    /// Whether a mended link leads to a Markdown page that does not have the link's `#fragment`.
+    /// Whether the fixed link leads to a Markdown page that does not have the link's `#fragment`.
     fn lacks_its_anchor(&self, fix: &Suggestion) -> bool {
         let Some((link, path)) = fix.replacement.as_deref().zip(self.placed.path) else { return false };
         let fragment = link.split_once('#').map(|(_, fragment)| fragment).or_else(|| self.fragment());
         let page = paths::destination(path, link).filter(|page| route_of(page).is_some());
         let page = page.and_then(|page| self.explainer.trees.head.source(&page)).filter(|page| !page.is_fragment());
         page.zip(fragment.filter(|fragment| !fragment.is_empty())).is_some_and(|(page, fragment)| {
-            // Entries and included text bring ids that the page does not show.
+            // API entries and included files add ids that the page's own text does not show.
             let has_more = page.mentions().iter().any(|it| matches!(it.kind, Kind::Documented | Kind::File));
             let ids = self.explainer.ids_of(self.placed, page);
             let is_id = ids.is_some_and(|page| page.ids.iter().any(|id| id.name == percent_decoded(fragment)));
@@ -76,7 +77,7 @@ impl Fixer<'_, '_, '_> {
         })
     }
 
-    /// An inventory that lists labels lists all of them. Objects are checked where their fix is made.
+    /// Whether the inventory lists labels and lacks this one. Fixes for API objects are checked in `objects` instead.
     fn is_missing_from_inventory(&self, target: &str) -> bool {
         let (explainer, name) = (self.explainer, Name::path(target));
         let has_labels = || explainer.inventory.iter().any(|&(_, role)| role == "std:label");

@@ -12,7 +12,8 @@ use crate::analysis::text::name::Name;
 use crate::analysis::text::paths;
 
 impl Fixer<'_, '_, '_> {
-    /// A link to a heading follows the heading, which a page that was split may have left to any of its parts.
+    /// The fix for a link to a moved or deleted page. A link to a heading follows that heading, since a page that was
+    /// split may have left its headings to several pages.
     pub(super) fn to_new_page(&self, old: &str, new: Option<&str>) -> Option<Suggestion> {
         let removals = self.explainer.removals();
         let anchors =
@@ -43,7 +44,7 @@ impl Fixer<'_, '_, '_> {
 
     /// Whether the change takes a link to this fragment out of a page that had the heading for it.
     fn left_another_page(&self, fragment: &str) -> bool {
-        /// This bounds the work for each link in a huge change.
+        /// At most this many changed pages are searched for each link, which bounds the work in a huge change.
         const MAX_PAGES: usize = 200;
         let (base, key) = (self.explainer.trees.base, Name::path(fragment).key());
         let pages = base.changed_paths().filter(|path| route_of(path).is_some()).take(MAX_PAGES);
@@ -78,9 +79,9 @@ impl Fixer<'_, '_, '_> {
         self.edit(|text| self.relinked(text, old, new))
     }
 
-    /// A Markdown link to the file itself works whatever the page's route is.
+    /// Replaces a route with the path of the page's source file, which works whatever the page's route is.
     pub(super) fn to_file_instead_of_route(&self, page: &str) -> Option<Suggestion> {
-        // Each plugin finds only the files of its own folder.
+        // A docs plugin resolves links only to the files in its own top folder.
         let is_in_reach = self.placed.path?.split('/').next() == page.split('/').next();
         if !is_in_reach || !self.explainer.trees.head.has(page) {
             return None;
@@ -88,7 +89,7 @@ impl Fixer<'_, '_, '_> {
         self.edit(|text| self.as_link_to_file(text, page, "./"))
     }
 
-    /// Only a Markdown link can be rewritten so, since raw HTML and roles do not take a file's path.
+    /// Rewrites a link as the path of a source file. Only a Markdown link allows that; raw HTML and roles do not.
     fn as_link_to_file(&self, link: &str, page: &str, front: &str) -> Option<String> {
         if !self.placed.entry.tool().takes_links_to_sources {
             return None;

@@ -35,7 +35,7 @@ impl Explainer<'_> {
 }
 
 impl<'a> Fixer<'_, 'a, '_> {
-    /// The reference follows what the change renamed or moved.
+    /// The fix that points the reference at the new name or place of a removed target.
     fn after_removal(&self, removal: &Removal<'a>) -> Option<Suggestion> {
         let (gone, successor) = (&removal.gone, self.explainer.removals().successor(removal));
         match (gone.kind, gone.noun) {
@@ -55,7 +55,8 @@ impl<'a> Fixer<'_, 'a, '_> {
         self.edit(|text| (Some(text) == self.placed.entry.target()).then(|| hint.to_owned()))
     }
 
-    /// The change removed nothing of that name, so the link's own page has moved, or the name is misspelt or too short.
+    /// The fix for a reference whose target the change did not remove. Either the link's own page has moved, or the
+    /// name is mistyped or too short.
     fn by_search(&self) -> Option<Suggestion> {
         let Self { explainer, placed, query } = self;
         let head = explainer.trees.head;
@@ -92,7 +93,7 @@ impl<'a> Fixer<'_, 'a, '_> {
         }
     }
 
-    /// Applies one edit to the tool's spelling and to the author's.
+    /// Applies the same edit to the target as the tool printed it and to the text that the author wrote.
     fn edit(&self, respell: impl Fn(&str) -> Option<String>) -> Option<Suggestion> {
         let changed = |text: &str| respell(text).filter(|respelled| respelled != text);
         let spot =

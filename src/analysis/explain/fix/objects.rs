@@ -73,13 +73,13 @@ impl<'a> Fixer<'_, 'a, '_> {
             explainer.likeliest_removal(placed, query, std::slice::from_ref(name), &|gone| gone.kind == kind)
         };
         let in_code = removed(name, Kind::Object).filter(|it| it.gone.definition.is_some());
-        // A method that went for good does not follow its class.
+        // If a method was deleted, the new name of its class is no fix for a reference to that method.
         if in_code
             .is_some_and(|it| removals.successor(it).is_none() && removals.added_namesakes(&it.gone).next().is_none())
         {
             return self.to_renamed_entry(removed(name, Kind::Documented)?);
         }
-        // An entry that the change renamed tells the new name in the docs, which the code's layout need not.
+        // A renamed API entry gives the object's new name in the docs, which may differ from its new name in the code.
         let entry = [name.clone()].into_iter().chain(name.parents()).find_map(|name| removed(&name, Kind::Documented));
         let from_code = || {
             let removal = in_code.filter(|it| removals.successor(it).is_some()).unwrap_or(cause);
@@ -119,8 +119,8 @@ impl<'a> Fixer<'_, 'a, '_> {
         {
             return self.to_object(whole);
         }
-        // No entry shows the new name. It still resolves if whatever brought the old name into the docs brings in
-        // the new one, or will once an entry with the old name is mended too.
+        // No API entry shows the new name. The name still resolves if whatever documented the old name also documents
+        // the new one, or once the entry with the old name is fixed too.
         let has_old_entry = explainer.targets().listed_as(&old).iter().any(|it| it.kind == Kind::Documented);
         let is_as_before = has_old_entry || gone.path == successor.path || gone.noun == Noun::Module;
         let will_resolve = is_as_before && !is_hidden && !lost_its_entry && explainer.inventory.is_empty();
@@ -140,7 +140,8 @@ impl<'a> Fixer<'_, 'a, '_> {
     /// What the reference names inside a removed object: `fire` of `Kiln.fire`, if `Kiln` is gone.
     fn members_after(&self, gone: &Target<'_>) -> Option<&[String]> {
         let name = self.query.as_object()?;
-        // In `kiln.kiln` and `Kiln#Kiln()`, the front that agrees best with the removed name is the one.
+        // In `kiln.kiln` and `Kiln#Kiln()`, several prefixes end in the removed name. The prefix that matches it best
+        // is taken.
         let fronts = [name.clone()].into_iter().chain(name.parents()).filter(|front| front.last() == gone.name.last());
         let is_outer = matches!(gone.noun, Noun::Module | Noun::ModuleEntry | Noun::Class);
         let rank = |front: &Name| (front.shared_tail(&gone.name), is_outer != (front == name));

@@ -9,7 +9,7 @@ use crate::analysis::repo::SourceFile;
 use crate::analysis::site::place::route::{self, letters};
 use crate::analysis::text::{group, paths, regex};
 
-/// Of the changed files that are searched for a heading which its page's own source lacks.
+/// At most this many changed files are searched for a heading that is not in its page's own source.
 const MAX_FILES: usize = 200;
 
 /// What took a file of the site off its address.
@@ -43,7 +43,7 @@ pub(super) fn of_anchor(sites: BuiltSites<'_>, file: &str, id: &str, moved_to: O
         Some((source.path, line, noun))
     };
     let own = sites.base.origins.source_of(file).and_then(in_file);
-    // An include, a template or a docstring.
+    // The anchor may come from a file with no page of its own: an include, a template or a docstring.
     let pageless = tree.changed_paths().filter(|path| sites.base.origins.page_of(path).is_none());
     let (path, line, noun) = own.or_else(|| only(pageless.take(MAX_FILES).filter_map(in_file)))?;
     let renamed_to = moved_to.map(|to| to.anchor.clone().filter(|new| new != id).unwrap_or_else(|| format!("/{to}")));

@@ -76,7 +76,7 @@ impl<'a, V: Revision> Matched<'_, 'a, V> {
     }
 }
 
-/// A link that lacked only its anchor is worse off when its page goes, so the two are no twins.
+/// Whether the other site has the same broken link. A missing anchor and a missing page count as different faults.
 fn has_twin(link: &BrokenLink<'_>, others: &[BrokenLink<'_>]) -> bool {
     let twin = others.binary_search_by_key(&link.href, |other| other.href).ok().and_then(|at| others.get(at));
     twin.is_some_and(|twin| twin.count >= link.count && twin.fault == link.fault)

@@ -11,7 +11,7 @@ use crate::analysis::site::place::route;
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, words};
 
-/// Of the new anchors that one lost anchor is compared with.
+/// A lost anchor is compared with at most this many new anchors.
 const MAX_CANDIDATES: usize = 200;
 
 pub(super) struct Moves<'a> {
@@ -175,8 +175,8 @@ fn unique_titles<'a>(site: &ServedSite<'a>) -> HashMap<&'a str, Option<&'a str>>
     titles
 }
 
-/// One name has all the words of the other, or differs by a slip: `carrying` and `carrying-tens`, but not `step-2`
-/// and `step-3`, nor `Kiln.open` and `Kiln.close`.
+/// Whether one name has all the words of the other, or differs by a typo. `carrying` and `carrying-tens` match.
+/// `step-2` and `step-3` do not, and neither do `Kiln.open` and `Kiln.close`.
 fn has_like_words(old: &str, new: &str) -> bool {
     let own = |id: &str| words(paths::extension(id).unwrap_or(id)).map(route::letters).collect::<Vec<_>>();
     let (old, new) = (own(old), own(new));

@@ -33,7 +33,7 @@ pub(super) fn removed(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Vec<Removed> 
     removed.into_iter().chain(names(sites, moves)).collect()
 }
 
-/// A redirect that leads nowhere is a broken link instead.
+/// Whether the file's address was removed. A redirect to a missing page is reported as a broken link instead.
 pub(super) fn is_gone(site: &ServedSite<'_>, file: &str) -> bool {
     let address = Address::of_file(file);
     let is_redirected = |page: &str| site.follow(&Address::new(page, None)).address.page != page;
@@ -43,7 +43,8 @@ pub(super) fn is_gone(site: &ServedSite<'_>, file: &str) -> bool {
         && !is_redirected(address.page.trim_end_matches(".html"))
 }
 
-/// An index, whose anchors are its letters, or a page of a list that has grown shorter.
+/// Whether the page is an index, whose anchors are its letters, or a numbered page of a list that may have grown
+/// shorter.
 fn is_generated(file: &str) -> bool {
     regex!(r"(?:^|/)(?:genindex[^/]*|\w+-modindex|404|page/[0-9]+)(?:\.html|/index\.html)$").is_match(file)
 }
@@ -61,7 +62,8 @@ fn is_worth_a_link(anchor: &Anchor<'_>, page: &Page) -> bool {
     is_named && !is_duplicate && !is_made_up.is_match(anchor.id) && paths::file_name(anchor.id) == anchor.id
 }
 
-/// A heading that most pages have may be an author's ("See also"). It is the theme's if most of them lose it at once.
+/// Leaves out the headings that most pages lose at once, since those belong to the theme. A common heading that only
+/// some pages lose, such as "See also", was written by an author.
 fn without_theme_headings(mut removed: Vec<Removed>, moves: &Moves<'_>, pages: usize) -> Vec<Removed> {
     let id = |entry: &Removed| entry.target.split_once('#').map(|(_, id)| id.to_owned());
     let mut losses: HashMap<_, usize> = HashMap::new();

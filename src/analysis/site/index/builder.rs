@@ -5,7 +5,7 @@ use super::page::{AnchorRole, Page, hash};
 use super::tag::{Attribute, Tag};
 use crate::analysis::text::{group, percent_decoded, regex};
 
-/// The bytes of text below an anchor by which it is recognised under another name.
+/// This many bytes of the text below an anchor are used to recognise the anchor after a rename.
 const SAMPLE: usize = 40;
 
 #[derive(Default)]

@@ -30,7 +30,7 @@ pub(crate) struct Site {
     files: HashMap<String, Option<Box<Page>>>,
     /// Symbolic links, which are not followed. Nothing is known of what they lead to.
     unread: HashSet<String>,
-    /// The site came by a way that drops every name which starts with a dot, so nothing is known of those.
+    /// The upload of the site dropped every name that starts with a dot, so nothing is known about such files.
     pub(crate) lacks_hidden_files: bool,
     /// The names in the root folder, without `.html`.
     top_level: HashSet<String>,
@@ -39,7 +39,7 @@ pub(crate) struct Site {
     rule_files: BTreeMap<String, String>,
     /// The first address in `sitemap.xml`.
     listed_url: Option<String>,
-    /// Of the files that were read.
+    /// The size of the files that were read, in bytes.
     size: u64,
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Page {
     pub(crate) top_headings: usize,
     /// The page has a script and no prose, so its anchors may appear only in a browser.
     pub(crate) is_drawn_by_script: bool,
-    /// One on each line: a string for each would take three times the memory.
+    /// The links, one on each line. A `String` for each link would take three times the memory.
     pub(super) links: String,
     pub(super) ids: String,
     /// One for each line of `ids`.

@@ -73,7 +73,7 @@ impl Spellings {
         if path.is_empty() {
             return (self.is_to_own_page || self.has_page && spot.follows_template()).then_some(Fit::Tail);
         } else if written.is_empty() {
-            // Alone, `/` and `./` say too little.
+            // Without an anchor or an extension, text such as `/` or `./` is too common to identify a link.
             let is_telling = !anchor.is_empty() || paths::extension(path).is_some();
             return (self.is_to_folder && is_telling).then_some(Fit::Tail);
         }

@@ -116,7 +116,7 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
     fn fit(&self, spot: &LinkSpot<'_>) -> Option<Fit> {
         // Text that exactly matches another link on this page became that other link.
         let is_other_link = || self.neighbours.contains(&fit::decoded(spot.text()));
-        // The name of a source becomes its page's address, wherever that is.
+        // A link to a source file becomes a link to that file's page, so it cannot have become a link to another page.
         let names_other_page = || {
             if spot.text().starts_with('#') {
                 return false;
@@ -127,7 +127,8 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
         };
         self.spellings.fit(spot).filter(|fit| match fit {
             Fit::Exact => true,
-            // A menu's text is always rewritten, so it may equal one link and still have become another.
+            // The generator rewrites every link in a menu, so its text may equal one link and still have become another
+            // link.
             Fit::SamePath => !(route::may_be_page(spot.source.path) && is_other_link()),
             Fit::Tail => !is_other_link() && !names_other_page(),
         })
@@ -140,9 +141,10 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
             .take(MAX_SPOTS)
             .filter(|spot| Some(spot.source.path) != self.own_source && !spot.looks_like_sample);
         let rated = others.filter_map(|spot| {
-            // Many files name some `index.md`.
+            // Many files link to some `index.md`, so such text counts only if it matches exactly.
             let fit = self.fit(spot).filter(|fit| *fit == Fit::Exact || !spots::key(spot.text()).is_empty())?;
-            // A table of contents repeats a page's own link too. A template is still found from the other pages.
+            // A link that was found in the page's own source may be repeated by a table of contents, so only includes
+            // count then. A link in a template is still found from the other pages.
             let relation = self.relation(spot, fit).filter(|it| found_in_own == 0 || *it == Relation::Included)?;
             Some(((Reverse(relation), fit, self.shared_words(spot)), spot))
         });
@@ -152,7 +154,7 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
         };
         let mut spots: Vec<_> =
             rated.into_iter().filter(|(rank, _)| *rank == best).map(|(_, spot)| spot.clone()).collect();
-        // Such a link is broken in whichever template holds it.
+        // An `href` from the root is broken in every template that holds it, so all of those spots are reported.
         let is_each_broken = (relation, fit) == (Relation::Template, Fit::Exact)
             && self.link.href.starts_with('/')
             && spots.iter().all(LinkSpot::is_attribute);
@@ -186,7 +188,8 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
         }
     }
 
-    /// Of several menus, `menu.de.toml` serves the pages below `de/`.
+    /// How many words the spot's path shares with the page's top folder. This picks `menu.de.toml` for the pages below
+    /// `de/`.
     fn shared_words(&self, spot: &LinkSpot<'_>) -> usize {
         let top = self.link.page.split_once('/').map_or("", |(top, _)| top);
         words(top).filter(|word| words(spot.source.path).any(|other| other == *word)).count()

@@ -10,9 +10,9 @@ use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::page_names;
 
-/// The last parts of a path by which sources are looked up.
+/// Sources are looked up by at most this many parts at the end of their path.
 const MAX_TAIL_LENGTH: usize = 3;
-/// Of the sources whose paths end like one page's.
+/// At most this many sources whose paths end like a page's path are considered for that page.
 const MAX_CANDIDATES: usize = 100;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Origins<'a> {
 struct Route<'a> {
     source: &'a str,
     parts: Vec<String>,
-    /// The front matter gives it.
+    /// The front matter states this address.
     is_declared: bool,
     /// The `de` of `setup.de.md` or `content.de/setup.md`.
     language: Option<String>,
@@ -55,7 +55,8 @@ impl<'a> Origins<'a> {
         }
         let votes_of =
             |it: &PageCandidate<'_, '_>| it.root.and_then(|root| votes.get(root)).copied().unwrap_or_default();
-        // A stray file may share its name with a generated page, but not its folder with the other sources.
+        // A stray file may have the name of a generated page, so a source must lie under a root that many other sources
+        // share.
         let enough = votes.values().max().map_or(0, |most| most.div_ceil(4));
         candidates.retain(|it| it.has_title || it.root.is_some() && (it.route.is_declared || votes_of(it) >= enough));
         candidates.sort_by_cached_key(|it| {

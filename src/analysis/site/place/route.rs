@@ -3,10 +3,10 @@
 use crate::analysis::text::{paths, percent_decoded};
 use crate::analysis::tool::page_names;
 
-/// Of the files that authors write pages in.
+/// The extensions of the files that authors write pages in.
 const MARKUP: [&str; 13] =
     ["md", "mdx", "markdown", "mdoc", "myst", "qmd", "rmd", "rst", "rest", "adoc", "asciidoc", "org", "ipynb"];
-/// Of the files that may be a page, or a template for many.
+/// The extensions of the files that may be a page, or a template for many pages.
 const TEMPLATES: [&str; 9] = ["html", "htm", "xhtml", "njk", "liquid", "astro", "vue", "svelte", "erb"];
 
 pub(crate) fn is_markup(path: &str) -> bool {

@@ -66,7 +66,8 @@ impl<'a> LinkSpot<'a> {
         self.source.slice(start..self.span.start)
     }
 
-    /// A word is an address by what stands before it, or outside prose by its form.
+    /// Whether the text before the word introduces a link. Outside prose, it is enough that the word looks like an
+    /// address.
     fn may_be_link(&self) -> bool {
         // ](setup)  href="setup"  url: setup  {{< ref "setup" >}}  {% link setup.md %}
         let introduction = regex!(
@@ -101,7 +102,7 @@ impl<'a> Spots<'a> {
     }
 }
 
-/// A link is filed under its anchor, or else under the last part of its path.
+/// The index key of a link: its anchor, or else the last part of its path.
 pub(super) fn key(link: &str) -> String {
     match route::split(link) {
         (path, "") => route::parts(path).pop().unwrap_or_default(),

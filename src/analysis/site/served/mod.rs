@@ -17,7 +17,7 @@ use crate::analysis::text::{percent_decoded, regex};
 
 pub(crate) struct ServedSite<'a> {
     pub(super) site: &'a Site,
-    /// For the head of a comparison.
+    /// The base's site, if this site is the head of a comparison.
     base: Option<&'a Site>,
     /// Sorted by path.
     pub(super) pages: Vec<(&'a str, &'a Page)>,
@@ -56,7 +56,8 @@ impl<'a> ServedSite<'a> {
         Self::with_guess(site, url, sources, None)
     }
 
-    /// The head of a comparison. Its own links may be the broken ones, so the base's say better where it is served.
+    /// Serves the head of a comparison. The head's links may be the broken ones, so the base's links are the better
+    /// sign of where the site is served.
     pub(crate) fn after(base: &Self, site: &'a Site, url: Option<&SiteUrl>, sources: &dyn Files) -> Self {
         Self { base: Some(base.site), ..Self::with_guess(site, url, sources, base.root_path()) }
     }
@@ -187,7 +188,7 @@ impl<'a> ServedSite<'a> {
     }
 
     fn step_in_file(&self, address: &Address, file: &str) -> RedirectStep<'a> {
-        // A fragment of a PDF or a picture is the viewer's business.
+        // A fragment of a PDF or a picture is read by the viewer, and is not checked.
         let Some(page) = self.site.page(file) else { return RedirectStep::End(Existence::Yes) };
         let id = address.required_id();
         if id.is_some_and(|id| page.has_id(id)) {
@@ -207,7 +208,7 @@ impl<'a> ServedSite<'a> {
         }
     }
 
-    /// What looks like a script's route is a real id if the base has it as one.
+    /// Whether the base's page has the id. If so, the anchor is a real id, even if it looks like a script's route.
     fn base_has_id(&self, file: &str, id: &str) -> bool {
         self.base.and_then(|base| base.page(file)).is_some_and(|page| page.has_id(id))
     }

@@ -8,7 +8,7 @@ use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::site::index::{Page, Site};
 use crate::analysis::text::percent_decoded;
 
-/// So many links settle the question.
+/// This many links are sampled to guess the site's root.
 const ENOUGH: usize = 1000;
 
 /// The path of the site's root on its server, with a slash at either end.
@@ -19,7 +19,7 @@ pub(super) fn stated_path(site: &Site, pages: &[(&str, &Page)], url: Option<&Sit
     most_likely(site, assets).or_else(|| Some(url?.url().path().to_owned()))
 }
 
-/// The same, by the links that authors wrote.
+/// The path of the site's root, guessed from the links that authors wrote.
 pub(super) fn guessed_path(site: &Site, pages: &[(&str, &Page)]) -> Option<String> {
     let links = pages.iter().flat_map(|(_, page)| page.links());
     most_likely(site, links.filter(|link| link.starts_with('/') && !link.starts_with("//")))
