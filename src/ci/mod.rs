@@ -23,7 +23,7 @@ use self::actions::Actions;
 use self::baseline::Baseline;
 pub(crate) use self::branch::build_of_branch;
 use self::explicit::Explicit;
-use self::log::Log;
+use self::log::{Log, named_builds, unnamed_builds};
 pub(crate) use self::options::{LogLocation, Options, ProviderKind, duration, interval};
 use self::provider::{BuildGroup, HeadBuilds, Provider};
 pub(crate) use self::query::{BuildQuery, Notes, Runner, short};

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::SidePlaces;
+use super::side_places::SidePlaces;
 use crate::analysis::build::{Build, runs};
 use crate::analysis::locate::{Placed, Spot};
 use crate::analysis::model::lines::{Head, Line};
@@ -84,41 +84,43 @@ pub(super) enum Feature {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Feature<'c> {
+pub(super) enum FeatureValue<'c> {
     Key(&'c Key<'c>),
     Sort(&'c str, bool),
     Kind(Option<Kind>),
     Name(Name),
     Text(&'c str),
-    NearbyWords(Vec<&'c str>),
+    Words(Vec<&'c str>),
     Line(Line<Head>),
     Absent,
 }
 
 impl Feature {
     /// `None` if the feature is unknown, so that the place agrees with no other in it.
-    pub(super) fn of<'c>(self, it: &'c Candidate<'_>) -> Option<Feature<'c>> {
+    pub(super) fn of<'c>(self, it: &'c Candidate<'_>) -> Option<FeatureValue<'c>> {
         let text = &*it.key.text;
         match self {
-            Self::Key => Some(Feature::Key(it.key)),
-            Self::Sort => Some(Feature::Sort(it.key.tool, it.is_reference())),
-            Self::Kind => Some(Feature::Kind(it.key.kind)),
-            Self::TargetWords => Some(Feature::Name(Name::path(&text.to_lowercase()))),
-            Self::Stem if it.is_reference() => Some(Feature::Name(Name::path(&it.key.kind?.name(text).key()))),
-            Self::Stem => Some(Feature::Words(text.split(' ').take(2).collect())),
-            Self::Written => it.written.map(Feature::Text),
-            Self::File => Some(it.path.map_or(Feature::Absent, Feature::Text)),
-            Self::Page => Some(it.path.map(paths::without_extension).map_or(Feature::Absent, Feature::Text)),
-            Self::NamedFile => it.named_file.map(Feature::Text),
-            Self::Line => it.line.map(Feature::Line),
-            Self::PrintedLineIfAny if !it.has_printed_line => Some(Feature::Absent),
-            Self::PrintedLine | Self::PrintedLineIfAny => it.printed_line.map(Feature::Line),
-            Self::LineText => it.line_text.map(Feature::Text),
-            Self::RestOfLine => it.line_text?.split_once(it.written?).map(|rest| Feature::Words(vec![rest.0, rest.1])),
-            Self::WordsBefore => it.words_before.clone().map(Feature::Words),
-            Self::WordsAfter => it.words_after.clone().map(Feature::Words),
-            Self::Owner => it.owner.map(Feature::Text),
-            Self::Member => it.owner.map(member).map(Feature::Text),
+            Self::Key => Some(FeatureValue::Key(it.key)),
+            Self::Sort => Some(FeatureValue::Sort(it.key.tool, it.is_reference())),
+            Self::Kind => Some(FeatureValue::Kind(it.key.kind)),
+            Self::TargetWords => Some(FeatureValue::Name(Name::path(&text.to_lowercase()))),
+            Self::Stem if it.is_reference() => Some(FeatureValue::Name(Name::path(&it.key.kind?.name(text).key()))),
+            Self::Stem => Some(FeatureValue::Words(text.split(' ').take(2).collect())),
+            Self::Written => it.written.map(FeatureValue::Text),
+            Self::File => Some(it.path.map_or(FeatureValue::Absent, FeatureValue::Text)),
+            Self::Page => Some(it.path.map(paths::without_extension).map_or(FeatureValue::Absent, FeatureValue::Text)),
+            Self::NamedFile => it.named_file.map(FeatureValue::Text),
+            Self::Line => it.line.map(FeatureValue::Line),
+            Self::PrintedLineIfAny if !it.has_printed_line => Some(FeatureValue::Absent),
+            Self::PrintedLine | Self::PrintedLineIfAny => it.printed_line.map(FeatureValue::Line),
+            Self::LineText => it.line_text.map(FeatureValue::Text),
+            Self::RestOfLine => {
+                it.line_text?.split_once(it.written?).map(|rest| FeatureValue::Words(vec![rest.0, rest.1]))
+            }
+            Self::WordsBefore => it.words_before.clone().map(FeatureValue::Words),
+            Self::WordsAfter => it.words_after.clone().map(FeatureValue::Words),
+            Self::Owner => it.owner.map(FeatureValue::Text),
+            Self::Member => it.owner.map(member).map(FeatureValue::Text),
         }
     }
 }

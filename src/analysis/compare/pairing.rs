@@ -6,9 +6,9 @@ use std::collections::{HashMap, VecDeque};
 use super::candidate::{self, Candidate, Differences};
 use super::repeats;
 use super::rules::{Condition, Rule, Who};
+use super::side_places::SidePlaces;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::{Head, MergeBase};
-use crate::analysis::normalize::LogSide;
 use crate::analysis::repo::patch::Patch;
 
 pub(crate) struct Pairing<'a> {
@@ -16,14 +16,6 @@ pub(crate) struct Pairing<'a> {
     pub(crate) only_head: Vec<Placed<'a, Head>>,
     /// The head's half of each pair.
     pub(crate) shared: Vec<Placed<'a, Head>>,
-}
-
-/// One side's places.
-pub(crate) struct SidePlaces<'a, 'f, V> {
-    pub(crate) side: &'a LogSide<'a, V>,
-    pub(crate) places: Vec<Placed<'a, V>>,
-    /// Tells which places must not be paired with a place in another file.
-    pub(crate) cannot_have_moved: &'f dyn Fn(&Placed<'a, V>) -> bool,
 }
 
 pub(crate) fn pair<'a>(

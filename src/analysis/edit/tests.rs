@@ -1,4 +1,5 @@
 use super::*;
+use crate::analysis::model::finding::Excerpt;
 use crate::analysis::report::samples::misspelt;
 
 /// The file after each `old` in it has been fixed.

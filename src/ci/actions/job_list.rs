@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use super::job_filter::JobFilter;
 use super::workflow::Actions;
 use crate::analysis::text::quote;
 use crate::ci::provider::{BuildLookup, HeadBuilds};

@@ -24,26 +24,26 @@ pub(crate) struct SiteOptions {
 }
 
 impl SiteOptions {
-    pub(super) fn has_both_folders(&self) -> bool {
+    pub(crate) fn has_both_folders(&self) -> bool {
         self.head_site.is_some() && self.base_site.is_some()
     }
 
-    pub(super) fn needs_artifact(&self) -> bool {
+    pub(crate) fn needs_artifact(&self) -> bool {
         self.site_artifact.is_some() && !self.has_both_folders()
     }
 
-    pub(super) fn names_a_site(&self) -> bool {
+    pub(crate) fn names_a_site(&self) -> bool {
         self.site_artifact.is_some() || self.head_site.is_some() || self.base_site.is_some()
     }
 
     /// The artifact that the base's run must hold, unless a folder has the base's site.
-    pub(super) fn artifact_of_base(&self) -> Option<&str> {
+    pub(crate) fn artifact_of_base(&self) -> Option<&str> {
         if self.base_site.is_some() { None } else { self.site_artifact.as_deref() }
     }
 
     /// Checks that both sides have a site, or neither. `has_runs` says for the base and for the head whether its logs
     /// come from a run of GitHub Actions.
-    pub(super) fn validate(&self, has_runs: [bool; 2]) -> anyhow::Result<()> {
+    pub(crate) fn validate(&self, has_runs: [bool; 2]) -> anyhow::Result<()> {
         let is_wanted = self.names_a_site();
         for ((side, folder), has_run) in
             [("base", &self.base_site), ("head", &self.head_site)].into_iter().zip(has_runs)
