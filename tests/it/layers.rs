@@ -50,7 +50,8 @@ fn code_in(folder: &str) -> Vec<(String, String)> {
         (path.strip_prefix(&top).unwrap().to_string_lossy().replace('\\', "/"), code)
     };
     let is_product = |(path, code): &(String, String)| {
-        !code.contains("#[test]") && !["testing.rs", "samples.rs"].iter().any(|name| path.ends_with(name))
+        let is_test_helper = path.contains("/tests/") || path.ends_with("testing.rs") || path.ends_with("samples.rs");
+        !code.contains("#[test]") && !is_test_helper
     };
     files.map(|path| read(&path)).filter(is_product).collect()
 }
