@@ -17,7 +17,7 @@ struct Comparison<'a> {
     unchanged: usize,
     removed: Vec<JsonRemoved<'a>>,
     added_urls: Vec<JsonAddedUrl<'a>>,
-    builds: Vec<JsonBuild<'a>>,
+    builds: Vec<JsonBuildLink<'a>>,
 }
 
 #[derive(Serialize)]
@@ -68,7 +68,7 @@ struct JsonAddedUrl<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonBuild<'a> {
+struct JsonBuildLink<'a> {
     side: &'static str,
     name: &'a str,
     commit: &'a str,
@@ -76,7 +76,7 @@ struct JsonBuild<'a> {
 }
 
 pub(super) fn report(report: &Report) -> String {
-    let builds = report.builds.iter().map(|build| JsonBuild {
+    let builds = report.builds.iter().map(|build| JsonBuildLink {
         side: if build.side == Side::Base { "base" } else { "head" },
         name: &build.name,
         commit: &build.commit,
