@@ -11,7 +11,7 @@ mod scan;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::print;
 use crate::analysis::model::exit::Exit;

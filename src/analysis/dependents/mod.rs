@@ -20,7 +20,7 @@ use crate::analysis::model::finding::{Finding, Suggestion};
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch};
-use crate::analysis::repo::snapshot::Snapshot;
+use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::quote;
 use crate::analysis::tool::sharing_tool;

@@ -11,6 +11,7 @@ use crate::analysis::language::written::Markup;
 use crate::analysis::locate::Placed;
 use crate::analysis::model::lines::Head;
 use crate::analysis::repo::SourceFile;
+use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::paths;
 use crate::analysis::tool::addresses::DocsProject;
 

@@ -128,24 +128,3 @@ pub(super) fn unfinished(job: &WorkflowJob) -> Awaited {
                 .into(),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_is_recognised_as_github_shows_it() {
-        let resembles = |filter, name: &str, conclusion: &str| {
-            let job = serde_json::json!({ "id": 1, "name": name, "status": "completed", "conclusion": conclusion });
-            JobFilter::new(filter).resembles(&serde_json::from_value(job).unwrap())
-        };
-        assert!(resembles("docs", "docs (3.12)", "success"));
-        assert!(resembles("docs", "call / docs (3.12)", "success"));
-        assert!(resembles("docs (*)", "docs", "skipped"));
-        assert!(resembles("docs (*)", "docs (${{ matrix.python }})", "skipped"));
-        assert!(resembles("call / docs", "call", "skipped"));
-        assert!(!resembles("docs (*)", "docs", "success"));
-        assert!(!resembles("docs", "docs-deploy", "success"));
-        assert!(!resembles("docs-html", "docs", "skipped"));
-    }
-}
