@@ -20,6 +20,7 @@ pub(super) fn faults<V: Revision>(source: &SourceFile<'_>, running: &str, dialec
     }
     if running.contains('`') {
         faults.extend(misshapen_roles(source, running));
+        faults.extend(links_ending_in_code(source, running));
         let foreign = rst_markup(source, running);
         if !foreign.is_empty() && !dialects.any_has(source.path, |dialect| dialect.reads_rst_in_markdown) {
             faults.extend(foreign);
@@ -98,6 +99,19 @@ fn unopened_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
         (depth == 0).then(|| Fault::in_markup(span, "its opening `[` is missing", None))
     });
     unopened.collect()
+}
+
+/// ``[`fire](kiln.md)` ``. The code span takes in the end of the link, and the first bracket is never closed.
+fn links_ending_in_code(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let openings = regex!(r"(?:^|[\s(])(?<whole>\[`\x01+`)(?<rest>[^\[\]\n]*\])?").captures_iter(running);
+    let faults = openings.filter(|found| found.name("rest").is_none()).filter_map(|found| {
+        let span = found.name("whole")?.range();
+        let link = regex!(r"^\[`(?<text>[^`\[\]]+)\]\((?<url>[^\s()`]+)\)`$").captures(source.slice(span.clone()))?;
+        let (text, url) = (group(&link, "text"), group(&link, "url"));
+        let problem = "its closing backquote stands after the address instead of before `]`";
+        is_address(url).then(|| Fault::in_markup(span, problem, Some(format!("[`{text}`]({url})"))))
+    });
+    faults.collect()
 }
 
 fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {

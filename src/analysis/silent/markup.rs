@@ -38,7 +38,8 @@ struct Scanners<'d, 'a, V> {
 
 pub(super) fn scan<'a>(dialects: &Dialects<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
     let no_labels = HashSet::new();
-    let faults = Scanners::new(dialects, &no_labels).faults_in(dialects.tree.all_paths());
+    let mut faults = Scanners::new(dialects, &no_labels).faults_in(dialects.tree.all_paths());
+    faults.retain(|placed| placed.is_certain(dialects.tree));
     faults.iter().map(|placed| placed.explained(explainer)).collect()
 }
 
@@ -53,6 +54,7 @@ pub(super) fn compare<'a>(
     new.retain(|placed| {
         placed.fault.lack != Lack::FormerDefinition || before.former_definition(placed, head.tree).is_some()
     });
+    new.retain(|placed| placed.is_certain(head.tree));
     // A file that the change leaves alone, and that is sound in the head, has nothing to pair.
     let with_faults: HashSet<_> = new.iter().map(|placed| placed.place.source.path).collect();
     let mut old =
@@ -75,8 +77,9 @@ pub(super) fn compare<'a>(
         }
         outcome.new.push(finding);
     }
-    outcome.fixed =
-        old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(it, _)| it.finding()).collect();
+    let gone = old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(placed, _)| placed);
+    // An old name without an underscore may never have been meant as a link.
+    outcome.fixed = gone.filter(|it| !matches!(it.fault.lack, Lack::Underscore(_))).map(PlacedFault::finding).collect();
     outcome
 }
 
@@ -185,6 +188,11 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         }
         faults.extend(rst::faults(source, &running));
         faults.extend(rst::misshapen_directives(source, &running));
+        let names = rst::names_without_underscore(source, &running);
+        // Under a default role, such a name may be a link or code as it is.
+        if !names.is_empty() && !self.dialects.any_has(source.path, |dialect| dialect.has_default_role) {
+            faults.extend(names);
+        }
         // Any other file may get its targets from a page that includes it. These two must work by themselves.
         let stands_alone = is_readme(source.path) || paths::file_name(source.path).starts_with("CONTRIBUTING");
         if stands_alone && self.dialects.of_page(source.path).next().is_none() {
@@ -223,6 +231,13 @@ impl<'a> PlacedFault<'a> {
             (Lack::Markup, Lack::Markup) => self.fault.message == old.fault.message,
             _ => label_key(self.place.text()) == label_key(old.place.text()),
         }
+    }
+
+    /// A name that lacks only its underscore is surely meant as a link if its target was written along with it.
+    fn is_certain(&self, head: &Tree<'_, Head>) -> bool {
+        let Lack::Underscore(target) = self.fault.lack else { return true };
+        let source = self.place.source;
+        [self.place.span.start, target].iter().all(|&at| head.is_touched(source.path, Line::new(source.line_of(at))))
     }
 
     fn can_be_replaced(&self) -> bool {

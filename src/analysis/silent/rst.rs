@@ -1,6 +1,6 @@
 //! Markup in reST that a typo, or a habit from Markdown, keeps from being a link.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::fault::{Fault, Lack};
@@ -197,6 +197,35 @@ fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// `` `name` `` where the file has a target `.. _name: url` that nothing else uses.
+pub(super) fn names_without_underscore(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let targets = regex!(r"(?m)^\.\. _`?(?<name>[^`:\n]+)`?:\s+https?://").captures_iter(source.text());
+    let mut unused: HashMap<_, _> =
+        targets.map(|found| (label_key(group(&found, "name")), found.get_match().start())).collect();
+    if unused.is_empty() || source.text().contains("default-role::") {
+        return Vec::new();
+    }
+    // The whole text counts, since a use may stand in a directive's option or in another target.
+    let uses = regex!(r"`([^`<]+)`_|<([^<>`]+)_>|\|([^|\n]+)\|_|(\w(?:[\w.+:-]*\w)?)_\b");
+    for name in uses.captures_iter(source.text()).filter_map(|found| found.iter().skip(1).flatten().next()) {
+        unused.remove(&label_key(name.as_str()));
+    }
+    let text = without_literals(running);
+    let names = regex!(r"(?:^|[\s(])(?<whole>`(?<name>[^`\s][^`\n]*)`)(?<next>[\w:`])?").captures_iter(&text);
+    let faults = names.filter(|found| found.name("next").is_none()).filter_map(|found| {
+        let span = found.name("whole")?.range();
+        let key = label_key(group(&found, "name"));
+        if !unused.contains_key(&key) || is_quoted(&text, span.start) {
+            return None;
+        }
+        // One link uses the target, so the name may be plain text wherever it stands again.
+        let lack = Lack::Underscore(unused.remove(&key)?);
+        let fix = format!("{}_", source.slice(span.clone()));
+        Some(Fault { lack, ..Fault::in_markup(span, "no underscore follows the closing backquote", Some(fix)) })
+    });
+    faults.collect()
 }
 
 /// `.. include: a.rst` is a comment, and `..include:: a.rst` is text. Comments are gone from `running`.

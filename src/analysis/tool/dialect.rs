@@ -18,6 +18,8 @@ pub(crate) struct MarkupDialect {
     pub(crate) resolves_labels: bool,
     /// The roles and links of reST work in Markdown.
     pub(crate) reads_rst_in_markdown: bool,
+    /// Backquotes alone in reST stand for a role that the project chose.
+    pub(crate) has_default_role: bool,
     /// The parser is older than CommonMark. An address may hold spaces, and a definition may end a paragraph.
     pub(crate) is_lenient: bool,
     /// Given a page's path and text, lists the includes that the tool leaves out in silence when they are missing.

@@ -204,9 +204,13 @@ impl<'a> Scanner<'a> {
 
     fn finish(mut self) -> Vec<ScannedLink> {
         let prose = &self.prose;
-        // A sample in HTML may enclose what Markdown took for a link. The backticks of a link in reST are no sample.
-        self.links
-            .retain(|link| link.syntax == Syntax::Rst || prose.get(link.span.start).is_some_and(|byte| *byte != b' '));
+        // A sample in HTML may enclose what Markdown took for a link. The backticks of a link in reST are no sample,
+        // and neither are those around a page's name in a Markdown link, for which the bracket in front decides.
+        self.links.retain(|link| {
+            let is_quoted_page = link.syntax == Syntax::Markdown && is_page_in_backticks(&link.url);
+            let start = link.span.start.saturating_sub(usize::from(is_quoted_page));
+            link.syntax == Syntax::Rst || prose.get(start).is_some_and(|byte| *byte != b' ')
+        });
         std::mem::take(&mut self.taken).into_iter().for_each(|range| self.blank(range));
         if self.holds(&(0..self.text.len()), "://") {
             self.bare_urls();
@@ -235,6 +239,11 @@ impl<'a> Scanner<'a> {
             }
         }
     }
+}
+
+/// Backticks in an address become a part of that address. Only rustdoc takes them off, from the name of an item.
+fn is_page_in_backticks(url: &str) -> bool {
+    url.starts_with('`') && regex!(r"^`[\w./-]+\.(?:mdx?|rst|html)(?:#[\w-]+)?`$").is_match(url)
 }
 
 /// Whether an address has a part that a program or the reader fills in.

@@ -27,6 +27,7 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See [the guide][https://e.org].", "[the guide][https://e.org] -> [the guide](https://e.org)"),
         ("See [the guide](guide.md and more.", "[the guide](guide.md -> [the guide](guide.md)"),
         ("See the guide](guide.md).", "](guide.md)"),
+        ("See [`fire](guide.md#fire)` now.", "[`fire](guide.md#fire)` -> [`fire`](guide.md#fire)"),
         ("See [it all](my guide.md).", "[it all](my guide.md) -> [it all](my%20guide.md)"),
         ("See :ref:`oiling`.", ":ref:`oiling`"),
         ("See `the site <https://e.org>`_.", "`the site <https://e.org>`_ -> [the site](https://e.org)"),
@@ -48,6 +49,7 @@ fn brackets_in_prose_and_code_are_sound() {
         "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
         "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
+        "Write `[a](b.md)`, or end it with [`a](b.md)`] or [`a[0](b)` as you like.",
         "<div>\n[a b][c]\n</div>\n\n<!-- [a b][c] -->\n\n```\n[a b] (c.md)\n```\n\n    [a b][c]",
         "```{note}\nSee [the guide][x].\n```\n\n```{eval-rst}\nSee :ref:`a`.\n```\n\n[x]: https://e.org",
     ] {
@@ -87,6 +89,29 @@ fn sound_rst_is_left_alone() {
     ] {
         assert_eq!(written("README.rst", text), [""; 0], "{text}");
     }
+}
+
+#[test]
+fn a_name_that_is_written_with_its_unused_target_lacks_an_underscore() {
+    let (prose, target) = ("Use `Cone Kit`, since `Cone Kit` is small.\n", "\n.. _`cone kit`: https://e.org\n");
+    assert_eq!(written("README.rst", &format!("{prose}{target}")), ["`Cone Kit` -> `Cone Kit`_"]);
+    for used in ["`Cone Kit`_", "`it <cone kit_>`_", "|cone kit|_"] {
+        assert_eq!(written("README.rst", &format!("{prose}\nSee {used}.\n{target}")), [""; 0], "{used}");
+    }
+    for sound in ["Use ``Cone Kit``.\n", "Use :samp:`Cone Kit`.\n", "Use `Cone Kit`:samp:.\n"] {
+        assert_eq!(written("README.rst", &format!("{sound}{target}")), [""; 0], "{sound}");
+    }
+    // An older name, or an older target, says nothing of what the author means.
+    change().edit("README.rst", prose, &format!("{prose}{target}")).check(&["pass"]);
+    change().edit("README.rst", &format!("Hello.\n{target}"), &format!("{prose}{target}")).check(&["pass"]);
+}
+
+#[test]
+fn backticks_around_a_page_are_a_part_of_its_address() {
+    let report = change().file("guide.md", "").add("README.md", "See [`it`](`guide.md`).\n").report();
+    assert_eq!(report.new.iter().map(|it| it.target.as_deref()).collect::<Vec<_>>(), [Some("`guide.md`")]);
+    let sound = "[a](`crate::Rack`), ``[a](`none.md`)`` and <code>[a](`none.md`)</code>\n";
+    change().add("README.md", sound).check(&["pass"]);
 }
 
 #[test]

@@ -23,6 +23,7 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect> {
         let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
         dialects.push(MarkupDialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
+            has_default_role: code.contains("default_role"),
             objects: Some(object_links(&settings, &code, &pages, files, runs)),
             pages,
             ..MarkupDialect::default()
