@@ -232,7 +232,9 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let lacks_page = link.answer.missing()? == Missing::Page;
         let (tree, url, holder) = (self.head.tree, &written.url, written.holder());
         if lacks_page && self.head.repository.marks.is_ignored(&address.page) {
-            return Some("Git ignores this path, so the file may be there unseen.".to_owned());
+            return Some(
+                "`.gitignore` names this path, so the file may exist although xref-guard does not see it.".to_owned(),
+            );
         }
         if written.role == FileRole::Form && address_from("", url).is_some_and(|from_top| tree.has(&from_top.page)) {
             return Some(

@@ -213,6 +213,10 @@ impl<'c, 'a> Respeller<'c, 'a> {
 
 /// The built page shows what the generator did to the link, and so what the generator will do to a fix.
 fn reader_of(link: &Link<'_>, rendered: &RenderedLink<'_>, was_rewritten: bool) -> LinkReader {
+    // A redirect's destination starts at the redirect's own page, which only the built site shows.
+    if link.is_generators_own() && link.text() == rendered.first.href && !route::is_markup(link.text()) {
+        return LinkReader::Browser;
+    }
     if link.written.as_ref().is_some_and(|written| written.destination.as_ref().and_then(Destination::site).is_some()) {
         return LinkReader::Known;
     }

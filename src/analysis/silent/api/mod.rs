@@ -3,6 +3,7 @@
 //! A reference is new if it was a link in the base and is none in the head, or if the change wrote it and it names an
 //! object that the project's own package lacks.
 
+mod builtins;
 mod lost;
 mod object_reference;
 mod objects;
@@ -28,6 +29,7 @@ use crate::analysis::site::Site;
 use crate::analysis::text::{quote, regex, words};
 
 const IN_HISTORY: &str = "This text is about an earlier version, so it may name what is gone on purpose.";
+const BUILT_IN: &str = "Python has a built-in of this name, so the reference may now lead to Python's own docs.";
 const STILL_IN_SOURCES: &str =
     "The sources still document this object, so the head build may have failed to load it for another reason.";
 
@@ -111,6 +113,8 @@ fn if_lost<'a>(
     let finding = explained(reference, after, explainer);
     let reason = if reference.is_in_history() {
         Some(IN_HISTORY)
+    } else if builtins::is_builtin(&reference.name) {
+        Some(BUILT_IN)
     } else {
         (in_sources == Linked::Yes && finding.cause.is_none()).then_some(STILL_IN_SOURCES)
     };

@@ -148,3 +148,11 @@ fn a_package_that_the_docs_never_import_is_not_blamed() {
     case("import os\n").check(&["fail", "new docs/index.rst:1 faults.Fault"]);
     case("from shop import sell\n").check(&["fail", "new shop/__init__.py:2 faults.Fault"]);
 }
+
+#[test]
+fn a_name_that_python_has_too_may_still_be_a_link() {
+    project()
+        .file("docs/a.rst", ".. currentmodule:: kiln\n\n:exc:`TimeoutError`\n")
+        .edit("kiln/__init__.py", "class TimeoutError(Exception):\n    \"\"\"Too slow.\"\"\"\n", "")
+        .check(&["pass", "uncertain docs/a.rst:3 TimeoutError, cause kiln/__init__.py:1"]);
+}

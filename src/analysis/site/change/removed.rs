@@ -24,7 +24,10 @@ pub(super) fn removed(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Vec<Removed> 
             let lost = page.anchors().filter(|anchor| is_worth_a_link(anchor, page)).filter_map(|anchor| {
                 let address = Address { anchor: Some(anchor.id.to_owned()), ..Address::of_file(file) };
                 let is_theme = || anchor.role != AnchorRole::Heading && moves.is_everywhere(anchor.id);
-                (head.has(&address) == Existence::No(Missing::Anchor) && !is_theme()).then_some(address)
+                // A page that redirects has not been removed, even if its redirect drops the anchor.
+                let arrival = head.follow(&address);
+                let is_lost = arrival.existence == Existence::No(Missing::Anchor) && !arrival.loses_anchor;
+                (is_lost && !is_theme()).then_some(address)
             });
             removed.extend(lost.map(|address| entry(RemovedKind::Anchor, address)));
         }
