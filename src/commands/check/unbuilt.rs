@@ -1,13 +1,13 @@
 //! Judges docs that have no build, from their sources alone.
 
-use super::change::Change;
+use super::change::ChangeCopies;
 use super::sides::Session;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Report;
 use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::local::dependents;
 
-pub(super) fn judge(session: &Session, config: Config, change: Change) -> Report {
+pub(super) fn judge(session: &Session, config: Config, change: ChangeCopies) -> Report {
     let scope = session.scope;
     tracing::info!("nothing to build; comparing the links of {} with {}", scope.head_name(), scope.base_name());
     let mut evidence = Evidence {
