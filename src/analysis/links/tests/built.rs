@@ -335,5 +335,5 @@ fn a_site_vouches_only_for_the_files_that_its_pages_come_from() {
 fn a_page_whose_redirect_drops_anchors_is_not_removed() {
     let page = "<h1 id=jam>Jam</h1><h2 id=setting>Setting</h2><p>Boil it.";
     let head = [("jam.html", "<meta http-equiv=refresh content='0; url=jams.html'>"), ("jams.html", page)];
-    Change::new(&[INDEX], &[], &[]).with_pages(&[("jam.html", page)], &head).check(&["pass"]);
+    SiteCase::new(&[INDEX], &[], &[]).with_pages(&[("jam.html", page)], &head).check(&["pass"]);
 }
