@@ -149,7 +149,12 @@ impl Referrer<'_, '_, '_> {
             return None;
         }
         let confidence = if is_local {
-            (project.holds(source.path) && self.maps_itself(project, site)).then_some(Confidence::Sure)?
+            if !project.holds(source.path) || !self.maps_itself(project, site) {
+                return None;
+            }
+            // A section that is deleted here may have moved, with its label, to another project that this one maps.
+            let may_have_moved = kind != Kind::Object && lost.successor.is_none() && project.maps_several();
+            if may_have_moved { Confidence::Doubtful(NO_PREFIX) } else { Confidence::Sure }
         } else {
             project.leads_without_prefix(kind, target, site)?
         };
@@ -219,6 +224,10 @@ impl ReferringProject<'_> {
         folder.is_empty() || paths::is_below(path, folder)
     }
 
+    fn maps_several(&self) -> bool {
+        self.settings.computes_mappings || self.settings.mappings.len() > 1
+    }
+
     /// `None` if the prefix is another project's.
     fn leads_to(&self, prefix: &str, site: &LostNames<'_>) -> Option<Confidence> {
         match self.settings.mappings.iter().rfind(|mapping| mapping.prefix == prefix) {
@@ -235,7 +244,7 @@ impl ReferringProject<'_> {
             // Only a name with its package says whose it is.
             return if name.contains('.') { mapped.or(computes_mappings.then_some(Confidence::Sure)) } else { None };
         }
-        let has_rivals = *computes_mappings || mappings.len() > 1 || *title_labels != TitleLabels::None;
+        let has_rivals = self.maps_several() || *title_labels != TitleLabels::None;
         match mapped {
             Some(Confidence::Sure) if has_rivals => Some(Confidence::Doubtful(NO_PREFIX)),
             None if *computes_mappings => Some(Confidence::Doubtful(NO_PREFIX)),

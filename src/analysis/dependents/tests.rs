@@ -154,6 +154,17 @@ fn a_project_that_maps_itself_is_fixed_in_place_and_reported_once() {
 }
 
 #[test]
+fn a_label_that_is_deleted_here_may_have_moved_to_another_mapped_project() {
+    let deleted = |mapping: &str| {
+        let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", &format!("{CONF}{mapping}"));
+        let report = case.file("docs/index.rst", ":ref:`safety-rules`\n").delete("docs/setup.rst", SETUP).report();
+        (report.new.len(), report.uncertain.len())
+    };
+    assert_eq!(deleted(MAPS_KILN), (1, 0));
+    assert_eq!(deleted(&MAPS_KILN.replace("{", "{'glaze': ('https://glaze.example/', None), ")), (0, 1));
+}
+
+#[test]
 fn no_format_puts_another_repositorys_path_on_this_one() {
     let report = with_page(&renamed_label(), MAPS_KILN, "docs/index.rst", ":ref:`oven:safety-rules`");
     let render = |format| report::render(&report, format, &samples::context());

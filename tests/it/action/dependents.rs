@@ -28,7 +28,7 @@ fn with_handbook(is_private: bool, unarchived: Option<&'static str>) -> World {
         })
     });
     world.commit("docs/index.rst", "Widgets\n=======\n");
-    world.commit(GUIDE, "Guide\n=====\n");
+    world.state().repository.commit_to_main(GUIDE, |_| "Guide\n=====\n".to_owned());
     world.build(&world.commit(CONFIG, "dependents: [acme/handbook]\n"));
     world
 }

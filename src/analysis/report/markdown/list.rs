@@ -81,12 +81,12 @@ impl Lists<'_> {
         let advice: BTreeSet<_> = broken.iter().filter_map(|it| Some(&it.keep_alive.as_ref()?.advice)).collect();
         let advice = self.items(advice.into_iter().map(|advice| escape::note(advice)));
         let (subject, them) = match broken.len() {
-            1 => ("1 reference to the published docs needs".to_owned(), "it"),
-            number => (format!("{number} references to the published docs need"), "them"),
+            1 => ("1 reference to the published docs leads".to_owned(), "it"),
+            number => (format!("{number} references to the published docs lead"), "them"),
         };
         let list = self.findings(broken);
         format!(
-            "{subject} it. To keep {them} working:\n\n{advice}\n\nOtherwise, update {them} after the merge:\n\n{list}"
+            "{subject} to it. To keep {them} working:\n\n{advice}\n\nOtherwise, update {them} after the merge:\n\n{list}"
         )
     }
 
