@@ -185,6 +185,7 @@ fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
             faults.push(Fault::in_markup(span, problem, Some(format!("`{title} <{}>`{ending}", group(&found, "url")))));
         }
     }
+    faults.extend(links_without_backquotes(text));
     let in_markdown = regex!(
         r"(?<image>!)?\[(?<text>[^\[\]\n]+)\]\((?<url>https?://[^\s()]+|[\w./-]+\.(?:md|rst|html)(?:#[\w-]+)?)\)"
     );
@@ -197,6 +198,16 @@ fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// `the guide <https://e.org>_`. Only the author knows where its text starts, so there is no fix.
+fn links_without_backquotes(text: &str) -> Vec<Fault> {
+    let ends = regex!(r"(?<whole><https?://[^\s<>`]+>__?)(?:[\s.,;:)]|$)").captures_iter(text);
+    let spans = ends.filter_map(|found| Some(found.name("whole")?.range()));
+    let unquoted = spans.filter(|span| !is_quoted(text, span.start));
+    unquoted
+        .map(|span| Fault::in_markup(span, "the backquotes around its text and address are missing", None))
+        .collect()
 }
 
 /// `` `name` `` where the file has a target `.. _name: url` that nothing else uses.

@@ -264,6 +264,14 @@ fn a_new_url_of_the_repository_needs_its_branch_and_its_file() {
 }
 
 #[test]
+fn a_url_of_a_document_without_its_branch_is_dead_even_if_the_file_is_missing() {
+    let home = "https://github.com/acme/kiln";
+    with_manifest()
+        .add("SUPPORT.md", &format!("<{home}/GLAZING.rst>\n<{home}/wiki/GLAZING.md>\n<{home}/some-new-tab>\n"))
+        .check(&["fail", &format!("new SUPPORT.md:1 {home}/GLAZING.rst")]);
+}
+
+#[test]
 fn a_manifest_may_name_another_repository_than_its_own() {
     let url = |name: &str| format!("<https://github.com/acme/kiln/blob/main/docs/{name}>\n");
     with_manifest().file("SUPPORT.md", &url("a.py")).add("HISTORY.md", &url("b.py")).check(&["pass"]);

@@ -71,6 +71,7 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("See:doc:`care`.", ":doc:`care` ->  :doc:`care`"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
+        ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),
         ("See [it](https://e.org).", "[it](https://e.org) -> `it <https://e.org>`__"),
         (".. include: care.rst", ".. include: care.rst -> .. include:: care.rst"),
         ("See `the giude`_.\n\n.. _the guide: https://e.org", "the giude -> the guide"),
@@ -84,6 +85,7 @@ fn sound_rst_is_left_alone() {
     for text in [
         ":ref:`a <b>`, (:py:class:`~a.B`), :external+py:doc:`a`, :rst:role:`ref`, :mod:`a`\\ s and `a`:ref:.",
         "The class: `Rack`, the ``:ref: `a` `` role, :samp:`a <https://e.org>`, and the doc's data: 'a'.",
+        "Write ``a <https://e.org>_ b``, or just <https://e.org>.",
         ".. note::\n   :class: tip\n\n:type: `int`\n:data: ``1``\n\nWrite::\n\n   [a](https://e.org) ref:`a`",
         "Use\n===\n\n`Use`_, `a\nb <https://e.org>`_ and `A b`_.\n\n.. a comment with ref:`a`",
     ] {

@@ -1,5 +1,6 @@
 //! The links that lead to the repository's own files.
 
+use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, regex};
@@ -79,7 +80,9 @@ impl RepositoryUrls {
             return (exists(rest) && !exists(below_branch)).then(|| Address::new(rest, address.anchor.as_deref()));
         }
         let is_own_page = first.is_empty() || OWN_PAGES.split(' ').any(|page| page == first);
-        (!is_own_page && exists(&address.page)).then_some(address)
+        // No page of GitHub's own is named like a document at the top, so that URL is dead with or without the file.
+        let is_document = rest.is_empty() && Markup::of(first).is_some();
+        (!is_own_page && (is_document || exists(&address.page))).then_some(address)
     }
 
     /// The front of a URL that shows a file or a folder of the base branch, with a last slash.
