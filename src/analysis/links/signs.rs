@@ -16,8 +16,8 @@ use crate::analysis::text::{group, paths, regex};
 
 pub(super) struct Signs<'a> {
     tree: &'a Tree<'a, Head>,
-    /// The names of the files that are also shown elsewhere than in their own place.
-    included: OnceCell<HashSet<&'a str>>,
+    /// The lower-case names of the files that are also shown elsewhere than in their own place.
+    included: OnceCell<HashSet<String>>,
     /// The files into which the change brings generated or included text.
     with_unseen_text: OnceCell<HashSet<&'a str>>,
     /// The words in the macro calls that the change adds, each with its file.
@@ -93,9 +93,11 @@ impl<'a> Signs<'a> {
             );
             let texts = tree.all_paths().filter_map(|path| tree.text(path));
             let named = texts.flat_map(|text| include.captures_iter(text).map(|found| group(&found, "name")));
-            named.chain(tree.all_paths().filter(|path| tree.text(path).is_none()).map(paths::file_name)).collect()
+            let links = tree.all_paths().filter(|path| tree.text(path).is_none()).map(paths::file_name);
+            named.chain(links).map(str::to_lowercase).collect()
         });
-        included.contains(paths::file_name(path))
+        // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
+        included.contains(&paths::file_name(path).to_lowercase())
     }
 }
 

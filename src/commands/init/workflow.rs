@@ -20,7 +20,7 @@ const UPLOAD: (&str, &str) = ("actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76
 const SITE_ARTIFACT: &str = "docs-site";
 
 const CONCURRENCY: &str = "\
-# Runs of one commit take turns, so that they post one review. None is cancelled, since that could block the merge.
+# Prevents two runs for one commit from posting the review twice. None is cancelled, since that could block the merge.
 concurrency:
   group: xref-guard-${{ github.ref }}-${{ github.event.pull_request.head.sha || github.sha }}
 ";

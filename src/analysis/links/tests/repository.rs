@@ -286,3 +286,13 @@ fn a_link_checkers_cache_holds_no_links() {
         .delete("a.sh", "true\n")
         .check(&["pass"]);
 }
+
+#[test]
+fn a_symbolic_link_may_show_a_file_in_the_docs_under_a_name_in_small_letters() {
+    let case = with_mkdocs().file("mkdocs.yml", MKDOCS).file("docs/news.md", "# News\n");
+    let case = case.add("CONTRIBUTING.md", "[news](news.md)\n");
+    let mut sources = case.sources().unwrap();
+    sources.add_name("docs/contributing.md".to_owned());
+    let report = pipeline::compare(&case.evidence(), Some(&sources)).report;
+    assert_eq!(outline(&report), ["pass", "uncertain CONTRIBUTING.md:1 news.md"]);
+}

@@ -23,6 +23,8 @@ struct HugoParser {
     runs: Runs,
     /// Each language and output format repeats a place, and each page repeats the references of its template.
     seen: HashSet<(Origin, String)>,
+    /// The last error that a template raised. The template may have left pages or links out.
+    template_error: Option<String>,
 }
 
 impl Parser for HugoParser {
@@ -31,6 +33,7 @@ impl Parser for HugoParser {
         if line.starts_with(START) {
             self.runs.start().skips_plain_links = true;
             self.seen.clear();
+            self.template_error = None;
             return;
         }
         // Older versions print the date after the level, and `Error:` before the reason for giving up.
@@ -72,7 +75,12 @@ impl HugoParser {
         match failure.map(|found| group(&found, "reason")) {
             Some(reason) => self.fail(reason),
             None if level == "Error:" => self.fail(text),
-            None => self.runs.warn(miss::classify(text, Origin::default())),
+            None => {
+                if level == "ERROR" {
+                    self.template_error = Some(text.to_owned());
+                }
+                self.runs.warn(miss::classify(text, Origin::default()));
+            }
         }
     }
 
@@ -81,8 +89,13 @@ impl HugoParser {
         let names_a_miss = regex!(r#"REF_NOT_FOUND|failed to render shortcode "(?:rel)?ref""#).is_match(reason);
         let is_after_a_miss = self.runs.latest().warnings.last().is_some_and(|last| last.reference.is_some());
         if regex!(r"^logged [0-9]+ error").is_match(reason) {
-            // Hugo renders the whole site before it counts its errors.
-            self.runs.end(Ending::Complete);
+            // Hugo renders the whole site before it counts its errors, but only its own errors leave the site whole.
+            let ending = match self.template_error.take() {
+                None => Ending::Complete,
+                Some(_) if is_after_a_miss => Ending::Stopped,
+                Some(error) => Ending::Died(error),
+            };
+            self.runs.end(ending);
         } else if names_a_miss && is_after_a_miss {
             self.runs.end(Ending::Stopped);
         } else {
@@ -137,6 +150,17 @@ mod tests {
         assert_eq!(ending("Total in 5 ms"), Ending::CutShort);
         assert_eq!(ending(r#"ERROR error building site: failed to render shortcode "ref": failed"#), Ending::Stopped);
         assert_eq!(ending("ERROR error building site: no disk"), Ending::Died("no disk".into()));
+    }
+
+    #[test]
+    fn a_build_that_fails_by_a_templates_own_error_is_not_complete() {
+        let ending = |error: &str| {
+            let log = format!("{START}\nERROR {error}\nERROR error building site: logged 1 error(s)");
+            read(&TOOL, &log).unwrap().ending
+        };
+        assert_eq!(ending("set a title"), Ending::Died("set a title".into()));
+        assert_eq!(ending("Section 'docs' not found"), Ending::Stopped);
+        assert_eq!(ending(MISS), Ending::Complete);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How a project runs Hugo.
 
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::install::{folder_setting, node_packages, with_site};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
@@ -32,5 +32,10 @@ fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     }];
     install.extend(project.file(root, "package.json").map(|_| node_packages(project, root)));
     let site = folder_setting(config, "publishDir").unwrap_or("public");
-    Recipe { is_install_known: pinned.is_some(), ..with_site(root, install, "hugo", site) }
+    let mut recipe = Recipe { is_install_known: pinned.is_some(), ..with_site(root, install, "hugo", site) };
+    // A theme has a configuration too, but its pages are those of an example site with a command of its own.
+    if project.file(root, "theme.toml").is_some() && !project.has(&paths::join(root, "content")) {
+        recipe.build = None;
+    }
+    recipe
 }
