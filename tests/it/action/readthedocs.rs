@@ -8,7 +8,8 @@ fn a_new_reference_is_reviewed_once_and_its_repair_turns_the_check_green() {
     let world = World::with_broken_pull();
     let first = world.act(&[]);
     first.flags(&["nowhere"]);
-    assert_eq!(first.outputs, "verdict=fail\nnew=1\nfixed=0\nreport=xref-guard-report.json\n");
+    let files = "report=xref-guard-report.json\nadded-urls=xref-guard-added-urls.txt\n";
+    assert_eq!(first.outputs, format!("verdict=fail\nnew=1\nfixed=0\n{files}"));
     assert!(
         first.summary.contains("nowhere")
             && first.summary.contains("/builds/0/")

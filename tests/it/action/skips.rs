@@ -69,7 +69,7 @@ fn a_skip_after_a_cancelled_build_is_inconclusive_while_the_pull_request_touches
     for (config, path, status) in [("", GUIDE, 3), (PATHS, GUIDE, 3), (PATHS, README, 0)] {
         let world = World::new();
         world.build(&world.commit(CONFIG, config));
-        let head = world.push(path, &see("nowhere"));
+        let head = world.push(path, "Words.");
         let build = world.state().start_build(SLUG, &head);
         world.state().readthedocs.builds[build].state = "cancelled";
         push_skipped(&world);

@@ -181,6 +181,6 @@ fn what_is_missing_is_named() {
     assert!(project.refusal(&["--against", "nowhere"]).contains("no commit `nowhere`"));
     assert!(project.refusal(&["--site", "public"]).contains("wrote no `public`"));
     assert!(project.refusal(&["--site", "../public"]).contains("inside the repository"));
-    project.shell("rm -r .github");
+    project.shell("rm -r .github && touch docs/Makefile");
     assert!(project.refusal(&[]).contains("give the build command"));
 }
