@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use crate::analysis::build::Build;
+use crate::analysis::links::Hosting;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::FailOn;
 use crate::analysis::pipeline::{self, Evidence};
@@ -18,7 +19,7 @@ const SEPARATOR: u8 = 0x0c;
 pub fn log(input: &[u8]) {
     let mut parts = input.split(|&byte| byte == SEPARATOR);
     let Ok(build) = Build::read(parts.next().unwrap_or_default(), &[]) else { return };
-    let scan = pipeline::scan(&[build], None, &Config::default(), snapshot(parts).as_ref());
+    let scan = pipeline::scan(&[build], None, &Config::default(), snapshot(parts).as_ref(), &Hosting::default());
     for &format in ScanFormat::value_variants() {
         report::render_scan(&scan, format);
     }
@@ -42,7 +43,7 @@ pub fn configuration(input: &[u8]) {
     let mut parts = input.split(|&byte| byte == SEPARATOR);
     let Ok(config) = Config::parse(parts.next().unwrap_or_default()) else { return };
     if let Ok(build) = Build::read(parts.next().unwrap_or_default(), &config.patterns) {
-        pipeline::scan(&[build], None, &config, None);
+        pipeline::scan(&[build], None, &config, None, &Hosting::default());
     }
 }
 

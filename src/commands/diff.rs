@@ -11,7 +11,7 @@ use crate::analysis::model::finding::FailOn;
 use crate::analysis::parallel::both;
 use crate::analysis::pipeline::{self, Evidence, Mode};
 use crate::analysis::report::{Format, RenderContext};
-use crate::local::{dependents, files, site};
+use crate::local::{dependents, files, hosting, site};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -88,6 +88,7 @@ pub(super) fn run(arguments: &DiffArguments) -> Result<Exit> {
         head_site,
         patch,
         config,
+        hosting: hosting::of_folder(arguments.repo.as_deref()),
         checkout_name: arguments.repo.as_deref().and_then(dependents::name_of),
         fail_on: arguments.fail_on,
         ..Evidence::default()

@@ -10,7 +10,7 @@ use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::pipeline;
 use crate::analysis::report::{self, ScanFormat};
-use crate::local::{files, site};
+use crate::local::{files, hosting, site};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -50,7 +50,8 @@ pub(super) fn run(arguments: &ScanArguments) -> Result<Exit> {
     let build = arguments.log.as_deref().map(|log| files::build(log, &config)).transpose()?;
     let site = arguments.site.as_deref().map(site::read).transpose()?;
     let sources = arguments.repo.as_deref().map(files::snapshot).transpose()?;
-    let scan = pipeline::scan(build.as_slice(), site.as_ref(), &config, sources.as_ref());
+    let hosting = hosting::of_folder(arguments.repo.as_deref());
+    let scan = pipeline::scan(build.as_slice(), site.as_ref(), &config, sources.as_ref(), &hosting);
     print(&report::render_scan(&scan, arguments.format))?;
     if arguments.format == ScanFormat::Patch && Edits::of_findings(&scan.findings).count() == 0 {
         let hint = if sources.is_none() { "; fixes take --repo" } else { "" };

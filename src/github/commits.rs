@@ -5,6 +5,7 @@ use std::io;
 
 use flate2::read::GzDecoder;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::client::{GitHub, found};
 use crate::analysis::model::limits;
@@ -32,6 +33,12 @@ impl GitHub {
     /// The newest commit of a branch.
     pub(crate) async fn tip_of(&self, branch: &str) -> Result<String> {
         Ok(self.get::<Commit>(&format!("commits/{}", encoded(branch))).await?.sha)
+    }
+
+    /// This route knows no branch by a former name, whereas `branches/NAME` redirects.
+    pub(crate) async fn has_branch(&self, name: &str) -> Result<bool> {
+        let reference = self.get::<IgnoredAny>(&format!("git/ref/heads/{}", encoded_path(name))).await;
+        Ok(found(reference)?.is_some())
     }
 
     /// One hundred of the commits that lead to `sha`, nearest first. Pages count from 1.

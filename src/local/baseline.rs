@@ -7,6 +7,8 @@ use super::git::Checkout;
 pub(crate) struct LocalBaseline {
     /// The branch that the change is for, as in `origin/main`.
     pub(crate) against: String,
+    /// The newest commit of that branch.
+    pub(super) tip: String,
     /// The merge base with that branch.
     pub(crate) commit: String,
 }
@@ -42,7 +44,7 @@ impl LocalBaseline {
             branch.with_context(|| format!("there is no commit `{against}` here; fetch it, or change --against"))?;
         let question: Vec<_> = ["merge-base", &branch].into_iter().chain(tips.iter().map(String::as_str)).collect();
         match checkout.line(&question) {
-            Ok(commit) => Ok(Self { against: against.to_owned(), commit }),
+            Ok(commit) => Ok(Self { against: against.to_owned(), tip: branch, commit }),
             Err(_) if checkout.line(&["rev-parse", "--is-shallow-repository"])? == "true" => {
                 bail!("this shallow clone lacks the merge base with `{against}`; run `git fetch --unshallow`")
             }
@@ -71,7 +73,7 @@ impl LocalBaseline {
 }
 
 /// `prefix` is that of a remote's branches, or empty for the local ones.
-fn default_branch(checkout: &Checkout, prefix: &str) -> Option<String> {
+pub(super) fn default_branch(checkout: &Checkout, prefix: &str) -> Option<String> {
     let names: &[_] = if prefix.is_empty() { &["main", "master"] } else { &["HEAD", "main", "master"] };
     names
         .iter()

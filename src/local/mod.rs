@@ -6,6 +6,7 @@ pub(crate) mod copy;
 pub(crate) mod dependents;
 pub(crate) mod files;
 pub(crate) mod git;
+pub(crate) mod hosting;
 pub(crate) mod interruption;
 mod processes;
 mod relocation;

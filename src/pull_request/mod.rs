@@ -1,6 +1,6 @@
 //! From a pull request to its report and exit status: the part that `action` and `pr` share.
 
-mod base_tip;
+mod base_branch;
 mod config;
 mod dependents;
 mod gate;
@@ -10,7 +10,7 @@ mod sources;
 
 pub(crate) use self::config::ConfigFile;
 pub(crate) use self::gate::{CheckGate, Decision, Policy};
-use crate::analysis::links::{Hosting, RepositoryUrls};
+use crate::analysis::links::Hosting;
 use crate::analysis::model::exit::Exit;
 use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::pipeline::{Evidence, Mode};
@@ -164,7 +164,7 @@ impl Evaluator<'_> {
     }
 
     async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::StopResult<Report> {
-        let repository = Some(RepositoryUrls::new(&self.github.repository_url, &[&query.base.name]));
+        let repository = Some(base_branch::possible_urls(query));
         let mut evidence = Evidence {
             head_inventory: None,
             mode: builds.mode,

@@ -1,6 +1,7 @@
 //! After a push to a branch: the broken references that the branch has, for a summary that gates nothing.
 
 use super::Evaluator;
+use crate::analysis::links::Hosting;
 use crate::analysis::model::finding::Scan;
 use crate::analysis::pipeline;
 use crate::analysis::repo::patch::Patch;
@@ -47,6 +48,10 @@ impl Evaluator<'_> {
                 None
             }
         };
-        Ok(pipeline::scan(build.as_slice(), site.as_ref(), config, sources.as_ref()))
+        let mut hosting = Hosting::default();
+        if let Some(sources) = &sources {
+            hosting.repository = Some(super::base_branch::urls(&query, sources).await?);
+        }
+        Ok(pipeline::scan(build.as_slice(), site.as_ref(), config, sources.as_ref(), &hosting))
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::{base_tip, dependents};
+use super::{base_branch, dependents};
 use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
@@ -76,8 +76,9 @@ async fn compare_with_sources(
 ) -> anyhow::Result<Report> {
     let mut sources = RemoteSources::fetch(query.github, query.head).await?;
     sources.fetch_for_change(evidence).await?;
+    evidence.hosting.repository = Some(base_branch::urls(query, &sources.snapshot).await?);
     let questions = pipeline::questions(evidence, &sources.snapshot);
-    evidence.hosting.base_tip = base_tip::ask(query, &sources.snapshot, questions.for_base_tip).await?;
+    evidence.hosting.base_tip = Some(base_branch::ask_tip(query, &sources.snapshot, questions.for_base_tip).await?);
     let answers = match preview {
         Some(site) => {
             let wants_inventory = pipeline::wants_inventory(evidence, &sources.snapshot);

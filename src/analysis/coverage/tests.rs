@@ -141,7 +141,7 @@ fn a_checkout_or_a_patch_from_another_folder_gets_a_note() {
 fn a_scan_says_that_an_inventory_was_out_of_reach() {
     let notes = |warnings: &[&str]| {
         let evidence = Case::new("", sphinx(warnings)).evidence();
-        pipeline::scan(&evidence.head, None, &evidence.config, None).notes.join(" ")
+        pipeline::scan(&evidence.head, None, &evidence.config, None, &evidence.hosting).notes.join(" ")
     };
     let down = "WARNING: failed to reach any of the inventories with the following issues:\n\
                 intersphinx inventory 'https://clay.example/objects.inv' not fetchable due to <class 'OSError'>: down";

@@ -11,7 +11,7 @@ use crate::analysis::repo::snapshot::Snapshot;
 use crate::analysis::site::Site;
 use crate::analysis::site::repository::RepositoryUrls;
 
-/// What the services that host the repository and the site have said.
+/// What git, and the services that host the repository and the site, have said.
 #[derive(Debug, Default)]
 pub(crate) struct Hosting {
     pub(crate) repository: Option<RepositoryUrls>,
@@ -20,7 +20,8 @@ pub(crate) struct Hosting {
     /// What a server that has the head's site said about the few addresses that it was asked for.
     pub(crate) preview: HashMap<Address, Existence>,
     /// Whether the newest commit of the base branch has the files and headings that it was asked for.
-    pub(crate) base_tip: HashMap<Address, Existence>,
+    /// `None` where no commit of that branch is known to be newer than the base.
+    pub(crate) base_tip: Option<HashMap<Address, Existence>>,
 }
 
 #[derive(Clone)]

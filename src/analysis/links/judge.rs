@@ -112,13 +112,13 @@ impl<'a> Judge<'_, 'a> {
 
     fn about_repository_url(&self, link: &Link<'a>) -> Option<Option<String>> {
         let address = link.destination.address()?;
-        if self.change.head.urls.is_guess {
-            return self.doubts.about_guessed_repository(link);
-        }
-        match self.evidence.hosting.base_tip.get(address) {
+        let at_tip = self.evidence.hosting.base_tip.as_ref().map(|tip| tip.get(address).unwrap_or(&Existence::Unknown));
+        match at_tip {
             Some(Existence::Yes) => None,
+            _ if self.change.head.urls.is_guess() => self.doubts.about_guessed_repository(link),
             Some(Existence::No(_)) => Some(None),
-            Some(Existence::Unknown) | None => Some(Some(doubts::BASE_MAY_HAVE_IT.to_owned())),
+            Some(Existence::Unknown) => Some(Some(doubts::BASE_MAY_HAVE_IT.to_owned())),
+            None => Some(self.doubts.about_ignored_file(&address.page)),
         }
     }
 

@@ -7,6 +7,7 @@
 
 mod added;
 mod answerer;
+pub(crate) mod base_tip;
 mod cause;
 mod change;
 mod collect;
@@ -45,4 +46,4 @@ pub(crate) use self::published::{LostAddresses, PublishedChange, SiteSides, with
 pub(crate) use self::questions::{Questions, questions};
 pub(crate) use self::relevance::{may_affect_links, may_move_pages};
 pub(crate) use self::scan::scan;
-pub(crate) use crate::analysis::site::repository::RepositoryUrls;
+pub(crate) use crate::analysis::site::repository::{FORMER_DEFAULT_BRANCH, RepositoryUrls, names_of_default_branch};

@@ -164,7 +164,7 @@ impl<'c, 'a> Respeller<'c, 'a> {
         let is_used =
             |branch: &&String| text.contains(&format!("/blob/{branch}/")) || text.contains(&format!("/tree/{branch}/"));
         // GitHub takes `HEAD` for the default branch, whatever its name is.
-        let fallback = if urls.is_guess { "HEAD" } else { urls.branches.first()? };
+        let fallback = if urls.is_guess() { "HEAD" } else { urls.branches.first()? };
         let branch = urls.branches.iter().find(is_used).map_or(fallback, String::as_str);
         Some(format!("{}{path}", urls.prefix_for(!tree.has(path), branch)))
     }

@@ -39,7 +39,7 @@ pub(crate) fn scan(evidence: &LinkEvidence<'_>, logged: Vec<Finding<Head>>) -> L
                 if let Some(finding) = &mut logged[at] {
                     corrector.complete(finding, corrected(position, 1), link);
                 }
-            } else if is_surely_broken(link) && !may_work(link, &doubts, head.urls.is_guess) {
+            } else if is_surely_broken(link) && !may_work(link, &doubts, head.urls.is_guess()) {
                 broken.push((position, ()));
             }
         }
@@ -54,9 +54,10 @@ fn may_work<'a>(link: &Link<'a>, doubts: &Doubts<'_, 'a>, is_repository_guessed:
         Destination::Site(_, address) if is_full_url && is_other_version(address) => true,
         _ if link.rendered.is_some() => false,
         _ if doubts.about_holder(link).is_some() || doubts.about_ignored_source(link).is_some() => true,
-        Destination::File(_) if is_full_url => {
-            is_repository_guessed && doubts.about_guessed_repository(link) != Some(None)
+        Destination::File(_) if is_full_url && is_repository_guessed => {
+            doubts.about_guessed_repository(link) != Some(None)
         }
+        Destination::File(address) if is_full_url => doubts.about_ignored_file(&address.page).is_some(),
         _ => doubts.is_written_for_another_site(link) || doubts.about_path_on_github(link).is_some(),
     }
 }

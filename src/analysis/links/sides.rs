@@ -71,7 +71,7 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let configurations: Vec<_> =
         head_sites.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
     let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
-    let urls = &evidence.hosting.repository.clone().unwrap_or_else(guess);
+    let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
     let audience = &Audience::new(evidence.sources, head_tree, configurations.clone());
     let preview = Some(&evidence.hosting.preview).filter(|answers| !answers.is_empty());
     let base = &Resolver::new(answerer(base_tree, base_sites, base_built), urls, audience);

@@ -72,6 +72,7 @@ pub(super) fn add_to_scan(
     site: Option<&Site>,
     sources: Option<&Snapshot>,
     config: &Config,
+    hosting: &Hosting,
     ignores: &Ignores<'_>,
 ) -> Result<(), String> {
     if !config.links || sources.is_none() && site.is_none() {
@@ -88,7 +89,7 @@ pub(super) fn add_to_scan(
         base_is_stand_in: false,
         without_base_site: MAY_BE_OLD,
         site_url: config.site_url.as_ref(),
-        hosting: &Hosting::default(),
+        hosting,
     };
     let scan = links::scan(&evidence, take(findings));
     add_findings(findings, scan.findings, ignores);

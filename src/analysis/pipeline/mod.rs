@@ -36,6 +36,7 @@ use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
 use crate::analysis::coverage::{Checked, Coverage, notes, plain_links};
 use crate::analysis::explain::Explainer;
+use crate::analysis::links::Hosting;
 use crate::analysis::locate;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::{Report, Scan, Verdict};
@@ -195,7 +196,13 @@ impl Context<'_> {
 }
 
 /// Lists what the logs and the site of one commit hold, placed and explained like the head of a comparison.
-pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sources: Option<&Snapshot>) -> Scan {
+pub(crate) fn scan(
+    builds: &[Build],
+    site: Option<&Site>,
+    config: &Config,
+    sources: Option<&Snapshot>,
+    hosting: &Hosting,
+) -> Scan {
     let (no_tree, tree) = (Tree::new(None, None), Tree::new(sources, None));
     let (_, side) = normalize::sides((&[], &no_tree), (builds, &tree), None);
     let entries = side.entries(|_| true);
@@ -205,7 +212,7 @@ pub(crate) fn scan(builds: &[Build], site: Option<&Site>, config: &Config, sourc
     let listed = places.filter(|placed| !placed.is_repeat && !ignores.hides(placed.entry, placed.path));
     let drafts = listed.map(|placed| Draft { suggestion: explainer.suggestion(&placed), ..Draft::new(placed) });
     let mut findings = findings::finish(drafts.collect());
-    let site_fault = links::add_to_scan(&mut findings, builds, site, sources, config, &ignores).err();
+    let site_fault = links::add_to_scan(&mut findings, builds, site, sources, config, hosting, &ignores).err();
     if config.links && tree.is_whole() {
         silent::add_to_scan(&mut findings, &silent::side(&tree, builds, site), &explainer, &ignores);
     }

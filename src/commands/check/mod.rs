@@ -148,7 +148,7 @@ fn check(session: &mut Session, arguments: &CheckArguments) -> Result<Report> {
         plans = Plans::new(&arguments.command, arguments.site.as_deref(), &config, &first)?;
     }
     if plans.builds.is_empty() {
-        return Ok(unbuilt::judge(session, config, first));
+        return unbuilt::judge(session, config, first);
     }
     let pins = doubts::changed_pins(&first.patch);
 

@@ -24,6 +24,7 @@ use crate::analysis::tool::setup::CONFIG_PATH;
 use crate::local::build::{self, BuildOutcome};
 use crate::local::copy::{self, Installed};
 use crate::local::dependents;
+use crate::local::hosting;
 use crate::local::stamp;
 use crate::local::store::{Store, Stored};
 use crate::local::workspace::Workspace;
@@ -93,6 +94,7 @@ impl Session<'_> {
         let checkout_name = dependents::name_of(&self.scope.checkout.top);
         let mut evidence =
             Evidence { mode, patch, config: config.clone(), fail_on, checkout_name, ..Evidence::default() };
+        hosting::add_to(&mut evidence, &self.scope.checkout, &self.scope.baseline, &sources)?;
 
         let may_reuse_base = self.may_reuse_base || self.current_bases.contains(&sides.base_key);
         let kept_base = may_reuse_base.then(|| self.store.find(&sides.base_key, MAX_BASE_AGE)).flatten();

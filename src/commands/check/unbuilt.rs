@@ -1,13 +1,15 @@
 //! Judges docs that have no build, from their sources alone.
 
+use anyhow::Result;
+
 use super::change::ChangeCopies;
 use super::sides::Session;
 use crate::analysis::model::config::Config;
 use crate::analysis::model::finding::Report;
 use crate::analysis::pipeline::{self, Evidence, Mode};
-use crate::local::dependents;
+use crate::local::{dependents, hosting};
 
-pub(super) fn judge(session: &Session, config: Config, change: ChangeCopies) -> Report {
+pub(super) fn judge(session: &Session, config: Config, change: ChangeCopies) -> Result<Report> {
     let scope = session.scope;
     tracing::info!("nothing to build; comparing the links of {} with {}", scope.head_name(), scope.base_name());
     let mut evidence = Evidence {
@@ -18,6 +20,7 @@ pub(super) fn judge(session: &Session, config: Config, change: ChangeCopies) -> 
         checkout_name: dependents::name_of(&scope.checkout.top),
         ..Evidence::default()
     };
+    hosting::add_to(&mut evidence, &scope.checkout, &scope.baseline, &change.sources)?;
     evidence.dependents = dependents::read(session.dependents, &evidence, &change.sources);
-    pipeline::compare(&evidence, Some(&change.sources)).report
+    Ok(pipeline::compare(&evidence, Some(&change.sources)).report)
 }

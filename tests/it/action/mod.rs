@@ -10,6 +10,7 @@ mod missing_builds;
 mod pr;
 mod push;
 mod readthedocs;
+mod repository_urls;
 mod shared_head;
 mod sites;
 mod skips;

@@ -98,3 +98,58 @@ fn a_changed_pin_gets_a_note() {
     project.write("docs/requirements.txt", "sphinx==9.0\n");
     assert!(notes(&project.check(0, &[])).contains("edits dependencies in `docs/requirements.txt`"));
 }
+
+/// Plain Markdown with no manifest, in which only the remote names the repository.
+fn cloned_from(remote: &str) -> Project {
+    let project = Project::new();
+    project.shell(&format!("git rm -rq docs build.sh .github && git remote add origin {remote}"));
+    project.write("docs/firing.md", "# Firing\n");
+    project.commit_to_main();
+    project.shell("git update-ref refs/remotes/origin/main main");
+    project
+}
+
+fn link_to(project: &Project, path: &str) {
+    project.write("README.md", &format!("Read [this](https://github.com/acme/kiln/blob/{path}).\n"));
+}
+
+#[test]
+fn the_remote_says_which_urls_are_the_repositorys_own() {
+    for remote in ["git@github.com:acme/kiln.git", "https://me:secret@github.com/acme/kiln"] {
+        let project = cloned_from(remote);
+        link_to(&project, "main/docs/firng.md");
+        assert!(!format!("{:?}", project.check(1, &[])).contains("secret"));
+        project.check(0, &["--fix"]);
+        assert!(project.read("README.md").contains("https://github.com/acme/kiln/blob/main/docs/firing.md"));
+    }
+}
+
+#[test]
+fn a_forks_manifest_names_its_parent() {
+    let project = cloned_from("git@github.com:me/kiln.git");
+    link_to(&project, "main/docs/firng.md");
+    project.check(0, &[]);
+    project.write("package.json", r#"{"repository": "github:acme/kiln"}"#);
+    project.check(1, &[]);
+}
+
+#[test]
+fn a_url_counts_only_if_it_leads_to_the_base_branch() {
+    let project = cloned_from("git@github.com:acme/kiln.git");
+    link_to(&project, "master/docs/firng.md");
+    project.check(1, &[]);
+    project.shell("git update-ref refs/remotes/origin/master main");
+    project.check(0, &[]);
+    project.check(1, &["--against", "origin/master"]);
+}
+
+#[test]
+fn a_url_may_name_what_the_base_branch_has_gained_since() {
+    let project = cloned_from("git@github.com:acme/kiln.git");
+    project.shell("git switch main && echo '# Cones' >docs/cones.md && git add -A && git commit -m cones");
+    project.shell("git update-ref refs/remotes/origin/main main && git switch topic");
+    for (path, status) in [("main/docs/cones.md#cones", 0), ("main/docs/cones.md#bricks", 1), ("main/bricks.md", 1)] {
+        link_to(&project, path);
+        project.check(status, &[]);
+    }
+}

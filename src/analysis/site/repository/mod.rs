@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use self::headings::{Headings, is_built_in};
-pub(crate) use self::urls::{RepositoryUrls, address_from};
+pub(crate) use self::urls::{FORMER_DEFAULT_BRANCH, RepositoryUrls, address_from, names_of_default_branch};
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::{Address, Missing};

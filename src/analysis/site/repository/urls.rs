@@ -3,7 +3,7 @@
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::addresses::files_below;
 
 /// The paths below a repository's front page at which GitHub has pages of its own, and which a folder may be named too.
@@ -21,8 +21,30 @@ pub(crate) struct RepositoryUrls {
     prefixes: Vec<String>,
     /// The names that the base branch may have.
     pub(crate) branches: Vec<String>,
-    /// The name of the repository comes from a manifest, which may name another repository than its own.
-    pub(crate) is_guess: bool,
+    pub(crate) known_from: KnownFrom,
+}
+
+/// Who says which repository this is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum KnownFrom {
+    #[default]
+    GitHub,
+    /// A git remote, which may be a fork.
+    Remote,
+    /// A manifest, which may name another repository than its own.
+    Manifest,
+}
+
+/// Where a repository has no branch of this name, GitHub leads its URLs to the default branch.
+pub(crate) const FORMER_DEFAULT_BRANCH: &str = "master";
+
+/// The names by which a URL reaches the default branch.
+pub(crate) fn names_of_default_branch(name: &str, has_former_default: bool) -> Vec<&str> {
+    let mut names = vec![name, "HEAD"];
+    if name != FORMER_DEFAULT_BRANCH && !has_former_default {
+        names.push(FORMER_DEFAULT_BRANCH);
+    }
+    names
 }
 
 impl RepositoryUrls {
@@ -38,8 +60,43 @@ impl RepositoryUrls {
             home: home.to_owned(),
             prefixes: views.into_iter().chain(raw).flat_map(of_view).collect(),
             branches: branches.iter().map(|branch| (*branch).to_owned()).collect(),
-            is_guess: false,
+            known_from: KnownFrom::GitHub,
         }
+    }
+
+    /// `remote` is an address that git clones, such as `git@github.com:acme/kiln.git`. A password in it is left out.
+    pub(crate) fn of_remote(remote: &str, branches: &[&str]) -> Option<Self> {
+        let address = regex!(r"^(?:\w+://)?(?:[^/]*@)?(?:www\.)?github\.com[:/](?<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?$");
+        let url = format!("https://github.com/{}", group(&address.captures(remote)?, "name"));
+        Some(Self { known_from: KnownFrom::Remote, ..Self::new(&url, branches) })
+    }
+
+    /// The URLs that the project's authors write. `known` is what GitHub or a git remote says, and `guess` is what a
+    /// manifest says. A fork keeps the name of its parent, and its manifest still names that parent.
+    pub(crate) fn in_use(known: Option<&Self>, guess: impl FnOnce() -> Self) -> Self {
+        let Some(known) = known else { return guess() };
+        if known.known_from != KnownFrom::Remote {
+            return known.clone();
+        }
+        let parent = guess().home;
+        if !paths::file_name(&parent).eq_ignore_ascii_case(paths::file_name(&known.home)) {
+            return known.clone();
+        }
+        let branches: Vec<_> = known.branches.iter().map(String::as_str).collect();
+        Self { known_from: KnownFrom::Remote, ..Self::new(&parent, &branches) }
+    }
+
+    pub(crate) fn is_guess(&self) -> bool {
+        self.known_from == KnownFrom::Manifest
+    }
+
+    /// Whether a text holds a URL of this repository that names the former default branch.
+    pub(crate) fn has_former_default_in(&self, text: &str) -> bool {
+        let with_branch =
+            regex!(r"/(?<name>[\w.-]+/[\w.-]+)/(?:(?:blob|tree|raw|edit|blame)/)?(?:refs/heads/)?master\b");
+        let is_own = |name: &str| self.name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        text.contains(FORMER_DEFAULT_BRANCH)
+            && with_branch.captures_iter(text).any(|found| is_own(group(&found, "name")))
     }
 
     /// Where nobody says which repository this is, its manifests may: `repository = "https://github.com/acme/kiln"`.
@@ -53,7 +110,8 @@ impl RepositoryUrls {
         let mut texts = manifests.into_iter().chain(configurations).filter_map(|path| files.text(path));
         let found = texts.find_map(|text| short.captures(text).or_else(|| full.captures(text)));
         let url = found.map(|found| format!("https://github.com/{}", group(&found, "name")));
-        url.map(|url| Self { is_guess: true, ..Self::new(&url, &["main", "master", "HEAD"]) }).unwrap_or_default()
+        let urls = url.map(|url| Self::new(&url, &names_of_default_branch("main", false)));
+        Self { known_from: KnownFrom::Manifest, ..urls.unwrap_or_default() }
     }
 
     /// The file or folder of the base branch that a URL shows. The front page shows the top folder.
