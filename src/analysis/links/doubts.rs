@@ -23,6 +23,8 @@ use crate::analysis::text::{paths, quote, regex};
 pub(super) const NOT_SHOWN: &str =
     "The sources do not show this address, but the build may generate it. Only the built site can tell.";
 pub(super) const UNKNOWN_GENERATOR: &str = "If a site generator publishes this file, the link may work there.";
+pub(super) const OTHER_GENERATOR: &str = "The change removes the configuration of this page's generator. \
+                                          If another generator publishes the page now, the link may work there.";
 pub(super) const OTHER_SITE: &str = "Another site on the same server may have this address.";
 pub(super) const UNEXPLAINED: &str = "The base's site lacks the target too, and the change did not write the link. \
                                       The theme may make the link, or the link's page is newly published.";

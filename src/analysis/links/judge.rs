@@ -12,7 +12,7 @@ use crate::analysis::model::address::{Existence, Missing};
 use crate::analysis::repo::Revision;
 use crate::analysis::site::location::is_other_version;
 use crate::analysis::site::role::FileRole;
-use crate::analysis::text::regex;
+use crate::analysis::text::{paths, regex};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Judgement {
@@ -46,6 +46,7 @@ impl<'a> Judge<'_, 'a> {
             Past::Broken => return is_surely_broken(link).then_some(Judgement::Unchanged),
             Past::Unexplained if self.change.sites.is_none() => Some(self.evidence.without_base_site.to_owned()),
             Past::Unexplained => Some(doubts::UNEXPLAINED.to_owned()),
+            Past::Worked(_) if self.has_lost_its_generator(link) => Some(doubts::OTHER_GENERATOR.to_owned()),
             Past::Worked(led_to) => {
                 let gone = self.change.base.answerer.lookup_lost(led_to, link.answer.missing()?);
                 self.doubts.about_loss(link, gone.as_ref(), *led_to == link.destination)
@@ -57,6 +58,20 @@ impl<'a> Judge<'_, 'a> {
             _ => doubt.or_else(|| self.doubts.about_holder(link)),
         };
         Some(doubt.map_or(Judgement::New, Judgement::Uncertain))
+    }
+
+    /// Whether the link stands in a page that a known generator published in the base, and none does in the head.
+    /// The change has then most likely moved the docs to a generator whose rules xref-guard does not know.
+    fn has_lost_its_generator(&self, link: &Link<'a>) -> bool {
+        let (Some(written), None) = (&link.written, &link.rendered) else { return false };
+        if matches!(written.role, FileRole::Page(_)) || written.is_full_url() {
+            return false;
+        }
+        let (base, head) = (&self.change.base.answerer, &self.change.head.answerer);
+        let without_successor = (0..base.sites.len()).filter(|index| head.project(*index).is_none());
+        let mut folders =
+            without_successor.filter_map(|index| base.project(index)).flat_map(|project| &project.folders);
+        folders.any(|folder| !folder.is_empty() && paths::is_below(written.holder(), folder))
     }
 
     /// A finished build's silence proves a link that its generator checks.

@@ -83,3 +83,18 @@ fn only_a_patch_that_may_break_or_write_a_link_needs_the_sources() {
     assert!(needs("docs/conf.py", "redirects = {'a': 'b.html'}\n", ""));
     assert!(pipeline::compare(&with_sphinx().delete("a.sh", "true\n").evidence(), None).needs_sources);
 }
+
+#[test]
+fn docs_that_move_to_another_generator_are_not_judged_as_plain_files() {
+    let case = |configuration: &str| {
+        let case = with_mkdocs().file("docs/faq.md", "[Cones](../cones/)\n");
+        let case =
+            case.file("docs/more.md", "[Wiring](cones.md#wiring_1)\n").file("docs/cones.md", "# Wiring\n## Wiring\n");
+        case.rename(("mkdocs.yml", MKDOCS), (configuration, MKDOCS))
+    };
+    case("properdocs.yml").check(&["pass"]);
+    let report = case("weave.yml").report();
+    assert_eq!((report.verdict, report.new.len()), (Verdict::Pass, 0));
+    assert!(report.uncertain.iter().all(|it| it.reason.as_ref().unwrap().contains("another generator")));
+    assert!(!report.uncertain.is_empty());
+}

@@ -1,4 +1,5 @@
 //! The only reader of `mkdocs.yml`, and of `zensical.toml`, which has the same settings in its table `project`.
+//! ProperDocs is a fork of MkDocs that also reads the same settings from `properdocs.yml`.
 
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::settings::{self, Value, ValueKind};
@@ -14,7 +15,7 @@ pub(in crate::analysis::tool) struct Settings {
 }
 
 pub(super) fn is_configuration(path: &str) -> bool {
-    let is_named_so = regex!(r"^(?:.*mkdocs.*\.ya?ml|zensical\.toml)$").is_match(paths::file_name(path));
+    let is_named_so = regex!(r"^(?:.*(?:mk|proper)docs.*\.ya?ml|zensical\.toml)$").is_match(paths::file_name(path));
     is_named_so && !path.starts_with(".github/workflows/")
 }
 

@@ -8,17 +8,19 @@ use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {
     is_config: |_, file| {
-        regex!(r"^mkdocs([.-]\w+)?\.ya?ml$").is_match(file.name()) && !file.path.starts_with(".github/workflows/")
+        regex!(r"^(mk|proper)docs([.-]\w+)?\.ya?ml$").is_match(file.name())
+            && !file.path.starts_with(".github/workflows/")
     },
     recipe: Some(|project, config| {
-        let build = format!("mkdocs build --config-file {}", quoted(config.path));
+        let program = if config.name().starts_with("properdocs") { "properdocs" } else { "mkdocs" };
+        let build = format!("{program} build --config-file {}", quoted(config.path));
         let site = paths::join(config.folder(), folder_setting(config, "site_dir").unwrap_or("site"));
-        Recipe { site: Some(site), ..with_python(project, config, "mkdocs", build) }
+        Recipe { site: Some(site), ..with_python(project, config, program, build) }
     }),
     log_misses_links,
     advice,
     ..Setup::new("MkDocs", Role::Manual, || {
-        regex!(r"\bmkdocs( -\S+)* (build|gh-deploy)\b|\bmike deploy\b|/mkdocs-deploy-gh-pages@|^mkdocs:$")
+        regex!(r"\b(mk|proper)docs( -\S+)* (build|gh-deploy)\b|\bmike deploy\b|/mkdocs-deploy-gh-pages@|^mkdocs:$")
     })
 }];
 
