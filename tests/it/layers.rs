@@ -170,7 +170,7 @@ const NAMES_OF_OTHER_THINGS: &[(&str, &str)] = &[
     ("analysis/site/served/host.rs", "astro"),
     ("local/copy/installed.rs", "astro"),
     ("local/copy/installed.rs", "vitepress"),
-    ("commands/init/guess.rs", "jekyll"),
+    ("commands/init/site_signs.rs", "jekyll"),
     // A word in the name of an artifact that is no site, and an example in `--help`.
     ("commands/init/upload.rs", "latex"),
     ("commands/scan.rs", "sphinx"),

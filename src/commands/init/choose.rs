@@ -1,7 +1,7 @@
 //! Chooses the build on which the workflow rests.
 
 use super::candidate::{BuildCandidate, BuildSource};
-use super::{actions, circleci, guess, hosts};
+use super::{actions, circleci, guess, hosts, site_signs};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs};
 
@@ -34,7 +34,7 @@ pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Opti
         match setup::unbuilt_docs(project) {
             Some(config) => found.push(guess::no_build(&format!("in the published docs ({config})"))),
             // Where there are hardly any pages, a Makefile or a template in `docs` serves the API tool that a job runs.
-            None if !guess::has_many_pages(project)
+            None if !site_signs::has_many_pages(project)
                 && found.iter().any(|it| it.has_only_api_tools() && !it.is_guess) => {}
             None => found.extend(guess::unknown_build(project)),
         }
@@ -44,7 +44,7 @@ pub(super) fn best(project: &ProjectFiles, default_branch: Option<&str>) -> Opti
     // A manual far from the top and from any docs folder may be a mere sample, so it does not rule out API docs.
     let main_manual = configured.first().copied().filter(|(tool, _)| tool.role != Role::Api);
     let best = found.into_iter().min_by_key(|candidate| rank(project, candidate, main_manual));
-    best.or_else(|| project.files().any(|file| guess::is_page(&file)).then(|| guess::no_build("on GitHub")))
+    best.or_else(|| project.files().any(|file| site_signs::is_page(&file)).then(|| guess::no_build("on GitHub")))
 }
 
 fn rank(project: &ProjectFiles, candidate: &BuildCandidate, manual: Option<(&Setup, ProjectFile)>) -> Rank {

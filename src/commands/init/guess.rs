@@ -2,22 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::actions::{is_workflow, unclear_deployment};
+use super::actions::unclear_deployment;
 use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob};
 use super::job::run;
+use super::site_signs::{generator_sign, site_package};
 use super::transplant::{OTHER_COMMIT, UNKNOWN_SITE};
 use super::workflow::{FOUND_SITE, checkout, find_site, set_up_node};
-use crate::analysis::text::{group, paths, regex};
+use crate::analysis::text::regex;
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{node_packages, node_script};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
-use crate::analysis::tool::setup::values::entries;
-use crate::analysis::tool::setup::{Role, Setup, docs_projects, is_about_docs};
+use crate::analysis::tool::setup::{Role, Setup, docs_projects};
 
 const UNKNOWN_COMMAND: &str = "`init` could not tell how the docs are built. Add the steps that build them here.";
-
-/// With fewer pages than this, neither the pages nor their front matter are a sign of a site.
-const MIN_PAGES_OF_A_SITE: usize = 5;
 
 /// The project's own task for the docs if it has one, and else the tool's usual command.
 pub(super) fn usual_build(project: &ProjectFiles, tool: &'static Setup, config: ProjectFile) -> Option<BuildCandidate> {
@@ -74,7 +71,7 @@ pub(super) fn usual_build(project: &ProjectFiles, tool: &'static Setup, config: 
 /// To read only the sources there would pass links that are broken in the site.
 pub(super) fn unknown_build(project: &ProjectFiles) -> Option<BuildCandidate> {
     let sign = generator_sign(project);
-    let package = site_package(project, sign.is_some());
+    let package = site_package(project, sign);
     let sign = sign.or(package.as_ref().map(|(package, _)| *package))?;
     let mut candidate = unclear_deployment(project).unwrap_or_else(|| {
         let mut steps = vec![checkout(project)];
@@ -106,96 +103,4 @@ pub(super) fn no_build(reader: &str) -> BuildCandidate {
 fn own_job(steps: Vec<Value>, site: Option<String>, description: String, commands: String) -> BuildCandidate {
     let job = OwnJob { settings: json!({"runs-on": "ubuntu-latest"}), steps, site };
     BuildCandidate { is_guess: true, ..BuildCandidate::new(BuildSource::OwnJob(job), description, commands) }
-}
-
-pub(super) fn is_page(file: &ProjectFile) -> bool {
-    matches!(paths::extension(file.path), Some("md" | "mdx" | "markdown" | "rst"))
-}
-
-pub(super) fn has_many_pages(project: &ProjectFiles) -> bool {
-    let is_in_folder = |file: &ProjectFile| file.depth() > 0 && !file.path.starts_with('.');
-    project.files().filter(is_page).filter(is_in_folder).count() >= MIN_PAGES_OF_A_SITE
-}
-
-/// The Node package that builds a site, and the name of its script. `has_site` says that other files show a site.
-fn site_package<'a>(project: &ProjectFiles<'a>, has_site: bool) -> Option<(ProjectFile<'a>, String)> {
-    let script = |package: ProjectFile| {
-        let holds_pages = |folder: &str| {
-            let folder = paths::join(package.folder(), folder) + "/";
-            project.files().any(|file| is_page(&file) && file.path.starts_with(&folder))
-        };
-        let page_folders =
-            ["content", "pages", "posts", "app", "src/content", "src/pages", "src/app", "src/routes", "source"];
-        let is_site = has_site && package.depth() == 0
-            || is_about_docs(paths::file_name(package.folder()))
-            || package.folder() == "www"
-            || package.depth() > 0 && package.text.contains("gh-pages -")
-            || page_folders.into_iter().any(holds_pages);
-        let names: &[&str] = if is_site { &["docs:build", "build:docs", "build"] } else { &["docs:build"] };
-        let scripts = &package.data()["scripts"];
-        names.iter().find(|name| scripts.get(**name).is_some()).map(|name| (*name).to_owned())
-    };
-    let packages = project.files().filter(|file| file.name() == "package.json" && file.depth() <= 2);
-    let with_script = packages.filter_map(|package| Some((package, script(package)?)));
-    with_script.min_by_key(|(package, _)| (!is_about_docs(package.folder()), package.depth()))
-}
-
-/// A file that shows that the repository's pages are meant for a site generator.
-fn generator_sign<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    let in_settings = build_file(project).or_else(|| unread_deployment(project));
-    in_settings.or_else(|| template(project)).or_else(|| page_for_a_generator(project))
-}
-
-/// An HTML template at the top or in the docs folder, in a repository that has a folder of pages beside it.
-fn template<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    let template = regex!(
-        r"^(?<root>[\w-]+/)?_?(layouts?|templates|themes?|includes)/.*\.(html?|tmpl|njk|liquid|hbs|erb|ejs|j2|vto)$"
-    );
-    project.files().find(|file| {
-        let Some(root) = template.captures(file.path).map(|found| group(&found, "root")) else { return false };
-        let has_pages =
-            ["content", "posts", "_posts", "pages"].iter().any(|name| project.has(&paths::join(root, name)));
-        has_pages || is_about_docs(root)
-    })
-}
-
-/// The settings of a service that builds and publishes a site in a way that could not be copied.
-fn unread_deployment<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    project.files().find(|file| match file.name() {
-        // GitHub Pages then serves files as they are, so something else must write the front page.
-        ".nojekyll" => !project.has(&paths::join(file.folder(), "index.html")),
-        "netlify.toml" => file.data()["build"].get("command").is_some(),
-        ".travis.yml" | ".gitlab-ci.yml" => regex!(r"(?m)^pages:|provider:\s*pages").is_match(file.text),
-        // Another repository's workflow builds what this one publishes.
-        _ => is_workflow(*file) && file.text.contains("actions/deploy-pages") && !file.text.contains("upload-pages"),
-    })
-}
-
-/// A file that only docs with a build have: a manifest in the docs folder, or the settings of a generator or a host.
-fn build_file<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    let manifest =
-        regex!(r"^(Makefile|Gemfile|requirements\.txt|(Project|pyproject)\.toml|(make|build|conf|config)\.\w+)$");
-    let settings = regex!(r"^(_\w+\.ya?ml|\w*conf\.py|docfx\.json|\.?readthedocs\.ya?ml)$");
-    // GitHub Pages needs no more than such a file to dress up plain Markdown, whose links work as they do on GitHub.
-    let only_picks_theme = |file: &ProjectFile| {
-        let is_for_looks =
-            |key: &String| regex!("theme$|^(title|description|logo|show_downloads|google_analytics)$").is_match(key);
-        file.name() == "_config.yml" && entries(&file.data()).all(|(key, _)| is_for_looks(key))
-    };
-    project.files().filter(|file| file.depth() <= 1 && !only_picks_theme(file)).find(|file| {
-        let is_in_docs = is_about_docs(file.folder());
-        is_in_docs && manifest.is_match(file.name())
-            || (is_in_docs || file.depth() == 0) && settings.is_match(file.name())
-    })
-}
-
-/// A page with a title in its front matter, if most pages have one.
-fn page_for_a_generator<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    let pages: Vec<_> = project.files().filter(|file| is_page(file) && !file.path.starts_with('.')).collect();
-    let has_title = |page: &&ProjectFile| {
-        regex!(r"(?i)\A((---|\+\+\+)\r?\n(.+\n)*?|(<!--\s*)?\.\. )?title\s*[:=]").is_match(page.text)
-    };
-    let titled: Vec<_> = pages.iter().filter(has_title).collect();
-    let are_most = titled.len() >= MIN_PAGES_OF_A_SITE && titled.len() * 2 > pages.len();
-    if are_most { titled.first().map(|page| **page) } else { None }
 }

@@ -10,6 +10,7 @@ mod hosts;
 mod job;
 mod plan;
 mod publishing;
+mod site_signs;
 mod transplant;
 mod upload;
 mod workflow;

@@ -55,14 +55,17 @@ fn by_action(step: &Value) -> Option<String> {
     }) {
         return None;
     }
+    let start = ["workingdirectory", "working_directory"].iter().find_map(input).map(|(_, folder)| text(folder));
+    let from_top = |folder: String| start.as_ref().map_or(folder.clone(), |start| paths::join(start, &folder));
     if let Some((_, folder)) = FOLDER_INPUTS.iter().find_map(input) {
-        return Some(text(folder));
+        return Some(from_top(text(folder)));
     }
     match action.split('@').next() {
         Some("actions/upload-pages-artifact") => Some("_site".to_owned()),
         Some("peaceiris/actions-gh-pages") => Some("public".to_owned()),
         // The action passes a command line on to the host's own program.
-        _ => by_command(&format!("{action} {}{}", text(&step["with"]["command"]), text(&step["with"]["args"]))),
+        _ => by_command(&format!("{action} {}{}", text(&step["with"]["command"]), text(&step["with"]["args"])))
+            .map(from_top),
     }
 }
 

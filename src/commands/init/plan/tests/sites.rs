@@ -255,3 +255,20 @@ fn a_run_by_hand_builds_a_baseline_and_is_not_the_required_check() {
     assert!(workflow["on"].get("workflow_dispatch").is_some());
     assert!(workflow["jobs"]["xref-guard"]["name"].as_str().unwrap().contains("'workflow_dispatch' && 'baseline'"));
 }
+
+#[test]
+fn the_folder_that_an_action_publishes_starts_at_its_working_directory() {
+    for inputs in ["directory: ./out", "command: pages deploy out"] {
+        let upload = format!("{{uses: cloudflare/wrangler-action@v3, with: {{workingDirectory: site, {inputs}}}}}");
+        assert_eq!(uploaded(&[(CI, &*on_push(&format!("run: weave, {upload}")))])["path"], "site/out", "{inputs}");
+    }
+}
+
+#[test]
+fn pages_in_mdx_are_built_by_the_package_around_them() {
+    let package = r#"{"scripts": {"build": "weave"}}"#;
+    let pages = ["a", "b", "c", "d", "e"].map(|name| format!("packages/manual-en/text/{name}.mdx"));
+    let mut files = vec![README, ("package.json", package), ("packages/manual-en/package.json", package)];
+    files.extend(pages.iter().map(|path| (path.as_str(), "# Page\n")));
+    assert!(steps(&files).contains(&"cd packages/manual-en && npm run build".to_owned()), "{:?}", steps(&files));
+}
