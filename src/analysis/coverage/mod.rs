@@ -11,6 +11,7 @@ pub(crate) mod notes;
 pub(crate) mod plain_links;
 pub(crate) mod proof;
 pub(crate) mod prose;
+pub(crate) mod silenced;
 mod switches;
 #[cfg(test)]
 mod tests;

@@ -182,3 +182,23 @@ fn a_base_that_stopped_at_the_same_link_proves_nothing_and_one_that_listed_all_d
     let report = case.edit("b.md", "[a](/a)\n", "# B\n\n[a](/a)\n").report();
     assert_eq!((report.verdict.as_str(), report.unchanged), ("pass", 1));
 }
+
+#[test]
+fn a_clean_log_proves_nothing_if_a_setting_keeps_the_warnings_out() {
+    let with =
+        |settings: &str| Case::new(DOXYGEN, DOXYGEN).file("Doxyfile", settings).edit("kiln.h", "// A\n", "// B\n");
+    with("WARN_LOGFILE = out/warnings.txt\n").check_note("inconclusive", "Leave `WARN_LOGFILE` empty in `Doxyfile`");
+    with("WARN_IF_DOC_ERROR = NO\r\n").check_note("inconclusive", "Set `WARN_IF_DOC_ERROR = YES`");
+    for case in [
+        with("WARN_LOGFILE =\nWARNINGS = YES\n"),
+        with("WARNINGS = NO\nWARNINGS = YES\n"),
+        with("WARN_LOGFILE = warnings.txt\n").file("Makefile", "docs:\n\tdoxygen; cat warnings.txt\n"),
+        with("WARNINGS = NO\n").file("api/Doxyfile", "PROJECT_NAME = Kiln\n"),
+    ] {
+        case.check(&["pass"]);
+    }
+
+    let log = "[info] html generated at ./docs\n";
+    let case = Case::new(log, log).file("typedoc.json", r#"{"validation": {"invalidLink": false}}"#);
+    case.edit("kiln.ts", "// A\n", "// B\n").check_note("inconclusive", "Set `invalidLink` to `true`");
+}

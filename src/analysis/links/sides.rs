@@ -12,7 +12,7 @@ use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::site::ServedSite;
 use crate::analysis::site::audience::Audience;
 use crate::analysis::site::built::BuiltSite;
-use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages};
+use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages, without_text};
 use crate::analysis::site::location::{main_url, stated_url};
 use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
@@ -53,6 +53,10 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     }
 
     let mut site_fault = unusable_site(evidence, base_served.as_ref(), head_served.as_ref());
+    // The sources of a known generator still show the links of a site that has no text.
+    if head_sites.first().is_none_or(|(project, _)| project.is_none()) {
+        site_fault = site_fault.or_else(|| without_text(head_served.as_ref()?));
+    }
     let served = if site_fault.is_none() { (base_served.as_ref(), head_served.as_ref()) } else { (None, None) };
     let (base_built, head_built) = &both(
         || served.0.map(|served| BuiltSite::new(served, base_tree)),

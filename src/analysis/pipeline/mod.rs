@@ -34,7 +34,7 @@ use crate::analysis::coverage::health::{self, BuildRole};
 use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
-use crate::analysis::coverage::{Checked, Coverage, notes, plain_links};
+use crate::analysis::coverage::{Checked, Coverage, notes, plain_links, silenced};
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::Hosting;
 use crate::analysis::locate;
@@ -88,6 +88,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         || links::need_sources(evidence)
         || silent::need_sources(evidence)
         || dependents::need_sources(evidence)
+        || silenced::need_sources(&evidence.head)
         || proof.removal_not_rechecked().is_some();
     let is_partial = head_checked.is_partial() || sorted.not_rechecked.keys().any(|reason| reason.is_temporary);
     let notes = (mismatch::notes(sources, evidence).into_iter())
@@ -125,6 +126,7 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
             .or(unreadable)
             .or(unread_dependent)
             .or_else(|| unchecked_links(&context))
+            .or_else(|| silenced::doubt(&evidence.head, &head_tree))
     });
     Compared { report, needs_sources }
 }

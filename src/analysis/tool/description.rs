@@ -21,6 +21,8 @@ pub(crate) struct Tool {
     pub(crate) drop_echoes: Option<DropEchoes>,
     /// Checks whose absence deserves a note, since whole classes of breakage then go unseen.
     pub(crate) advised: &'static [&'static Check],
+    /// Set if a setting can keep every broken reference out of the log, which then looks clean.
+    pub(crate) silencing: Option<&'static Silencing>,
     /// Words in the names of the settings that decide which other projects' targets resolve.
     pub(crate) inventory_settings: &'static [&'static str],
     /// Set if the docs show only the API objects that an entry on a page names. Returns the members that an entry shows
@@ -62,6 +64,21 @@ pub(crate) struct LogFormat {
     pub(crate) line_starts: &'static str,
 }
 
+#[derive(Debug)]
+pub(crate) struct Silencing {
+    pub(crate) is_configuration: fn(path: &str, text: &str) -> bool,
+    /// The first setting in a configuration that keeps broken references out of the log.
+    pub(crate) setting: fn(configuration: &str) -> Option<SilentSetting>,
+}
+
+pub(crate) struct SilentSetting {
+    pub(crate) name: &'static str,
+    /// The file that gets the warnings instead of the log.
+    pub(crate) log_file: Option<String>,
+    /// A sentence that says what to change, without the file's name and the full stop.
+    pub(crate) remedy: String,
+}
+
 type Resolve = fn(&Run, &mut Vec<Warning>, &dyn Files);
 type RespellLink = fn(link: &str, old: &str, new: &str) -> Option<String>;
 type DropEchoes = fn(own: &mut Vec<Warning>, others: &[&Warning]);
@@ -87,6 +104,7 @@ impl Tool {
             resolve: None,
             drop_echoes: None,
             advised: &[],
+            silencing: None,
             inventory_settings: &[],
             entry_members: None,
             route: None,

@@ -45,7 +45,7 @@ mod written;
 mod zensical;
 mod zola;
 
-pub(crate) use self::description::{LogFormat, Parser, Tool};
+pub(crate) use self::description::{LogFormat, Parser, SilentSetting, Tool};
 use crate::analysis::model::run::Run;
 
 pub(crate) static TOOLS: &[&Tool] = &[

@@ -55,6 +55,10 @@ impl BuiltLog {
         let mut log = files::build(&stored.log(), config)?;
         (log.failed, log.has_exit_status) = (outcome.status != Some(0), true);
         log.checkout = Some(outcome.folder.clone());
+        // The command may override the tool's settings, and a plain log does not show the command.
+        for run in &mut log.runs {
+            run.command.text.get_or_insert_with(|| plan.command.words.join(" ").into());
+        }
         let got_through = log.got_through(|_| true);
         let has_died = log.failed && !got_through;
         if has_died {

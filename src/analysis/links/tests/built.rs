@@ -337,3 +337,11 @@ fn a_page_whose_redirect_drops_anchors_is_not_removed() {
     let head = [("jam.html", "<meta http-equiv=refresh content='0; url=jams.html'>"), ("jams.html", page)];
     SiteCase::new(&[INDEX], &[], &[]).with_pages(&[("jam.html", page)], &head).check(&["pass"]);
 }
+
+#[test]
+fn a_site_that_only_a_script_draws_does_not_pass() {
+    let shell = [("index.html", "<div id='app'></div><script src='app.js'></script>"), ("app.js", "draw()")];
+    let report = SiteCase::new(&[], &[("a.txt", "One\n")], &[("a.txt", "Two\n")]).with_pages(&shell, &shell).report();
+    assert_eq!(outline(&report), ["inconclusive"]);
+    assert!(report.notes[0].contains("drawn by a script"), "{:#?}", report.notes);
+}

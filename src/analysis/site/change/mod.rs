@@ -10,7 +10,7 @@ mod unfinished;
 use self::matching::{Matched, Matches};
 use self::moves::Moves;
 pub(crate) use self::sides::BuiltSites;
-pub(crate) use self::unfinished::without_pages;
+pub(crate) use self::unfinished::{without_pages, without_text};
 use super::broken::{BrokenLink, LinkFault};
 use super::place::{LinkSpot, route};
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing};

@@ -20,6 +20,17 @@ pub(crate) fn without_pages(side: &str, site: &ServedSite<'_>) -> Option<String>
     })
 }
 
+/// A site whose text appears only in a browser has no links in its files, so finding none broken proves nothing.
+pub(crate) fn without_text(site: &ServedSite<'_>) -> Option<String> {
+    let mut pages = site.pages.iter().filter(|(_, page)| page.refresh.is_none()).peekable();
+    let has_only_scripts = pages.peek().is_some() && pages.all(|(_, page)| page.is_drawn_by_script);
+    has_only_scripts.then(|| {
+        "Every page of the site is drawn by a script, so its links could not be checked. \
+         Build the site as static HTML, or check the source files alone (`source: none`, `check --no-build`)."
+            .to_owned()
+    })
+}
+
 pub(super) fn missing_pages(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Option<String> {
     let (base, head) = (sites.base, sites.head);
     let gone = base.served.pages.iter().filter(|(file, page)| page.refresh.is_none() && is_gone(head.served, file));

@@ -5,6 +5,7 @@
 
 mod copies;
 mod messages;
+mod settings;
 mod setup;
 
 use std::collections::HashSet;
@@ -24,6 +25,7 @@ pub(crate) static TOOL: Tool = Tool {
     }),
     sources: &["h", "hpp", "hh", "hxx", "c", "cc", "cpp", "cxx", "dox", "md", "bib"],
     resolve: Some(|_, warnings, files| copies::resolve(warnings, files)),
+    silencing: Some(&settings::SILENCING),
     setups: setup::SETUPS,
     ..Tool::new("doxygen")
 };

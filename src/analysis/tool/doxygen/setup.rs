@@ -1,5 +1,6 @@
 //! How a project runs Doxygen.
 
+use super::settings::{is_configuration, silent_settings};
 use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder, quoted};
 use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
@@ -7,10 +8,7 @@ use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 pub(super) static SETUPS: &[Setup] = &[Setup {
     // doxygen -g
     except: Some(|| regex!(r"doxygen -[guvVw]\b")),
-    is_config: |_, file| {
-        regex!(r"(?i)^(doxyfile(\.\w+)?|[\w-]+\.doxy(file)?|doxygen\.(cfg|conf))(\.in)?$").is_match(file.name())
-            || regex!("(?i)dox").is_match(file.name()) && regex!(r"(?m)^PROJECT_NAME[ \t]*=").is_match(file.text)
-    },
+    is_config: |_, file| is_configuration(file.path, file.text),
     recipe: Some(recipe),
     advice,
     is_silent: |settings| {
@@ -48,15 +46,10 @@ fn advice(settings: &BuildSettings) -> Vec<String> {
         return Vec::new();
     }
     let path = settings.path;
-    let turned_off = settings.names(regex!(r"(?mi)^[ \t]*(?<name>WARNINGS|WARN_IF_DOC_ERROR)[ \t]*=[ \t]*NO\b"));
-    let mut advice: Vec<_> = turned_off
-        .map(|name| format!("Set `{name} = YES` in {path}. Without it Doxygen logs no broken references."))
+    let silent = silent_settings(&settings.config).into_iter();
+    let mut advice: Vec<_> = silent
+        .map(|it| format!("{} in {path}. Otherwise the build's log has no broken references.", it.remedy))
         .collect();
-    if regex!(r#"(?m)^[ \t]*WARN_LOGFILE[ \t]*=[ \t]*"?[^\s"-]"#).is_match(&settings.config) {
-        advice.push(format!(
-            "Leave `WARN_LOGFILE` empty in {path}. With a file name there, the build's log has no warnings."
-        ));
-    }
     if regex!(r"(?mi)^[ \t]*WARN_AS_ERROR[ \t]*=[ \t]*YES\b").is_match(&settings.config) {
         advice.push(format!(
             "Set `WARN_AS_ERROR` in {path} to `NO` or `FAIL_ON_WARNINGS`. With `YES` Doxygen stops at its first warning."

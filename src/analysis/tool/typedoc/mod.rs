@@ -1,6 +1,7 @@
 //! TypeDoc 0.25 to 0.28. Most of its messages name the owner of a comment, and no file.
 
 mod place;
+mod settings;
 mod setup;
 
 use std::sync::LazyLock;
@@ -20,6 +21,7 @@ pub(crate) static TOOL: Tool = Tool {
     }),
     sources: place::SOURCE_EXTENSIONS,
     resolve: Some(|_, warnings, files| place::resolve(warnings, files)),
+    silencing: Some(&settings::SILENCING),
     setups: setup::SETUPS,
     ..Tool::new("typedoc")
 };
