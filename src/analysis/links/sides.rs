@@ -1,23 +1,25 @@
 //! Sets up the answerers of both sides from the evidence, and collects each side's links.
 
+use std::collections::HashSet;
+
 use super::answerer::Answerer;
 use super::change::Change;
 use super::collect::Collection;
 use super::inputs::LinkEvidence;
 use super::resolver::Resolver;
-use crate::analysis::model::address::SiteUrl;
+use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::parallel::both;
 use crate::analysis::repo::{Revision, Tree};
-use crate::analysis::site::ServedSite;
 use crate::analysis::site::audience::Audience;
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages, without_text};
-use crate::analysis::site::location::{main_url, stated_url};
+use crate::analysis::site::location::{linked_url, main_url, stated_url};
 use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::site::projects::Projects;
 use crate::analysis::site::repository::{Repository, RepositoryUrls};
+use crate::analysis::site::{ServedSite, Site};
 use crate::analysis::tool::addresses::DocsProject;
 
 /// Both sides, ready to be compared. Where only one commit is checked, the base is the same as the head.
@@ -40,16 +42,29 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let is_checked = projects.checked_by(&evidence.head_runs);
     let (mut base_sites, mut head_sites) = site_setups(evidence, base_tree, projects);
 
+    let configurations: Vec<_> =
+        head_sites.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
+    let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
+    let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
+
     let url = head_sites.first().and_then(|(_, url)| url.as_ref());
     let base_served = evidence.base_site.map(|site| ServedSite::new(site, url, base_tree));
     let head_served = evidence.head_site.map(|site| match &base_served {
         Some(base) => ServedSite::after(base, site, url, head_tree),
         None => ServedSite::new(site, url, head_tree),
     });
-    // A built site may name its own address, where nothing else does. The package's metadata comes last.
+    // A built site may name its own address, where nothing else does. The package's metadata and links come last.
     let own_url = head_served.as_ref().and_then(|site| site.url().cloned());
     for (project, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
         *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
+    }
+
+    if head_sites.first().is_some_and(|(_, url)| url.is_none()) {
+        let project = base_sites.first().and_then(|(project, _)| project.as_ref());
+        let linked = url_from_links(urls, base_tree, project, evidence.base_site.or(evidence.head_site));
+        for (_, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
+            *url = url.take().or(linked.clone());
+        }
     }
 
     let mut site_fault = unusable_site(evidence, base_served.as_ref(), head_served.as_ref());
@@ -72,10 +87,6 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
         Some(_) => (None, None, None),
     };
 
-    let configurations: Vec<_> =
-        head_sites.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
-    let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
-    let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
     let audience = &Audience::new(evidence.sources, head_tree, configurations.clone());
     let preview = Some(&evidence.hosting.preview).filter(|answers| !answers.is_empty());
     let base = &Resolver::new(answerer(base_tree, base_sites, base_built), urls, audience);
@@ -104,6 +115,21 @@ fn site_setups(
         head.push((Some(project), url));
     }
     (base, head)
+}
+
+fn url_from_links(
+    repository: &RepositoryUrls,
+    tree: &Tree<'_, MergeBase>,
+    project: Option<&DocsProject>,
+    site: Option<&Site>,
+) -> Option<SiteUrl> {
+    let pages = project.iter().flat_map(|project| &project.pages);
+    let files: HashSet<_> =
+        pages.flat_map(|page| Address::new(&*page.address, None).files().into_iter().take(1)).collect();
+    if files.is_empty() && site.is_none() {
+        return None;
+    }
+    linked_url(repository.name()?, tree, &|file| files.contains(file) || site.is_some_and(|it| it.page(file).is_some()))
 }
 
 fn unusable_site(

@@ -139,9 +139,13 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         line: &Range<usize>,
     ) -> Option<Fault> {
         let is_shown = running.get(line.clone())?.starts_with('[');
-        let above = running.get(..line.start)?.strip_suffix('\n')?.rsplit('\n').next()?;
+        // Definitions stand in a row, so the line that matters is the one above the first of them.
+        let mut lines_above = source.slice(0..line.start).strip_suffix('\n')?.rsplit('\n').map(str::trim_start);
+        let above = lines_above.find(|line| !regex!(r"^\[[^\]]+\]:").is_match(line)).unwrap_or_default();
         // A tool's own syntax may end the paragraph, or fill in the address.
-        let is_in_template = above.trim_start().starts_with([':', '{']) || source.slice(line.clone()).contains('{');
+        let is_in_template = above.starts_with([':', '{'])
+            || above.starts_with('<') && source.path.ends_with(".mdx")
+            || source.slice(line.clone()).contains('{');
         if !is_shown || is_in_template || found.text.is_none() || self.dialects.any_has(source.path, |it| it.is_lenient)
         {
             return None;

@@ -5,6 +5,7 @@ use regex::Captures;
 use super::dialects::Dialects;
 use super::fault::Fault;
 use super::rst::is_reference_role;
+use crate::analysis::language::written::is_template;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, regex};
 
@@ -162,8 +163,10 @@ fn rst_markup(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     }
     for found in regex!(r"`[^`]+`__?").find_iter(running) {
         let link = regex!(r"(?s)^`(?<text>[^<>]+?)\s+<(?<url>[^\s<>]+)>`__?$").captures(source.slice(found.range()));
-        if let Some(link) =
-            link.filter(|link| is_address(group(link, "url")) && !is_in_rst_block(source, found.start()))
+        if let Some(link) = link
+            && is_address(group(&link, "url"))
+            && !is_template(group(&link, "url"))
+            && !is_in_rst_block(source, found.start())
         {
             let fix = format!("[{}]({})", group(&link, "text"), group(&link, "url"));
             faults.push(Fault::in_markup(found.range(), "it is a reST link, and this file is Markdown", Some(fix)));

@@ -15,6 +15,7 @@ pub(super) fn faults(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     let text = without_literals(running);
     let mut faults = misshapen_roles(&text, source);
     faults.extend(misshapen_links(&text, source));
+    faults.extend(links_in_emphasis(&text));
     faults
 }
 
@@ -106,6 +107,7 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
         return None;
     }
     let starts_line = front.is_empty();
+    let mut ending = "";
     let problem = match (first, second, gap.is_empty()) {
         ("{", "}", true) => "it is a MyST role, and this file is reST",
         // A field or an option, such as ":type: `int`", starts its line.
@@ -122,6 +124,13 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
             span.end += text.get(span.end..)?.bytes().take_while(|&byte| byte == b'_').count();
             "an underscore follows the role"
         }
+        (":", ":", true)
+            if text.get(span.end..)?.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '(') =>
+        {
+            // An escaped space ends the role and shows as nothing.
+            ending = "\\ ";
+            "no space follows the role"
+        }
         (":", ":", true) => return None,
         (":", "" | ";" | "::", true) | ("" | ";", ":", true) if found.name("close").is_some() => {
             "the role needs one colon on each side"
@@ -131,7 +140,7 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
     if is_quoted(text, span.start) || body.trim_start().starts_with('!') {
         return None;
     }
-    let fix = format!("{}:{role}:`{}`", if is_glued { " " } else { "" }, body.trim());
+    let fix = format!("{}:{role}:`{}`{ending}", if is_glued { " " } else { "" }, body.trim());
     Some(Fault::in_markup(span, problem, Some(fix)))
 }
 
@@ -195,6 +204,25 @@ fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
             let is_plain = found.name("image").is_none() && !title.contains(['`', '<']) && url.contains("://");
             let fix = is_plain.then(|| format!("`{title} <{url}>`__"));
             faults.push(Fault::in_markup(span, "it is a Markdown link, and this file is reST", fix));
+        }
+    }
+    faults
+}
+
+/// In reST, bold and italic text cannot hold other markup. Only the author knows which of the two should go.
+fn links_in_emphasis(text: &str) -> Vec<Fault> {
+    let emphasis =
+        regex!(r"(?:^|[\s(])(?<whole>\*\*[^\s*](?:[^*\n]*[^\s*])?\*\*|\*[^\s*](?:[^*\n]*[^\s*])?\*)(?:$|[\s.,:;!?)])");
+    let link = regex!(r":(?<role>[a-z]+(?::[a-z]+)?):`[^`]+`|`[^`<>]+ <[^`<>\s]+>`__?");
+    let mut faults = Vec::new();
+    for whole in emphasis.captures_iter(text).filter_map(|found| found.name("whole")) {
+        if !whole.as_str().contains('`') || is_quoted(text, whole.start()) {
+            continue;
+        }
+        let links = link.captures_iter(whole.as_str());
+        for found in links.filter(|found| found.name("role").is_none_or(|role| is_reference_role(role.as_str()))) {
+            let span = whole.start() + found.get_match().start()..whole.start() + found.get_match().end();
+            faults.push(Fault::in_markup(span, "reST allows no link inside bold or italic text", None));
         }
     }
     faults

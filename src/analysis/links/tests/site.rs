@@ -258,3 +258,23 @@ fn antora_does_not_notice_a_lost_anchor_in_another_page() {
                cause modules/care/pages/firing.adoc:3, fix care:firing.adoc#read-the-cones";
     case.check(&["fail", new]);
 }
+
+#[test]
+fn the_projects_older_links_show_the_address_that_no_setting_gives() {
+    let verdict = |root: &str, pages: &[&str]| {
+        let links: String = pages.iter().map(|page| format!("<https://{root}/{page}/>\n")).collect();
+        let case = with_mkdocs().file("mkdocs.yml", "site_name: Kiln\nrepo_url: https://github.com/acme/kiln\n");
+        let case = case.file("README.md", &links).file("docs/glaze.md", "# Glaze\n");
+        case.delete("docs/cones.md", "# Cones\n").report().verdict.as_str()
+    };
+    assert_eq!(verdict("acme.github.io/kiln", &["cones"]), "fail");
+    assert_eq!(verdict("kiln.example/docs", &["cones", "glaze"]), "fail");
+    for (root, pages) in [
+        ("kiln.example", &["cones"][..]),
+        ("kiln.example", &["cones", "glaze", "shop", "blog"]),
+        ("kiln.example/1.2", &["cones", "glaze"]),
+        ("kiln-extras.example", &["cones", "glaze"]),
+    ] {
+        assert_eq!(verdict(root, pages), "pass", "{root} {pages:?}");
+    }
+}

@@ -49,12 +49,15 @@ fn brackets_in_prose_and_code_are_sound() {
         "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
         "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
+        "End each entry of the changelog with `#XXXX <https://e.org/pull/XXXX>`_.",
         "Write `[a](b.md)`, or end it with [`a](b.md)`] or [`a[0](b)` as you like.",
         "<div>\n[a b][c]\n</div>\n\n<!-- [a b][c] -->\n\n```\n[a b] (c.md)\n```\n\n    [a b][c]",
         "```{note}\nSee [the guide][x].\n```\n\n```{eval-rst}\nSee :ref:`a`.\n```\n\n[x]: https://e.org",
     ] {
         assert_eq!(written("README.md", text), [""; 0], "{text}");
     }
+    let after_expression = "See [one][a] and [two][b].\n\n{/* keep */}\n[a]: https://e.org\n[b]: https://e.org";
+    assert_eq!(written("docs/a.mdx", after_expression), [""; 0]);
     assert_eq!(written("tests/input.md", "See [the guide][none]."), [""; 0]);
 }
 
@@ -69,6 +72,10 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("See :doc:`care now.", ":doc:`care"),
         ("See :doc:``care``.", ":doc:``care`` -> :doc:`care`"),
         ("See:doc:`care`.", ":doc:`care` ->  :doc:`care`"),
+        ("Two :term:`cone`s bend.", ":term:`cone` -> :term:`cone`\\ "),
+        ("Call :func:`fire`() now.", ":func:`fire` -> :func:`fire`\\ "),
+        ("**Read :doc:`care` first.**", ":doc:`care`"),
+        ("See *`it <https://e.org>`_*, too.", "`it <https://e.org>`_"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
         ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),
@@ -85,6 +92,8 @@ fn sound_rst_is_left_alone() {
     for text in [
         ":ref:`a <b>`, (:py:class:`~a.B`), :external+py:doc:`a`, :rst:role:`ref`, :mod:`a`\\ s and `a`:ref:.",
         "The class: `Rack`, the ``:ref: `a` `` role, :samp:`a <https://e.org>`, and the doc's data: 'a'.",
+        "**Note:** see :doc:`a`, *or* :doc:`b` *too*. Pass *args to :func:`f`, and **kwargs too. 2 * :data:`n` * 3",
+        "* :doc:`a`\n* :doc:`b`\n\n:doc:`*a* <b>`",
         "Write ``a <https://e.org>_ b``, or just <https://e.org>.",
         ".. note::\n   :class: tip\n\n:type: `int`\n:data: ``1``\n\nWrite::\n\n   [a](https://e.org) ref:`a`",
         "Use\n===\n\n`Use`_, `a\nb <https://e.org>`_ and `A b`_.\n\n.. a comment with ref:`a`",

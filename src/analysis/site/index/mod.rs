@@ -111,7 +111,7 @@ impl Site {
         &self.inventory
     }
 
-    pub(super) fn page(&self, path: &str) -> Option<&Page> {
+    pub(crate) fn page(&self, path: &str) -> Option<&Page> {
         self.files.get(path)?.as_deref()
     }
 

@@ -1,5 +1,6 @@
 //! The addresses at which a site is published.
 
+mod linked;
 mod metadata;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,11 @@ pub(crate) fn main_url(
 /// The address that the repository states outside the generator's configuration.
 pub(crate) fn stated_url(project: Option<&DocsProject>, files: &dyn Files) -> Option<SiteUrl> {
     metadata::url(project, files).as_ref().map(current_version)
+}
+
+/// The address that the project's own links show. `files` and `has_file` are the base's, whose links are the older ones.
+pub(crate) fn linked_url(repository: &str, files: &dyn Files, has_file: &dyn Fn(&str) -> bool) -> Option<SiteUrl> {
+    linked::url(repository, files, has_file).as_ref().map(current_version)
 }
 
 /// A project may name its released version as its address, but a change is published in the current one.
