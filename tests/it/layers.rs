@@ -165,12 +165,11 @@ const NAMES_OF_OTHER_THINGS: &[(&str, &str)] = &[
     ("analysis/language/templating.rs", "rustdoc"),
     ("analysis/links/signs.rs", "doxygen"),
     ("analysis/silent/api/", "doxygen"),
-    // The extension `.astro`, the cache folders `.astro` and `.vitepress`, and GitHub Pages' `.nojekyll`.
+    // The extension `.astro`, and the cache folders `.astro` and `.vitepress`.
     ("analysis/site/place/route.rs", "astro"),
     ("analysis/site/served/host.rs", "astro"),
     ("local/copy/installed.rs", "astro"),
     ("local/copy/installed.rs", "vitepress"),
-    ("commands/init/site_signs.rs", "jekyll"),
     // A word in the name of an artifact that is no site, and an example in `--help`.
     ("commands/init/upload.rs", "latex"),
     ("commands/scan.rs", "sphinx"),

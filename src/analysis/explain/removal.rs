@@ -27,8 +27,12 @@ pub(super) struct Removals<'a> {
 
 struct Additions<'a> {
     by_key: HashMap<String, Vec<Target<'a>>>,
-    by_opening: HashMap<(Noun, String), Vec<Target<'a>>>,
+    by_opening: ByOpening<'a>,
+    /// The removed definitions. An opening that several of them share identifies none of them.
+    removed_by_opening: ByOpening<'a>,
 }
+
+type ByOpening<'a> = HashMap<(Noun, String), Vec<Target<'a>>>;
 
 impl<'a> Removals<'a> {
     pub(super) fn new(trees: Trees<'a>) -> Self {
@@ -43,14 +47,16 @@ impl<'a> Removals<'a> {
         if in_place.as_ref().is_some_and(|new| sort(new) == sort(gone)) || gone.definition.is_none() {
             return in_place.as_ref();
         }
-        let opening = opening(gone).and_then(|opening| self.additions().by_opening.get(&(sort(gone), opening)));
-        let with_opening = || opening.into_iter().flatten();
+        let key = opening(gone).map(|opening| (sort(gone), opening));
+        let with_opening = || key.iter().filter_map(|key| self.additions().by_opening.get(key)).flatten();
+        let alike = || key.iter().filter_map(|key| self.additions().removed_by_opening.get(key)).flatten();
+        let known_by_opening = || sole(alike()).and_then(|_| sole(with_opening()));
         // A class may have replaced a function that lives on as one of the class's methods.
         if let Some(in_place) = in_place {
             if gone.kind != Kind::Object {
                 return Some(in_place);
             }
-            return sole(with_opening()).or(Some(in_place));
+            return known_by_opening().or(Some(in_place));
         }
         // Any page may gain a heading called "Usage". That heading counts as the moved one only if its own page is
         // added or deleted, or the old page is gone.
@@ -60,7 +66,7 @@ impl<'a> Removals<'a> {
         let is_same = |new: &&Target<'a>| new.text == gone.text && !in_place::is_alias_of(new, gone);
         sole(with_opening().filter(is_same))
             .or_else(|| sole(self.added_namesakes(gone).filter(is_same).filter(is_moved)))
-            .or_else(|| sole(with_opening()))
+            .or_else(known_by_opening)
     }
 
     /// Whether the change defines the same name in another file.
@@ -82,15 +88,15 @@ impl<'a> Removals<'a> {
 
     fn additions(&self) -> &Additions<'a> {
         self.additions.get_or_init(|| {
-            let files = self.trees.changes().map(|change| before_and_after(self.trees, change));
-            let added: Vec<_> = files.flat_map(|(old, new)| only_in(new, old)).collect();
-            let mut by_opening: HashMap<_, Vec<_>> = HashMap::new();
-            for (opening, target) in added.iter().filter_map(|target| Some((opening(target)?, target))) {
-                let alike = by_opening.entry((sort(target), opening)).or_default();
-                // A handful is enough to know that the text is not unique.
-                alike.extend((alike.len() < 8).then(|| target.clone()));
+            let files = || self.trees.changes().map(|change| before_and_after(self.trees, change));
+            let added: Vec<_> = files().flat_map(|(old, new)| only_in(new, old)).collect();
+            let by_opening = grouped_by_opening(added.iter().cloned());
+            // A change that only deletes can remove far more than it adds, and then nothing needs telling apart.
+            let mut removed_by_opening = ByOpening::new();
+            if !by_opening.is_empty() {
+                removed_by_opening = grouped_by_opening(files().flat_map(|(old, new)| only_in(old, new)));
             }
-            Additions { by_key: by_key(added), by_opening }
+            Additions { removed_by_opening, by_key: by_key(added), by_opening }
         })
     }
 }
@@ -99,6 +105,20 @@ impl<'a> AsRef<Target<'a>> for Removal<'a> {
     fn as_ref(&self) -> &Target<'a> {
         &self.gone
     }
+}
+
+fn grouped_by_opening<'a>(targets: impl Iterator<Item = Target<'a>>) -> ByOpening<'a> {
+    /// A handful is enough to know that an opening is not unique.
+    const MAX_ALIKE: usize = 8;
+    let mut groups = ByOpening::new();
+    for target in targets {
+        let Some(opening) = opening(&target) else { continue };
+        let alike = groups.entry((sort(&target), opening)).or_default();
+        if alike.len() < MAX_ALIKE {
+            alike.push(target);
+        }
+    }
+    groups
 }
 
 /// The first of some targets, if all stand in one place. One heading can have several ids.

@@ -139,6 +139,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let may_work = has_moved && has_front_matter(text)
             || self.has_page(stem(&address.page))
             || self.signs.may_be_redirected(address)
+            || self.signs.gains_unseen_text(&address.page)
             || self.may_have_anchor_elsewhere(link);
         may_work.then(|| UNKNOWN_GENERATOR.to_owned())
     }
@@ -252,8 +253,13 @@ impl<'c, 'a> Doubts<'c, 'a> {
         // An unknown generator may publish the file: `setup.html`, or further down the tree `../setup/`.
         let is_nested = !["", ".github"].contains(&paths::folder(holder));
         let may_be_address = lacks_page && (is_nested || address.page.ends_with(".html"));
-        let works_in_docs = may_be_address && self.has_page(stem(&address.page))
-            || (may_be_name || self.head.docs_folders().chain([""]).any(works_from)) && self.signs.is_included(holder);
+        let works_where_included = || {
+            let includers = self.signs.includers(holder);
+            let mut folders =
+                self.head.docs_folders().chain([""]).chain(includers.iter().map(|path| paths::folder(path)));
+            !includers.is_empty() && (may_be_name || folders.any(works_from))
+        };
+        let works_in_docs = may_be_address && self.has_page(stem(&address.page)) || works_where_included();
         works_in_docs.then(|| {
             "This file may be shown in the docs too, where the link may work. On GitHub it leads nowhere.".to_owned()
         })

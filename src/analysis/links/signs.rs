@@ -1,7 +1,7 @@
 //! Signs in the head's text that a generator does more than the sources show. They are read without knowing the generator.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::analysis::language::after_front_matter;
 use crate::analysis::language::written::Markup;
@@ -14,10 +14,13 @@ use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex};
 
+/// Each link of an included file is tried from the folder of each includer, so their number is limited.
+const MAX_INCLUDERS: usize = 20;
+
 pub(super) struct Signs<'a> {
     tree: &'a Tree<'a, Head>,
-    /// The lower-case names of the files that are also shown elsewhere than in their own place.
-    included: OnceCell<HashSet<String>>,
+    /// By a file's lower-case name, the other files that may show its text.
+    includers: OnceCell<HashMap<String, Vec<&'a str>>>,
     /// The files into which the change brings generated or included text.
     with_unseen_text: OnceCell<HashSet<&'a str>>,
     /// The words in the macro calls that the change adds, each with its file.
@@ -30,7 +33,7 @@ impl<'a> Signs<'a> {
     pub(super) fn new(tree: &'a Tree<'a, Head>) -> Self {
         Self {
             tree,
-            included: OnceCell::new(),
+            includers: OnceCell::new(),
             with_unseen_text: OnceCell::new(),
             macro_arguments: OnceCell::new(),
             redirected: OnceCell::new(),
@@ -58,7 +61,7 @@ impl<'a> Signs<'a> {
         // `.. automodule::`, `::: kiln`, `{% include`, `<Options />`, or a redirect to another page
         let brings_in_text = regex!(
             r"(?x) ^\s* (?: \.\.\ + | [`:]{3,}\{ ) (?: auto | doxygen | \w*include | \w*changelog | click | argparse )
-            | ^\s* :::\  | 8<- | \{[%!] | ^import\  | ^\s*<[A-Z] | http-equiv"
+            | include\( | ^\s* :::\  | 8<- | \{[%!] | ^import\  | ^\s*<[A-Z] | http-equiv"
         );
         let tree = self.tree;
         let gains = |path: &&str| self.added_lines(path).any(|line| brings_in_text.is_match(line));
@@ -84,20 +87,29 @@ impl<'a> Signs<'a> {
             && address.anchor.iter().all(|id| !tree.has(&address.page) || redirected.contains(&**id))
     }
 
-    /// Whether another file shows this one: by an include of any generator, or as a symbolic link, which has no text.
-    pub(super) fn is_included(&self, path: &str) -> bool {
-        let included = self.included.get_or_init(|| {
-            let tree = self.tree;
+    /// The files that may show this one: by an include of any generator, or as a symbolic link, which has no text.
+    pub(super) fn includers(&self, path: &str) -> &[&'a str] {
+        let includers = self.includers.get_or_init(|| {
             let include = regex!(
-                r#"(?:include::|\{include\}|include_str!|8<-|\{%-? *include|\{!|\sfrom ['"]|MAINPAGE *=)[^\n]{0,200}?(?<name>[\w.-]+\.(?:md|rst))"#
+                r#"(?:include[:(]|\{#?include|include_str!|8<-|\{%-? *include|\{!|\sfrom ['"]|MAINPAGE *=)[^\n]{0,200}?(?<name>[\w.-]+\.(?:md|rst))"#
             );
-            let texts = tree.all_paths().filter_map(|path| tree.text(path));
-            let named = texts.flat_map(|text| include.captures_iter(text).map(|found| group(&found, "name")));
-            let links = tree.all_paths().filter(|path| tree.text(path).is_none()).map(paths::file_name);
-            named.chain(links).map(str::to_lowercase).collect()
+            let mut includers: HashMap<_, Vec<_>> = HashMap::new();
+            for includer in self.tree.all_paths() {
+                let names = match self.tree.text(includer) {
+                    Some(text) => include.captures_iter(text).map(|found| group(&found, "name")).collect(),
+                    // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
+                    None => vec![paths::file_name(includer)],
+                };
+                for name in names {
+                    let known = includers.entry(name.to_lowercase()).or_default();
+                    if known.len() < MAX_INCLUDERS {
+                        known.push(includer);
+                    }
+                }
+            }
+            includers
         });
-        // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
-        included.contains(&paths::file_name(path).to_lowercase())
+        includers.get(&paths::file_name(path).to_lowercase()).map_or(&[], Vec::as_slice)
     }
 }
 

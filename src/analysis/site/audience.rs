@@ -10,7 +10,7 @@ use crate::analysis::repo::snapshot::{Files, Snapshot};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::setup::project::ProjectFiles;
-use crate::analysis::tool::setup::{self, Role};
+use crate::analysis::tool::setup::{self, Role, site_signs};
 
 pub(crate) struct Audience<'a> {
     snapshot: Option<&'a Snapshot>,
@@ -79,6 +79,7 @@ impl<'a> Audience<'a> {
                 }
             }
         }
+        generators.exist = generators.exist || site_signs::shows_generator(&project);
         generators
     }
 }

@@ -25,14 +25,10 @@ struct DocsJob {
     misses_commits: bool,
 }
 
-pub(super) fn is_workflow(file: ProjectFile) -> bool {
-    regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(file.path)
-}
-
 /// The jobs that are named for the docs come first.
 pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -> Vec<BuildCandidate> {
     let mut found = Vec::new();
-    for file in project.files().filter(|file| is_workflow(*file)) {
+    for file in project.files().filter(|file| file.is_workflow()) {
         let workflow = Workflow { file, yaml: file.data(), default_branch };
         let mut jobs = workflow.jobs(project);
         jobs.retain(|found| found.job.builds_docs());
@@ -48,7 +44,7 @@ pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -
 
 /// A copy of a job that seems to publish a site, although its steps do not show which folder.
 pub(super) fn unclear_deployment(project: &ProjectFiles) -> Option<BuildCandidate> {
-    let files = project.files().filter(|file| is_workflow(*file));
+    let files = project.files().filter(|file| file.is_workflow());
     let jobs = files.flat_map(|file| Workflow { file, yaml: file.data(), default_branch: None }.jobs(project));
     let is_for_site = |job: &Job| {
         is_about_docs(&job.origin)
@@ -98,7 +94,7 @@ impl Workflow<'_> {
     }
 
     fn is_called(&self, project: &ProjectFiles) -> bool {
-        project.files().any(|other| is_workflow(other) && other.text.contains(&format!("/{}", self.file.path)))
+        project.files().any(|other| other.is_workflow() && other.text.contains(&format!("/{}", self.file.path)))
     }
 
     /// The inputs of a run by hand are empty on a push. A workflow that only runs by hand gets their defaults.

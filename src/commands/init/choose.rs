@@ -1,9 +1,9 @@
 //! Chooses the build on which the workflow rests.
 
 use super::candidate::{BuildCandidate, BuildSource};
-use super::{actions, circleci, guess, hosts, site_signs};
+use super::{actions, circleci, guess, hosts};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
-use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs};
+use crate::analysis::tool::setup::{self, Role, Setup, is_about_docs, site_signs};
 
 /// What speaks against a candidate. The fields are in order of weight, and the least rank wins.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use super::actions::unclear_deployment;
 use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob};
 use super::job::run;
-use super::site_signs::{generator_sign, site_package};
 use super::transplant::{OTHER_COMMIT, UNKNOWN_SITE};
 use super::workflow::{FOUND_SITE, checkout, find_site, set_up_node};
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::follow::Follower;
 use crate::analysis::tool::setup::install::{node_packages, node_script};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
+use crate::analysis::tool::setup::site_signs::{generator_sign, site_package};
 use crate::analysis::tool::setup::{Role, Setup, docs_projects};
 
 const UNKNOWN_COMMAND: &str = "`init` could not tell how the docs are built. Add the steps that build them here.";

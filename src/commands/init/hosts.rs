@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-use super::actions::is_workflow;
 use super::candidate::{BuildCandidate, BuildSource, names};
 use super::job::{Job, run};
 use super::transplant;
@@ -24,7 +23,7 @@ const STAND_IN_ADDRESS: &str = "https://site.example";
 
 pub(super) fn readthedocs(project: &ProjectFiles) -> Option<BuildCandidate> {
     let is_settings =
-        |file: &ProjectFile| regex!(r"^\.?readthedocs\.ya?ml$").is_match(file.name()) && !is_workflow(*file);
+        |file: &ProjectFile| regex!(r"^\.?readthedocs\.ya?ml$").is_match(file.name()) && !file.is_workflow();
     let file = project.files().filter(is_settings).min_by_key(|file| file.depth())?;
     // Each line is a setting, such as `sphinx:`, or a command in a list.
     let commands = Follower::new(project).follow(file.text, "");

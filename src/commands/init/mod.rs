@@ -10,7 +10,6 @@ mod hosts;
 mod job;
 mod plan;
 mod publishing;
-mod site_signs;
 mod transplant;
 mod upload;
 mod workflow;

@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result};
 
-use super::actions::is_workflow;
 use super::candidate::{BuildCandidate, BuildSource, OwnJob, names};
 use super::workflow::{self, MARK, WORKFLOW_PATH};
 use super::{choose, guess};
@@ -113,7 +112,7 @@ fn next_steps(project: &ProjectFiles, build: &BuildCandidate, branches: &[&str],
 fn runs_action(file: ProjectFile, action: &str) -> bool {
     let repository = action.split('@').next();
     let mut used = regex!(r#"(?m)^[\s-]*uses:\s*["']?([^\s@]+)@"#).captures_iter(file.text);
-    is_workflow(file) && used.any(|found| found[1].ends_with("/xref-guard") || Some(&found[1]) == repository)
+    file.is_workflow() && used.any(|found| found[1].ends_with("/xref-guard") || Some(&found[1]) == repository)
 }
 
 /// The configurations of the manuals that a build leaves out. API docs are not named, since a manual often holds them.

@@ -296,3 +296,40 @@ fn a_symbolic_link_may_show_a_file_in_the_docs_under_a_name_in_small_letters() {
     let report = pipeline::compare(&case.evidence(), Some(&sources)).report;
     assert_eq!(outline(&report), ["pass", "uncertain CONTRIBUTING.md:1 news.md"]);
 }
+
+#[test]
+fn two_removed_sections_that_start_alike_do_not_both_become_the_one_that_is_left() {
+    let start = "Let us write a small script that";
+    let old = format!("# Guide\n\n## Timer\n\n{start} counts.\n\n## Alarm\n\n{start} rings.\n");
+    let case = Case::without_build().delete("guide.md", &old).file("README.md", "[a](guide.md#timer)\n");
+    let case = case.add("usage.md", &format!("# Usage\n\nRun it.\n\n## Bell\n\n{start} rings.\n"));
+    case.check(&["fail", "new README.md:1 guide.md#timer, cause guide.md"]);
+}
+
+#[test]
+fn a_link_in_an_included_file_may_start_from_the_page_that_includes_the_file() {
+    let case = |page: &str| {
+        let case = Case::without_build().file("manual/tools/cones.md", "# Cones\n").file("manual/tools/all.md", page);
+        case.add("crate/reference.md", "[Cones](cones.md)\n")
+    };
+    case("# All\n").check(&["fail", "new crate/reference.md:1 cones.md"]);
+    case("<!-- include: crate/reference.md -->\n").check(&["pass", "uncertain crate/reference.md:1 cones.md"]);
+}
+
+#[test]
+fn a_sign_of_an_unknown_generator_keeps_a_new_link_in_the_docs_from_being_certain() {
+    let verdict = |sign: (&str, &str)| {
+        let case = Case::new(sphinx(&[]), sphinx(&[])).file(sign.0, sign.1);
+        case.add("docs/cones.md", "[Heat](api/heat.md)\n").report().verdict.as_str()
+    };
+    assert_eq!(verdict(("scripts/release.sh", "cargo publish\n")), "fail");
+    assert_eq!(verdict(("scripts/publish_docs.sh", "weave\nmkdocs gh-deploy\n")), "pass");
+    assert_eq!(verdict(("docs/.weave/config.ts", "export default {}\n")), "pass");
+}
+
+#[test]
+fn a_pattern_for_addresses_is_no_link() {
+    let case = Case::without_build().file("Cargo.toml", "repository = 'https://github.com/acme/kiln'\n");
+    let case = case.file("docs/a.md", "# A\n");
+    case.add("site.ts", "edit = 'https://github.com/acme/kiln/edit/main/docs/:path'\n").check(&["pass"]);
+}

@@ -72,6 +72,10 @@ impl<'a> ProjectFiles<'a> {
 }
 
 impl<'a> ProjectFile<'a> {
+    pub(crate) fn is_workflow(self) -> bool {
+        regex!(r"^\.github/workflows/[^/]+\.ya?ml$").is_match(self.path)
+    }
+
     fn read(snapshot: &'a Snapshot, path: &'a str) -> Option<Self> {
         Some(Self { path, text: snapshot.text(path)?.trim_start_matches('\u{feff}') })
     }

@@ -1,25 +1,24 @@
 //! The files that show a site, in a repository whose generator xref-guard does not know.
 
-use super::actions::is_workflow;
+use super::project::{ProjectFile, ProjectFiles};
+use super::values::entries;
+use super::{Role, all, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::setup::is_about_docs;
-use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
-use crate::analysis::tool::setup::values::entries;
 
 /// With fewer pages than this, neither the pages nor their front matter are a sign of a site.
 const MIN_PAGES_OF_A_SITE: usize = 5;
 
-pub(super) fn is_page(file: &ProjectFile) -> bool {
+pub(crate) fn is_page(file: &ProjectFile) -> bool {
     matches!(paths::extension(file.path), Some("md" | "mdx" | "markdown" | "rst"))
 }
 
-pub(super) fn has_many_pages(project: &ProjectFiles) -> bool {
+pub(crate) fn has_many_pages(project: &ProjectFiles) -> bool {
     let is_in_folder = |file: &ProjectFile| file.depth() > 0 && !file.path.starts_with('.');
     project.files().filter(is_page).filter(is_in_folder).count() >= MIN_PAGES_OF_A_SITE
 }
 
 /// The Node package that builds a site, and the name of its script. `sign` is a file that shows a site.
-pub(super) fn site_package<'a>(
+pub(crate) fn site_package<'a>(
     project: &ProjectFiles<'a>,
     sign: Option<ProjectFile>,
 ) -> Option<(ProjectFile<'a>, String)> {
@@ -51,10 +50,24 @@ pub(super) fn site_package<'a>(
 }
 
 /// A file that shows that the repository's pages are meant for a site generator.
-pub(super) fn generator_sign<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
-    let in_settings = build_file(project).or_else(|| unread_deployment(project));
+pub(crate) fn generator_sign<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
+    let in_settings = build_file(project).or_else(|| unread_deployment(project)).or_else(|| build_script(project));
     let in_pages = || page_for_a_generator(project).or_else(|| page_that_github_cannot_show(project));
     in_settings.or_else(|| template(project)).or_else(in_pages)
+}
+
+/// Whether anything shows that a generator publishes pages of the repository.
+pub(crate) fn shows_generator(project: &ProjectFiles) -> bool {
+    generator_sign(project).is_some() || site_package(project, None).is_some()
+}
+
+/// A shell script that runs a known generator. Another program may write that generator's configuration.
+fn build_script<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
+    let mut scripts = project.files().filter(|file| file.path.ends_with(".sh") && is_about_docs(file.path));
+    scripts.find(|script| {
+        let commands = script.code();
+        all().any(|setup| setup.role != Role::Api && setup.is_run_by(&commands))
+    })
 }
 
 /// An HTML template at the top or in the docs folder, in a repository that has a folder of pages beside it.
@@ -78,7 +91,7 @@ fn unread_deployment<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> 
         "netlify.toml" => file.data()["build"].get("command").is_some(),
         ".travis.yml" | ".gitlab-ci.yml" => regex!(r"(?m)^pages:|provider:\s*pages").is_match(file.text),
         // Another repository's workflow builds what this one publishes.
-        _ => is_workflow(*file) && file.text.contains("actions/deploy-pages") && !file.text.contains("upload-pages"),
+        _ => file.is_workflow() && file.text.contains("actions/deploy-pages") && !file.text.contains("upload-pages"),
     })
 }
 
@@ -93,7 +106,15 @@ fn build_file<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
             |key: &String| regex!("theme$|^(title|description|logo|show_downloads|google_analytics)$").is_match(key);
         file.name() == "_config.yml" && entries(&file.data()).all(|(key, _)| is_for_looks(key))
     };
-    project.files().filter(|file| file.depth() <= 1 && !only_picks_theme(file)).find(|file| {
+    // docs/.weave/config.ts
+    let in_own_folder = regex!(r"^(?<docs>[\w-]+)/\.[a-z]+/config\.\w+$");
+    project.files().find(|file| {
+        if let Some(found) = in_own_folder.captures(file.path) {
+            return is_about_docs(group(&found, "docs"));
+        }
+        if file.depth() > 1 || only_picks_theme(file) {
+            return false;
+        }
         let is_in_docs = is_about_docs(file.folder());
         is_in_docs && manifest.is_match(file.name())
             || (is_in_docs || file.depth() == 0) && settings.is_match(file.name())
