@@ -46,7 +46,7 @@ impl UnbuiltDocs {
         Some(format!(
             "The change touches {}, which belongs to the {name} docs that {configuration} configures. Only a build \
              can check their references, and there was none. Build the docs and give xref-guard the logs or the \
-             built sites, or run `xref-guard check`, which builds them.",
+             built sites, or run `xref-guard check` without `--no-build`.",
             quote(path)
         ))
     }

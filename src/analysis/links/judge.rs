@@ -44,6 +44,7 @@ impl<'a> Judge<'_, 'a> {
         }
         let doubt = match past {
             Past::Broken => return is_surely_broken(link).then_some(Judgement::Unchanged),
+            Past::Unexplained if is_marker_of_a_warning(link) => return None,
             Past::Unexplained if self.change.sites.is_none() => Some(self.evidence.without_base_site.to_owned()),
             Past::Unexplained => Some(doubts::UNEXPLAINED.to_owned()),
             Past::Worked(_) if self.has_lost_its_generator(link) => Some(doubts::OTHER_GENERATOR.to_owned()),
@@ -149,6 +150,11 @@ impl<'a> Judge<'_, 'a> {
         }
         Some(self.doubts.about_path_on_github(link))
     }
+}
+
+/// Docutils links faulty markup to its own message, `#id3`, and the page leaves that message out. The log has it.
+fn is_marker_of_a_warning(link: &Link<'_>) -> bool {
+    link.place.is_none() && regex!(r"^#(?:id|system-message-)[0-9]+$").is_match(link.text())
 }
 
 /// Whether a link certainly leads nowhere, whatever it was before.

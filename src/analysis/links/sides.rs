@@ -27,7 +27,7 @@ pub(super) struct Sides<'c, 'a> {
     pub(super) change: Change<'c, 'a>,
     /// For each site, whether a build of its generator ran all its checks.
     pub(super) is_checked: Vec<bool>,
-    /// A note that says why the built sites were left aside. The sources then decide alone.
+    /// A note that says why a built site was left aside. The change then cannot pass.
     pub(super) site_fault: Option<String>,
 }
 
@@ -47,18 +47,12 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
     let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
 
-    let url = head_sites.first().and_then(|(_, url)| url.as_ref());
-    let base_served = evidence.base_site.map(|site| ServedSite::new(site, url, base_tree));
-    let head_served = evidence.head_site.map(|site| match &base_served {
-        Some(base) => ServedSite::after(base, site, url, head_tree),
-        None => ServedSite::new(site, url, head_tree),
-    });
-    // A built site may name its own address, where nothing else does. The package's metadata and links come last.
-    let own_url = head_served.as_ref().and_then(|site| site.url().cloned());
+    // A built site may name its own address, where no setting does. The package's metadata and links come last.
+    let has_setting = head_sites.first().is_some_and(|(_, url)| url.is_some());
+    let own_url = if has_setting { None } else { evidence.head_site.and_then(ServedSite::own_url) };
     for (project, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
         *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
     }
-
     if head_sites.first().is_some_and(|(_, url)| url.is_none()) {
         let project = base_sites.first().and_then(|(project, _)| project.as_ref());
         let linked = url_from_links(urls, base_tree, project, evidence.base_site.or(evidence.head_site));
@@ -67,25 +61,27 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
         }
     }
 
-    let mut site_fault = unusable_site(evidence, base_served.as_ref(), head_served.as_ref());
-    // The sources of a known generator still show the links of a site that has no text.
-    if head_sites.first().is_none_or(|(project, _)| project.is_none()) {
-        site_fault = site_fault.or_else(|| without_text(head_served.as_ref()?));
-    }
-    let served = if site_fault.is_none() { (base_served.as_ref(), head_served.as_ref()) } else { (None, None) };
+    // Each side may name another address as its own.
+    let url = if own_url.is_some() { None } else { head_sites.first().and_then(|(_, url)| url.as_ref()) };
+    let base_served = evidence.base_site.map(|site| ServedSite::new(site, url, base_tree));
+    let head_served = evidence.head_site.map(|site| match &base_served {
+        Some(base) => ServedSite::after(base, site, url, head_tree),
+        None => ServedSite::new(site, url, head_tree),
+    });
+    let has_generator = head_sites.first().is_some_and(|(project, _)| project.is_some());
+    let (served, mut site_fault) = usable_sites(evidence, (base_served.as_ref(), head_served.as_ref()), has_generator);
     let (base_built, head_built) = &both(
         || served.0.map(|served| BuiltSite::new(served, base_tree)),
         || served.1.map(|served| BuiltSite::new(served, head_tree)),
     );
     let built = base_built.as_ref().zip(head_built.as_ref());
     let sites = &built.map(|(base, head)| SiteChange::new(BuiltSites { base, head, patch: evidence.patch }));
-    if !evidence.has_finished {
-        site_fault = site_fault.or_else(|| sites.as_ref()?.unexplained_loss());
-    }
-    let (base_built, head_built, sites) = match site_fault {
+    let loss = if evidence.has_finished { None } else { sites.as_ref().and_then(SiteChange::unexplained_loss) };
+    let (base_built, head_built, sites) = match loss {
         None => (base_built.as_ref(), head_built.as_ref(), sites.as_ref()),
         Some(_) => (None, None, None),
     };
+    site_fault = site_fault.or(loss);
 
     let audience = &Audience::new(evidence.sources, head_tree, configurations.clone());
     let preview = Some(&evidence.hosting.preview).filter(|answers| !answers.is_empty());
@@ -132,18 +128,31 @@ fn url_from_links(
     linked_url(repository.name()?, tree, &|file| files.contains(file) || site.is_some_and(|it| it.page(file).is_some()))
 }
 
-fn unusable_site(
+/// The sites of the base and of the head.
+type Served<'s, 'a> = (Option<&'s ServedSite<'a>>, Option<&'s ServedSite<'a>>);
+
+/// The sites that can be believed, and a note on any other.
+fn usable_sites<'s, 'a>(
     evidence: &LinkEvidence<'_>,
-    base: Option<&ServedSite<'_>>,
-    head: Option<&ServedSite<'_>>,
-) -> Option<String> {
-    let head = head?;
+    (base, head): Served<'s, 'a>,
+    has_generator: bool,
+) -> (Served<'s, 'a>, Option<String>) {
+    let Some(head) = head else { return ((base, None), None) };
     if evidence.head_runs.iter().any(|run| !run.got_through()) {
-        return Some("The build stopped early, so its site was not checked.".to_owned());
+        return ((None, None), Some("The build stopped early, so its site was not checked.".to_owned()));
     }
-    match base {
-        Some(base) => without_pages("head's site", head).or_else(|| without_pages("base's site", base)),
-        None => without_pages("site", head),
+    let mut head_fault = without_pages(if base.is_some() { "head's site" } else { "site" }, head);
+    // The sources of a known generator still show the links of a site that has no text.
+    if !has_generator {
+        head_fault = head_fault.or_else(|| without_text(head));
+    }
+    if head_fault.is_some() {
+        return ((None, None), head_fault);
+    }
+    // The head's site alone still shows that a link which the change wrote is dead.
+    match base.and_then(|base| without_pages("base's site", base)) {
+        Some(fault) => ((None, Some(head)), Some(fault)),
+        None => ((base, Some(head)), None),
     }
 }
 

@@ -32,12 +32,18 @@ pub(super) fn report(report: &Report, in_colour: bool) -> String {
     joined(blocks)
 }
 
-fn removal(removed: &Removed) -> impl Iterator<Item = String> {
-    let redirect = removed
-        .redirect
-        .iter()
-        .map(|redirect| format!("  to redirect it, add to {}: {}", redirect.place, redirect.entry));
-    [format!("removed: {}", wording::removal(removed, quote))].into_iter().chain(redirect)
+fn removal(removed: &Removed) -> Vec<String> {
+    let mut lines = vec![format!("removed: {}", wording::removal(removed, quote))];
+    let Some(redirect) = &removed.redirect else { return lines };
+    let advice = format!("  to redirect it, add to {}:", redirect.place);
+    if redirect.entry.contains('\n') {
+        // The entry keeps its lines, so that it can be pasted.
+        lines.push(advice);
+        lines.extend(redirect.entry.lines().map(|line| format!("    {line}")));
+    } else {
+        lines.push(format!("{advice} {}", redirect.entry));
+    }
+    lines
 }
 
 fn summary(report: &Report) -> String {

@@ -56,6 +56,8 @@ pub(crate) struct ObjectLinks {
     pub(crate) shows_inherited_members: bool,
     /// Text between backquotes refers to an object even without a role.
     pub(crate) is_default_role: bool,
+    /// The project's own code or an extension may turn a name into a link that the tool alone would not.
+    pub(crate) resolves_more_names: bool,
     /// The names that the project allows to stay unlinked.
     pub(crate) excused: regex::RegexSet,
 }

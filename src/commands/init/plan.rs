@@ -41,7 +41,10 @@ pub(super) fn make(project: &ProjectFiles, options: &PlanOptions) -> Result<Init
     };
     let advice = build.as_ref().map(|build| advice(project, build, &config)).unwrap_or_default();
     if let Some(file) = project.files().find(|file| runs_action(*file, options.action)) {
-        let summary = format!("Wrote nothing, because {} already runs xref-guard.", file.path);
+        let mut summary = format!("Wrote nothing, because {} already runs xref-guard.", file.path);
+        if advice.is_empty() {
+            summary += "\nFound no setting that hides broken references.";
+        }
         return Ok(InitPlan { workflow: None, summary, advice, next_steps: Vec::new() });
     }
     let build = build.context(

@@ -57,6 +57,10 @@ impl<'a> SiteCase<'a> {
     }
 
     fn report(&self) -> Report {
+        self.report_at(Some("https://docs.example.org/kiln/"))
+    }
+
+    fn report_at(&self, site_url: Option<&str>) -> Report {
         let [base_site, head_site] = [0, 1].map(|side| {
             let built = build(&self.sources[side]);
             let mut files: Vec<_> = built.iter().map(|(path, html)| (&**path, &**html)).collect();
@@ -66,7 +70,7 @@ impl<'a> SiteCase<'a> {
         });
         let mut evidence =
             Evidence { base: Vec::new(), head: Vec::new(), base_site, head_site, ..self.case.evidence() };
-        evidence.config.site_url = "https://docs.example.org/kiln/".parse().ok();
+        evidence.config.site_url = site_url.map(|url| url.parse().unwrap());
         pipeline::compare(&evidence, self.case.sources().as_ref()).report
     }
 
@@ -344,4 +348,18 @@ fn a_site_that_only_a_script_draws_does_not_pass() {
     let report = SiteCase::new(&[], &[("a.txt", "One\n")], &[("a.txt", "Two\n")]).with_pages(&shell, &shell).report();
     assert_eq!(outline(&report), ["inconclusive"]);
     assert!(report.notes[0].contains("drawn by a script"), "{:#?}", report.notes);
+}
+
+#[test]
+fn without_pages_in_the_base_a_link_that_the_change_writes_still_fails() {
+    let added = |text| SiteCase::new(&[], &[], &[INDEX, ("content/faq.md", text)]);
+    added("[a](../nowhere/)\n").check(&["fail", "new content/faq.md:1 ../nowhere/"]);
+    added("[a](../)\n").check(&["inconclusive"]);
+}
+
+#[test]
+fn the_packages_metadata_says_below_which_path_the_site_is_served() {
+    let metadata = ("pyproject.toml", "project.urls.Documentation = 'https://acme.github.io/kiln/'\n");
+    let case = SiteCase::new(&[INDEX, metadata, ("content/a.md", "# A\n")], &[], &[("content/b.md", "[a](/a/)\n")]);
+    assert_eq!(outline(&case.report_at(None)), ["fail", "new content/b.md:1 /a/, fix /kiln/a/"]);
 }

@@ -333,3 +333,15 @@ fn a_pattern_for_addresses_is_no_link() {
     let case = case.file("docs/a.md", "# A\n");
     case.add("site.ts", "edit = 'https://github.com/acme/kiln/edit/main/docs/:path'\n").check(&["pass"]);
 }
+
+#[test]
+fn a_url_that_misspells_or_lacks_the_word_before_the_branch_is_dead() {
+    let case = Case::without_build().file("Cargo.toml", "repository = 'https://github.com/acme/kiln'\n");
+    let case = case.file("guide/a.md", "# A\n");
+    for front in ["blog/main", "main"] {
+        let url = format!("https://github.com/acme/kiln/{front}/guide/a.md");
+        let finding = format!("new README.md:1 {url}, fix https://github.com/acme/kiln/blob/HEAD/guide/a.md");
+        case.clone().add("README.md", &format!("<{url}>\n")).check(&["fail", &finding]);
+    }
+    case.add("README.md", "<https://github.com/acme/kiln/commits/main/guide/a.md>\n").check(&["pass"]);
+}

@@ -12,8 +12,8 @@ pub(super) struct ObjectReference<'a> {
     pub(super) scopes: Vec<String>,
     /// The object whose docstring holds the reference.
     pub(super) owner: Option<String>,
-    /// A role makes it a reference. Without one, the backquotes may only be meant to set a word off.
-    pub(super) has_role: bool,
+    /// Such as `class`, without its domain. Without a role, the backquotes may only be meant to set a word off.
+    pub(super) role: Option<&'a str>,
 }
 
 /// Where the tool looks for a name.

@@ -4,6 +4,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use super::builtins::is_builtin;
 use super::object_reference::{NameSearch, ObjectReference};
 use super::python::{InCode, Python};
 use crate::analysis::language::{Definition, Members, Noun};
@@ -178,13 +179,39 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     /// Whether a reference that is no link would be a fault if a similar name is one.
     pub(super) fn may_be_misspelt(&self, reference: &ObjectReference<'_>) -> bool {
         match reference.search {
-            _ if !reference.has_role => false,
-            NameSearch::InScopes => {
-                self.names_own_package(reference) && (self.has_inventory() || self.is_by_hand(&reference.name))
+            _ if reference.role.is_none() => false,
+            NameSearch::InScopes if self.names_own_package(reference) => {
+                self.has_inventory() || self.is_by_hand(&reference.name)
             }
+            NameSearch::InScopes => self.is_short_own_name(reference),
             NameSearch::Everywhere => self.python.names_ending_with(first_part(&reference.name)).is_empty(),
             NameSearch::OtherLanguage => !self.is_in_native_code(last_part(&reference.name)),
         }
+    }
+
+    /// Whether a name without its package can only be meant for a class or a function of this project.
+    ///
+    /// Of other projects' objects, only Python's built-ins have such short names. A module or an attribute may be
+    /// anybody's, so those roles do not count.
+    fn is_short_own_name(&self, reference: &ObjectReference<'_>) -> bool {
+        let first = first_part(&reference.name);
+        let is_resolved_by_tool = self.settings.iter().all(|settings| !settings.resolves_more_names);
+        if !matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
+            || is_builtin(first)
+            || !is_resolved_by_tool
+        {
+            return false;
+        }
+        // The project has such an object. Only the inventory shows for certain that the name does not reach it.
+        if !self.python.names_ending_with(first).is_empty() {
+            return self.inventory.as_ref().is_some_and(|inventory| inventory.contains_key(first));
+        }
+        // A name that the code uses, as it does an import, is no typo.
+        let is_used_in = |source: &SourceFile<'_>| {
+            let mut lines = source.text().lines().filter(|line| line.contains(first) && !line.contains('`'));
+            lines.any(|line| words(line).any(|word| word == first))
+        };
+        first == reference.name && !self.code_files().into_iter().any(is_used_in) && !self.is_in_native_code(first)
     }
 
     /// The documented object whose docstring holds an offset, and the scopes from which names start there.
@@ -227,7 +254,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
         let Some((package, _)) = reference.name.split_once('.') else { return false };
         let is_documented = self.is_generated(package) || self.entries().keys().any(|name| first_part(name) == package);
-        reference.search == NameSearch::InScopes && reference.has_role && is_documented
+        reference.search == NameSearch::InScopes && reference.role.is_some() && is_documented
     }
 
     fn is_by_hand(&self, name: &str) -> bool {

@@ -42,11 +42,11 @@ fn written_in<'a>(source: &'a SourceFile<'a>, has_default_role: bool) -> Vec<Obj
     for found in quoted.find_iter(source.text()).filter(|found| !found.as_str().starts_with("``")) {
         let front = source.slice(source.text().floor_char_boundary(found.start().saturating_sub(24))..found.start());
         let after = source.slice(found.end()..source.text().len());
-        let domain = match role_before(front) {
-            Some(domain) => Some(domain),
-            None if has_default_role && front.ends_with([' ', '(']) && !after.starts_with(['_', ':']) => None,
-            None => continue,
-        };
+        let (domain, role) = role_before(front).unzip();
+        let takes_default_role = has_default_role && front.ends_with([' ', '(']) && !after.starts_with(['_', ':']);
+        if role.is_none() && !takes_default_role {
+            continue;
+        }
         let Some((span, has_dot)) = target_in(source, found.start() + 1..found.end() - 1) else { continue };
         let search = match domain {
             Some("c" | "cpp" | "js") => NameSearch::OtherLanguage,
@@ -59,23 +59,23 @@ fn written_in<'a>(source: &'a SourceFile<'a>, has_default_role: bool) -> Vec<Obj
             search,
             scopes: Vec::new(),
             owner: None,
-            has_role: domain.is_some(),
+            role,
         });
     }
     references
 }
 
-/// The domain of the role for objects that a text ends with. It is empty for the default domain.
-fn role_before(front: &str) -> Option<&str> {
+/// The domain and the name of the role for objects that a text ends with. The default domain is empty.
+fn role_before(front: &str) -> Option<(&str, &str)> {
     if !front.ends_with([':', '}']) {
         return None;
     }
     let role = regex!(
         r"(?x) (?:^|[^\w:`+]) [:{] (?:(?<domain>py|c|cpp|js):)?
-        (?: func | meth | class | attr | mod | exc | data | const | obj | type | deco
+        (?<role> func | meth | class | attr | mod | exc | data | const | obj | type | deco
         | member | struct | enum | enumerator | union | macro | var ) [:}] $"
     );
-    role.captures(front).map(|found| group(&found, "domain"))
+    role.captures(front).map(|found| (group(&found, "domain"), group(&found, "role")))
 }
 
 /// The name in `title <~.name()>`, and whether a dot leads it.

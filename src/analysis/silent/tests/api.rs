@@ -156,3 +156,22 @@ fn a_name_that_python_has_too_may_still_be_a_link() {
         .edit("kiln/__init__.py", "class TimeoutError(Exception):\n    \"\"\"Too slow.\"\"\"\n", "")
         .check(&["pass", "uncertain docs/a.rst:3 TimeoutError, cause kiln/__init__.py:1"]);
 }
+
+#[test]
+fn a_new_short_name_is_a_fault_if_it_is_a_typo_or_lacks_its_module() {
+    let report = |settings: &str, page: &str| {
+        let case = project_with(settings, ".. automodule:: kiln\n   :members:\n");
+        let case =
+            case.file("kiln/__init__.py", &format!("from shelve import Shell\n\n{SHELF}")).add("docs/a.rst", page);
+        let head_inventory = Some(inventory(&["kiln", "kiln.Shelf", "kiln.Shelf.load"]));
+        let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+        outline(&pipeline::compare(&evidence, case.sources().as_ref()).report)
+    };
+    let in_module = |text: &str| format!(".. currentmodule:: kiln\n\n{text}\n");
+    assert_eq!(report("", &in_module(":class:`Shlef`")), ["fail", "new docs/a.rst:3 Shlef, fix Shelf"]);
+    assert_eq!(report("", ":class:`Shelf`\n"), ["fail", "new docs/a.rst:1 Shelf, fix kiln.Shelf"]);
+    for sound in [":class:`Shelf`", ":class:`Shell`", ":class:`dict`", ":mod:`shelf`", ":class:`Unrelated`"] {
+        assert_eq!(report("", &in_module(sound)), ["pass"], "{sound}");
+    }
+    assert_eq!(report("app.connect('missing-reference', find)\n", ":class:`Shelf`\n"), ["pass"]);
+}

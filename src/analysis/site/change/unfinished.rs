@@ -14,7 +14,7 @@ use crate::analysis::text::{count, paths, quote, words};
 pub(crate) fn without_pages(side: &str, site: &ServedSite<'_>) -> Option<String> {
     site.pages.is_empty().then(|| {
         format!(
-            "The {side} has no HTML pages, so no link was checked. \
+            "The {side} has no HTML pages, so the links could not all be checked. \
              See that its build finishes, and that the folder is the one that it writes."
         )
     })

@@ -138,6 +138,16 @@ impl RepositoryUrls {
             return (exists(rest) && !exists(below_branch)).then(|| Address::new(rest, address.anchor.as_deref()));
         }
         let is_own_page = first.is_empty() || OWN_PAGES.split(' ').any(|page| page == first);
+        // `blog/main/a.md` has a typo in `blob`, and `main/a.md` lacks that word.
+        let is_branch = |name: &str| self.branches.iter().any(|branch| branch == name);
+        let after_branch = match rest.split_once('/') {
+            _ if is_branch(first) => Some(rest),
+            Some((second, path)) if is_branch(second) => Some(path),
+            _ => None,
+        };
+        if let Some(path) = after_branch.filter(|path| !is_own_page && !path.is_empty() && exists(path)) {
+            return Some(Address::new(path, address.anchor.as_deref()));
+        }
         // No page of GitHub's own is named like a document at the top, so that URL is dead with or without the file.
         let is_document = rest.is_empty() && Markup::of(first).is_some();
         (!is_own_page && (is_document || exists(&address.page))).then_some(address)

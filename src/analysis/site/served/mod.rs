@@ -74,9 +74,9 @@ impl<'a> ServedSite<'a> {
         Self { site, base: None, pages, root: root::stand_in(certain), url, root_path: root, rules }
     }
 
-    /// Where the site is published, if that was given or the site shows it.
-    pub(crate) fn url(&self) -> Option<&SiteUrl> {
-        self.url.as_ref()
+    /// The address that a site gives for itself.
+    pub(crate) fn own_url(site: &Site) -> Option<SiteUrl> {
+        root::own_url(site, &site.pages())
     }
 
     /// The path of the site's root on its server, with a slash at either end.

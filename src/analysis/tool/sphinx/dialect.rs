@@ -65,6 +65,8 @@ fn object_links(
             settings.get("default_role").text(),
             Some("obj" | "py:obj" | "autolink" | "py:autolink")
         ),
+        resolves_more_names: regex!("missing.reference|resolver|type_aliases|qualname_overrides|module::")
+            .is_match(code),
         excused: excused(code),
     }
 }
