@@ -361,5 +361,12 @@ fn without_pages_in_the_base_a_link_that_the_change_writes_still_fails() {
 fn the_packages_metadata_says_below_which_path_the_site_is_served() {
     let metadata = ("pyproject.toml", "project.urls.Documentation = 'https://acme.github.io/kiln/'\n");
     let case = SiteCase::new(&[INDEX, metadata, ("content/a.md", "# A\n")], &[], &[("content/b.md", "[a](/a/)\n")]);
-    assert_eq!(outline(&case.report_at(None)), ["fail", "new content/b.md:1 /a/, fix /kiln/a/"]);
+    let expected = ["fail", "new content/b.md:1 /a/, fix /kiln/a/"];
+    assert_eq!(outline(&case.report_at(None)), expected);
+
+    // The generator did not know the path, so its error page links from the server's root.
+    let style = "<link rel='stylesheet' href='/a.css'>";
+    let (old, new) = (format!("{style}<a href='/a/'>A</a>"), format!("{style}<a href='/a/'>A</a><a href='/b/'>B</a>"));
+    let case = case.with_pages(&[("404.html", &old), ("a.css", "p {}")], &[("404.html", &new), ("a.css", "p {}")]);
+    assert_eq!(outline(&case.report_at(None)), expected);
 }

@@ -1,7 +1,7 @@
 //! References to API objects, where the build turns a miss into plain text and reports nothing.
 //!
-//! A reference is new if it was a link in the base and is none in the head, or if the change wrote it and it names an
-//! object that the project's own package lacks.
+//! A reference is new if it was a link in the base and is none in the head, or if the change wrote it and it is
+//! clearly meant for the project's own package: the object is missing, or its name is misspelt or incomplete.
 
 mod builtins;
 mod lost;
@@ -19,7 +19,7 @@ pub(super) use self::objects::Objects;
 use super::dialects::Dialects;
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::{Outcome, finding_at};
-use crate::analysis::model::finding::Finding;
+use crate::analysis::model::finding::{Finding, Suggestion};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::{Kind, Origin, Warning};
 use crate::analysis::repo::pairing::partners;
@@ -127,7 +127,11 @@ fn if_misnamed<'a>(
     after: &Objects<'_, 'a, Head>,
     explainer: &Explainer<'a>,
 ) -> Option<Finding<Head>> {
-    let is_absent = after.lacks(reference);
+    if let Some(whole) = after.behind_alias(reference) {
+        let suggestion = Some(Suggestion { replacement: Some(whole.clone()), target: whole });
+        return Some(Finding { suggestion, ..finding(reference) });
+    }
+    let is_absent = after.lacks(reference) || after.is_out_of_reach(reference);
     if !is_absent && !after.may_be_misspelt(reference) {
         return None;
     }

@@ -46,6 +46,8 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     python: Python<'a, V>,
     /// The code in languages that Python modules and C references may be built from.
     native_code: OnceCell<Vocabulary<'a>>,
+    /// The modules that the pages and the code import under another name, by that name.
+    aliases: OnceCell<HashMap<String, String>>,
     known: RefCell<HashMap<String, Linked>>,
 }
 
@@ -92,6 +94,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             entries: OnceCell::new(),
             python: Python::new(tree),
             native_code: OnceCell::new(),
+            aliases: OnceCell::new(),
             known: RefCell::default(),
         })
     }
@@ -187,6 +190,32 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             NameSearch::Everywhere => self.python.names_ending_with(first_part(&reference.name)).is_empty(),
             NameSearch::OtherLanguage => !self.is_in_native_code(last_part(&reference.name)),
         }
+    }
+
+    /// Whether the docs show the class or function that a short name means, although the name does not reach it.
+    pub(super) fn is_out_of_reach(&self, reference: &ObjectReference<'_>) -> bool {
+        let is_listed = self.inventory.as_ref().is_some_and(|inventory| inventory.contains_key(&reference.name));
+        // The name may instead mean a namesake beside it, which the docs leave out.
+        let has_namesake =
+            || in_scopes(reference).skip(1).any(|name| !matches!(self.python.find(&name), InCode::Missing));
+        let may_be_method = reference.role == Some("meth");
+        is_listed && !may_be_method && self.may_be_misspelt(reference) && !has_namesake()
+    }
+
+    /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
+    pub(super) fn behind_alias(&self, reference: &ObjectReference<'_>) -> Option<String> {
+        let (alias, rest) = reference.name.split_once('.')?;
+        if reference.role.is_none() || self.settings.iter().any(|settings| settings.resolves_more_names) {
+            return None;
+        }
+        let aliases = self.aliases.get_or_init(|| {
+            let import = regex!(r"\bimport (?<module>\w[\w.]*) as (?<alias>\w+)");
+            let texts = self.pages.iter().copied().chain(self.code_files()).map(SourceFile::text);
+            let imports = texts.flat_map(|text| import.captures_iter(text));
+            imports.map(|found| (found["alias"].to_owned(), found["module"].to_owned())).collect()
+        });
+        let whole = format!("{}.{rest}", aliases.get(alias)?);
+        (whole != reference.name && self.has(&whole)).then_some(whole)
     }
 
     /// Whether a name without its package can only be meant for a class or a function of this project.

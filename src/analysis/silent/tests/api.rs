@@ -175,3 +175,11 @@ fn a_new_short_name_is_a_fault_if_it_is_a_typo_or_lacks_its_module() {
     }
     assert_eq!(report("app.connect('missing-reference', find)\n", ":class:`Shelf`\n"), ["pass"]);
 }
+
+#[test]
+fn a_new_reference_through_an_import_alias_is_no_link() {
+    let page = |name: &str| format!("Start so::\n\n   import kiln as kn\n   import numpy as np\n\n:class:`{name}`\n");
+    let case = |name| project().file("kiln/__init__.py", SHELF).add("docs/a.rst", &page(name));
+    case("kn.Shelf").check(&["fail", "new docs/a.rst:6 kn.Shelf, fix kiln.Shelf"]);
+    case("np.ndarray").check(&["pass"]);
+}

@@ -63,8 +63,11 @@ impl<'a> ServedSite<'a> {
     }
 
     fn with_guess(site: &'a Site, url: Option<&SiteUrl>, sources: &dyn Files, guess: Option<&str>) -> Self {
-        let pages = site.pages();
+        let mut pages = site.pages();
         let url = url.cloned().or_else(|| root::own_url(site, &pages));
+        if url.as_ref().is_some_and(|url| root::has_stray_error_page(site, &pages, url)) {
+            pages.retain(|(path, _)| *path != root::ERROR_PAGE);
+        }
         let root = root::stated_path(site, &pages, url.as_ref())
             .or_else(|| guess.map(String::from))
             .or_else(|| root::guessed_path(site, &pages));

@@ -8,6 +8,8 @@ use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::site::index::{Page, Site};
 use crate::analysis::text::percent_decoded;
 
+pub(super) const ERROR_PAGE: &str = "404.html";
+
 /// This many links are sampled to guess the site's root.
 const ENOUGH: usize = 1000;
 
@@ -17,6 +19,17 @@ const ENOUGH: usize = 1000;
 pub(super) fn stated_path(site: &Site, pages: &[(&str, &Page)], url: Option<&SiteUrl>) -> Option<String> {
     let assets = pages.iter().filter_map(|(_, page)| page.asset_from_root.as_deref());
     most_likely(site, assets).or_else(|| Some(url?.url().path().to_owned()))
+}
+
+/// Whether the error page was built for another path than `url`, in a site whose other pages work at any path.
+///
+/// An error page is shown at every address, so its links start at the server's root. A generator that is not told the
+/// site's address takes that root for the site's. The page then says nothing about where the site is served.
+pub(super) fn has_stray_error_page(site: &Site, pages: &[(&str, &Page)], url: &SiteUrl) -> bool {
+    let mut from_root = pages.iter().filter(|(_, page)| page.asset_from_root.is_some());
+    let is_only_error_page =
+        from_root.next().is_some_and(|(path, _)| *path == ERROR_PAGE) && from_root.next().is_none();
+    is_only_error_page && stated_path(site, pages, None).is_some_and(|path| path != url.url().path())
 }
 
 /// The path of the site's root, guessed from the links that authors wrote.
