@@ -33,6 +33,8 @@ pub(crate) const STAND_IN: &str =
 pub(super) const BASE_MAY_HAVE_IT: &str = "The base branch may have gained this target since the change began.";
 pub(crate) const RELEASED: &str =
     "This address is of the released version. If the target is there now, the link breaks at the next release.";
+const SHOWN_ELSEWHERE: &str =
+    "This file may be shown in the docs too, where the link may work. On GitHub it leads nowhere.";
 const REPEAT: &str =
     "The link works on its own page. It breaks only where another page repeats the link, as a summary does.";
 
@@ -78,7 +80,9 @@ impl<'c, 'a> Doubts<'c, 'a> {
             return self.about_address_above_site(link, rendered);
         }
         match (&link.destination, &link.answer) {
-            (Destination::File(address), _) => self.about_document(link, address),
+            (Destination::File(address), _) => {
+                self.about_document(link, address).or_else(|| self.about_move_into_included_file(link))
+            }
             (Destination::Source(..), answer) if answer.missing() == Some(Missing::Page) => {
                 self.about_ignored_source(link)
             }
@@ -142,6 +146,19 @@ impl<'c, 'a> Doubts<'c, 'a> {
             || self.signs.gains_unseen_text(&address.page)
             || self.may_have_anchor_elsewhere(link);
         may_work.then(|| UNKNOWN_GENERATOR.to_owned())
+    }
+
+    /// Text that moves into an included file keeps the links that start from the page which includes that file.
+    fn about_move_into_included_file(&self, link: &Link<'a>) -> Option<String> {
+        let written = link.written.as_ref().filter(|written| !written.is_full_url())?;
+        let change = self.head.tree.change(written.holder())?;
+        let works_in = |includer: &&str| {
+            address_from(includer, &written.url)
+                .is_some_and(|there| self.head.repository.lookup(&there).missing().is_none())
+        };
+        let may_work =
+            change.old_path != change.new_path && self.signs.includers(written.holder()).iter().any(works_in);
+        may_work.then(|| SHOWN_ELSEWHERE.to_owned())
     }
 
     fn has_page(&self, stem: &str) -> bool {
@@ -260,9 +277,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             !includers.is_empty() && (may_be_name || folders.any(works_from))
         };
         let works_in_docs = may_be_address && self.has_page(stem(&address.page)) || works_where_included();
-        works_in_docs.then(|| {
-            "This file may be shown in the docs too, where the link may work. On GitHub it leads nowhere.".to_owned()
-        })
+        works_in_docs.then(|| SHOWN_ELSEWHERE.to_owned())
     }
 }
 

@@ -313,7 +313,13 @@ fn a_link_in_an_included_file_may_start_from_the_page_that_includes_the_file() {
         case.add("crate/reference.md", "[Cones](cones.md)\n")
     };
     case("# All\n").check(&["fail", "new crate/reference.md:1 cones.md"]);
-    case("<!-- include: crate/reference.md -->\n").check(&["pass", "uncertain crate/reference.md:1 cones.md"]);
+    let include = "<!-- include: crate/reference.md -->\n";
+    case(include).check(&["pass", "uncertain crate/reference.md:1 cones.md"]);
+
+    let moved = Case::without_build().file("manual/cones.md", "# Cones\n").add("manual/index.md", include);
+    let text = "[Cones](cones.md)\n";
+    let report = moved.rename(("manual/all.md", text), ("crate/reference.md", text)).report();
+    assert_eq!((report.verdict, report.uncertain.len()), (Verdict::Pass, 1));
 }
 
 #[test]
