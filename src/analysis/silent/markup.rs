@@ -83,6 +83,16 @@ pub(super) fn compare<'a>(
     outcome
 }
 
+/// The files of the base from which the change removes the line that holds a fault. The text has moved from there.
+fn files_that_lose_line<'h>(placed: &'h PlacedFault<'_>, head: &'h Tree<'_, Head>) -> impl Iterator<Item = &'h str> {
+    let source = placed.place.source;
+    let line = source.slice(source.line_around(placed.place.span.start)).trim();
+    let changes = head.patch().into_iter().flat_map(Patch::files);
+    let losing = changes
+        .filter(move |change| change.rows.iter().any(|row| row.edit == Edit::Removed && row.text.trim() == line));
+    losing.filter_map(|change| change.old_path.as_deref())
+}
+
 fn removed_labels(patch: &Patch) -> HashSet<String> {
     let rows = patch.files().iter().flat_map(|change| &change.rows);
     let removed = rows.filter(|row| row.edit == Edit::Removed && row.text.contains("]:"));
@@ -214,8 +224,9 @@ impl<'a> Scanners<'_, 'a, MergeBase> {
         if !lacks_definition || !self.removed_labels.contains(&label_key(label)) {
             return None;
         }
-        let old_path = head.change(path).map_or(Some(path), |change| change.old_path.as_deref())?;
-        let (holder, offset) = self.definitions.find(old_path, label)?;
+        let old_path = head.change(path).map_or(Some(path), |change| change.old_path.as_deref());
+        let mut former_holders = old_path.into_iter().chain(files_that_lose_line(placed, head));
+        let (holder, offset) = former_holders.find_map(|path| self.definitions.find(path, label))?;
         // A definition in a code sample never made a link.
         let is_removed = self.dialects.tree.is_touched(holder.path, Line::new(holder.line_of(offset)));
         let is_in_fence =

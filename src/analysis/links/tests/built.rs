@@ -370,3 +370,10 @@ fn the_packages_metadata_says_below_which_path_the_site_is_served() {
     let case = case.with_pages(&[("404.html", &old), ("a.css", "p {}")], &[("404.html", &new), ("a.css", "p {}")]);
     assert_eq!(outline(&case.report_at(None)), expected);
 }
+
+#[test]
+fn a_link_that_leaves_out_a_part_of_the_sites_path_is_dead() {
+    let case = SiteCase::new(&[INDEX, ("content/a.md", "# A\n")], &[], &[("content/b.md", "[a](/book/a/)\n")]);
+    let report = case.report_at(Some("https://acme.example/kiln/book/"));
+    assert_eq!(outline(&report), ["fail", "new content/b.md:1 /book/a/, fix /kiln/book/a/"]);
+}

@@ -30,6 +30,8 @@ use crate::analysis::text::{quote, regex, words};
 
 const IN_HISTORY: &str = "This text is about an earlier version, so it may name what is gone on purpose.";
 const BUILT_IN: &str = "Python has a built-in of this name, so the reference may now lead to Python's own docs.";
+const ENTRY_ELSEWHERE: &str =
+    "The change adds an entry for this object to a file that is no page. An extension may make a page of that file.";
 const STILL_IN_SOURCES: &str =
     "The sources still document this object, so the head build may have failed to load it for another reason.";
 
@@ -113,6 +115,8 @@ fn if_lost<'a>(
     let finding = explained(reference, after, explainer);
     let reason = if reference.is_in_history() {
         Some(IN_HISTORY)
+    } else if !after.has_inventory() && after.gains_entry_outside_pages(&reference.name) {
+        Some(ENTRY_ELSEWHERE)
     } else if builtins::is_builtin(&reference.name) {
         Some(BUILT_IN)
     } else {
@@ -131,7 +135,10 @@ fn if_misnamed<'a>(
         let suggestion = Some(Suggestion { replacement: Some(whole.clone()), target: whole });
         return Some(Finding { suggestion, ..finding(reference) });
     }
-    let is_absent = after.lacks(reference) || after.is_out_of_reach(reference);
+    if after.is_out_of_reach(reference) {
+        return Some(explained(reference, after, explainer));
+    }
+    let is_absent = after.lacks(reference);
     if !is_absent && !after.may_be_misspelt(reference) {
         return None;
     }

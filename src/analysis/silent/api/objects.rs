@@ -9,6 +9,7 @@ use super::object_reference::{NameSearch, ObjectReference};
 use super::python::{InCode, Python};
 use crate::analysis::language::{Definition, Members, Noun};
 use crate::analysis::model::warning::Kind;
+use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
 use crate::analysis::silent::dialects::Dialects;
 use crate::analysis::site::Site;
@@ -118,6 +119,16 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         self.inventory.is_some()
     }
 
+    /// Whether the change writes a directive for this name into another file than a page, such as a gallery's script.
+    pub(super) fn gains_entry_outside_pages(&self, name: &str) -> bool {
+        let is_page = |path: &str| self.pages.binary_search_by_key(&path, |page| page.path).is_ok();
+        let changes = self.tree.patch().into_iter().flat_map(|patch| patch.files());
+        let others = changes.filter(|change| change.new_path.as_deref().is_some_and(|path| !is_page(path)));
+        let mut added = others.flat_map(|change| &change.rows).filter(|row| row.edit == Edit::Added);
+        let directive = regex!(r"\.\. +(?:auto\w+|(?:py:)?module):: *(?<name>[\w.]+)");
+        added.any(|row| directive.captures(&row.text).is_some_and(|found| last_part(&found["name"]) == last_part(name)))
+    }
+
     pub(super) fn has_default_role(&self) -> bool {
         self.settings.iter().all(|settings| settings.is_default_role)
     }
@@ -194,12 +205,14 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
 
     /// Whether the docs show the class or function that a short name means, although the name does not reach it.
     pub(super) fn is_out_of_reach(&self, reference: &ObjectReference<'_>) -> bool {
-        let is_listed = self.inventory.as_ref().is_some_and(|inventory| inventory.contains_key(&reference.name));
+        let namesakes = self.inventory.as_ref().and_then(|inventory| inventory.get(last_part(&reference.name)));
+        let is_listed = namesakes.is_some_and(|names| names.iter().any(|name| ends_with(name, &reference.name)));
         // The name may instead mean a namesake beside it, which the docs leave out.
         let has_namesake =
             || in_scopes(reference).skip(1).any(|name| !matches!(self.python.find(&name), InCode::Missing));
-        let may_be_method = reference.role == Some("meth");
-        is_listed && !may_be_method && self.may_be_misspelt(reference) && !has_namesake()
+        let may_be_method = reference.role == Some("meth") && !reference.name.contains('.');
+        let is_short = reference.search == NameSearch::InScopes && self.is_short_own_name(reference);
+        is_listed && !may_be_method && is_short && !has_namesake()
     }
 
     /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
@@ -231,9 +244,12 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         {
             return false;
         }
-        // The project has such an object. Only the inventory shows for certain that the name does not reach it.
+        // Where the project has such an object, only the inventory shows for certain that the name does not reach it.
+        if self.inventory.as_ref().is_some_and(|inventory| inventory.contains_key(first)) {
+            return true;
+        }
         if !self.python.names_ending_with(first).is_empty() {
-            return self.inventory.as_ref().is_some_and(|inventory| inventory.contains_key(first));
+            return false;
         }
         // A name that the code uses, as it does an import, is no typo.
         let is_used_in = |source: &SourceFile<'_>| {

@@ -170,6 +170,8 @@ fn a_new_short_name_is_a_fault_if_it_is_a_typo_or_lacks_its_module() {
     let in_module = |text: &str| format!(".. currentmodule:: kiln\n\n{text}\n");
     assert_eq!(report("", &in_module(":class:`Shlef`")), ["fail", "new docs/a.rst:3 Shlef, fix Shelf"]);
     assert_eq!(report("", ":class:`Shelf`\n"), ["fail", "new docs/a.rst:1 Shelf, fix kiln.Shelf"]);
+    let of_method = report("", ".. versionchanged:: 2\n   :meth:`Shelf.load` is faster.\n");
+    assert_eq!(of_method, ["fail", "new docs/a.rst:2 Shelf.load, fix kiln.Shelf.load"]);
     for sound in [":class:`Shelf`", ":class:`Shell`", ":class:`dict`", ":mod:`shelf`", ":class:`Unrelated`"] {
         assert_eq!(report("", &in_module(sound)), ["pass"], "{sound}");
     }
@@ -182,4 +184,12 @@ fn a_new_reference_through_an_import_alias_is_no_link() {
     let case = |name| project().file("kiln/__init__.py", SHELF).add("docs/a.rst", &page(name));
     case("kn.Shelf").check(&["fail", "new docs/a.rst:6 kn.Shelf, fix kiln.Shelf"]);
     case("np.ndarray").check(&["pass"]);
+}
+
+#[test]
+fn an_entry_that_moves_into_a_script_may_still_be_published() {
+    let entry = ".. autoclass:: kiln.Shelf\n";
+    let case = project_with("", "Kiln\n====\n\n:class:`kiln.Shelf`\n").file("kiln/__init__.py", SHELF);
+    let case = case.delete("docs/api.rst", entry).add("gallery/shelf.py", &format!("\"\"\"\n{entry}\"\"\"\n"));
+    assert_eq!(outline(&case.report()), ["pass", "uncertain docs/index.rst:4 kiln.Shelf, cause docs/api.rst:1"]);
 }

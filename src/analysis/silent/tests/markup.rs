@@ -76,6 +76,10 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("Call :func:`fire`() now.", ":func:`fire` -> :func:`fire`\\ "),
         ("**Read :doc:`care` first.**", ":doc:`care`"),
         ("See *`it <https://e.org>`_*, too.", "`it <https://e.org>`_"),
+        ("See ``cones``_ now.\n\n.. _cones: https://e.org", "``cones``_ -> `cones`_"),
+        ("See (`pull 7_`).\n\n.. _pull 7: https://e.org", "`pull 7_` -> `pull 7`_"),
+        ("See `pull 7`_` now.\n\n.. _pull 7: https://e.org", "`pull 7`_` -> `pull 7`_"),
+        ("See `:py:class:`~a.Rack` now.", "`:py:class:`~a.Rack` -> :py:class:`~a.Rack`"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
         ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),
@@ -94,6 +98,7 @@ fn sound_rst_is_left_alone() {
         "The class: `Rack`, the ``:ref: `a` `` role, :samp:`a <https://e.org>`, and the doc's data: 'a'.",
         "**Note:** see :doc:`a`, *or* :doc:`b` *too*. Pass *args to :func:`f`, and **kwargs too. 2 * :data:`n` * 3",
         "* :doc:`a`\n* :doc:`b`\n\n:doc:`*a* <b>`",
+        "Read `coef_`, :attr:`size_`, ``a_`` and ``a``\\ _, and write ```name`_`` or `:ref:`a``.",
         "Write ``a <https://e.org>_ b``, or just <https://e.org>.",
         ".. note::\n   :class: tip\n\n:type: `int`\n:data: ``1``\n\nWrite::\n\n   [a](https://e.org) ref:`a`",
         "Use\n===\n\n`Use`_, `a\nb <https://e.org>`_ and `A b`_.\n\n.. a comment with ref:`a`",
@@ -263,4 +268,12 @@ proptest! {
             prop_assert!(change().edit(path, &before, &after).report().new.is_empty());
         }
     }
+}
+
+#[test]
+fn a_label_that_moves_to_another_file_without_its_definition_is_no_link() {
+    let (text, definition) = ("Read the [cone chart] first.\n", "\n[cone chart]: https://e.org\n");
+    let case = change().edit("README.md", &format!("# Kiln\n\n{text}{definition}"), "# Kiln\n");
+    let case = case.add("firing.md", &format!("# Firing\n\n{text}"));
+    case.check(&["fail", "new firing.md:3 cone chart, cause README.md:5"]);
 }

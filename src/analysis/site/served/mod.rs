@@ -110,12 +110,23 @@ impl<'a> ServedSite<'a> {
             };
         }
         let path = percent_decoded(url.path().trim_start_matches('/'));
-        let address = Address::new(path, url.fragment().map(percent_decoded).as_deref());
+        let address = Address::new(self.without_end_of_root(&path), url.fragment().map(percent_decoded).as_deref());
         // The server's front page is seldom meant to be the site's.
         let mut versions = [self.site].into_iter().chain(self.base);
         let is_below_root = versions.any(|site| site.file_for(&address).is_some_and(|file| file != "index.html"));
         let is_same_server = self.root_path() == Some(self.root.url().path()) && url.host() == self.root.url().host();
         if is_same_server && is_below_root { Request::AboveRoot(address) } else { Request::OtherSite }
+    }
+
+    /// In a site at `/kiln/book/`, a link to `/book/a.html` leaves out only a part of the site's path.
+    fn without_end_of_root<'p>(&self, path: &'p str) -> &'p str {
+        if self.site.file_for(&Address::new(path, None)).is_some() {
+            return path;
+        }
+        let root = self.root_path().unwrap_or_default().trim_start_matches('/');
+        let mut ends =
+            root.match_indices('/').filter_map(|(slash, _)| root.get(slash + 1..)).filter(|end| !end.is_empty());
+        ends.find_map(|end| path.strip_prefix(end)).unwrap_or(path)
     }
 
     pub(super) fn follow(&self, address: &Address) -> Arrival<'a> {
