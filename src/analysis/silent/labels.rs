@@ -103,6 +103,10 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
                 );
                 continue;
             }
+            // `[Map](map.md)[`Name`][`"key"`]` is a type that starts with a link.
+            if source.slice(0..found.whole.start).ends_with(')') {
+                continue;
+            }
             let is_plain = is_plainly_a_link(source, running, &found);
             let is_heading =
                 found.text.is_none() && source.slice(source.line_around(found.whole.start)).starts_with('#');

@@ -278,3 +278,13 @@ fn the_projects_older_links_show_the_address_that_no_setting_gives() {
         assert_eq!(verdict(root, pages), "pass", "{root} {pages:?}");
     }
 }
+
+#[test]
+fn under_nbsphinx_a_link_in_rst_may_name_a_source_file() {
+    let verdict = |extensions: &str| {
+        let case = with_sphinx().file("docs/conf.py", &format!("extensions = [{extensions}]\n"));
+        let case = case.file("docs/firing.rst", FIRING).add("docs/a.rst", "See `it <firing.rst>`__.\n");
+        case.report().verdict.as_str()
+    };
+    assert_eq!([verdict(""), verdict("'nbsphinx'")], ["fail", "pass"]);
+}

@@ -50,6 +50,7 @@ fn brackets_in_prose_and_code_are_sound() {
         "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
         "End each entry of the changelog with `#XXXX <https://e.org/pull/XXXX>`_.",
+        "Its type is [`Map`](https://e.org)[`Name`][`\"key\"`].",
         "Write `[a](b.md)`, or end it with [`a](b.md)`] or [`a[0](b)` as you like.",
         "<div>\n[a b][c]\n</div>\n\n<!-- [a b][c] -->\n\n```\n[a b] (c.md)\n```\n\n    [a b][c]",
         "```{note}\nSee [the guide][x].\n```\n\n```{eval-rst}\nSee :ref:`a`.\n```\n\n[x]: https://e.org",

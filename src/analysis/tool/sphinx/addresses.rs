@@ -210,7 +210,14 @@ impl SphinxConventions {
 }
 
 impl Conventions for SphinxConventions {
-    fn read(&self, _: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
+    fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
+        // nbsphinx turns a link to a source file into a link to that file's page, in reST too.
+        let file = Address::in_repository(holder, paths::without_fragment(url));
+        let names_source =
+            !url.starts_with(['/', '#']) && self.suffixes.iter().any(|suffix| file.page.ends_with(suffix));
+        if syntax == Syntax::Rst && names_source && self.settings.has_extension("nbsphinx") == Some(true) {
+            return Reading::Source(file);
+        }
         match (syntax, self.destinations.get(url)) {
             (Syntax::Own(_), Some(Some(address))) => Reading::Address(address.clone()),
             _ if self.passes_on(syntax, url) => Reading::AsWritten,
