@@ -227,6 +227,10 @@ impl<'a> JobCopy<'a> {
         if action.contains("download-artifact") {
             return self.stop(OTHER_JOB);
         }
+        // GitHub fails a job that uses these versions, and a build works without its cache.
+        if regex!(r"^actions/cache@v[12]\b").is_match(&action) {
+            return;
+        }
         if is_checkout(&step) {
             self.adapt_checkout(&mut step);
         } else if reads_pages_settings(&step) {

@@ -169,12 +169,12 @@ pub(crate) fn is_about_docs(name: &str) -> bool {
 }
 
 fn is_in_usual_place(config: ProjectFile) -> bool {
-    config.depth() == 0 || is_about_docs(config.folder())
+    config.depth() == 0 || is_about_docs(config.folder()) || paths::file_name(config.folder()) == "www"
 }
 
 /// A sort key that is least for the configuration that most likely builds the project's main docs.
 fn remoteness(config: ProjectFile) -> (bool, bool, usize) {
-    let is_for_developers = regex!(r"\b(dev|contribut\w+|internals?)\b").is_match(config.folder());
+    let is_for_developers = regex!(r"\b(dev|contribut\w+|internals?|demo|playground)\b").is_match(config.folder());
     (!is_in_usual_place(config), is_for_developers, config.depth())
 }
 

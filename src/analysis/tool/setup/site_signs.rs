@@ -112,6 +112,9 @@ fn build_file<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
         if let Some(found) = in_own_folder.captures(file.path) {
             return is_about_docs(group(&found, "docs"));
         }
+        if file.path == "config.rb" && project.has("source") {
+            return true;
+        }
         if file.depth() > 1 || only_picks_theme(file) {
             return false;
         }
@@ -132,11 +135,12 @@ fn page_for_a_generator<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a
     if are_most { titled.first().map(|page| **page) } else { None }
 }
 
-/// One of several pages that are written in MDX, or that link to other pages by their addresses in a site.
+/// One of several pages that are written in MDX, are named like `a.html.md`, or link to addresses of a site.
 fn page_that_github_cannot_show<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
     // [a](/guide/setup), [a](./setup.html)
     let address = regex!(r"\]\((?:/[\w-][\w/-]*|[\w./-]+\.html)(?:#[^)]*)?\)");
-    let needs_generator = |page: &ProjectFile| page.path.ends_with(".mdx") || address.is_match(page.text);
+    let needs_generator =
+        |page: &ProjectFile| regex!(r"\.mdx$|\.html\.\w+$").is_match(page.path) || address.is_match(page.text);
     let pages: Vec<_> = project.files().filter(|file| is_page(file) && !file.path.starts_with('.')).collect();
     let for_site: Vec<_> = pages.iter().copied().filter(needs_generator).collect();
     let are_many = for_site.len() >= MIN_PAGES_OF_A_SITE && for_site.len() * 4 > pages.len();

@@ -170,6 +170,7 @@ fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
     for files in [
         &posts[..],
         &[README, ("docs/Makefile", "")],
+        &[("config.rb", ""), ("source/a.html.md", "")],
         &[("posts/a.rst", ""), ("templates/post.tmpl", "")],
         &[README, (".travis.yml", "deploy:\n  provider: pages\n")],
     ] {
@@ -271,4 +272,28 @@ fn pages_in_mdx_are_built_by_the_package_around_them() {
     let mut files = vec![README, ("package.json", package), ("packages/manual-en/package.json", package)];
     files.extend(pages.iter().map(|path| (path.as_str(), "# Page\n")));
     assert!(steps(&files).contains(&"cd packages/manual-en && npm run build".to_owned()), "{:?}", steps(&files));
+}
+
+#[test]
+fn a_copy_does_without_a_retired_cache_action() {
+    let files = [(CI, &*on_push(&format!("uses: actions/cache@v2, run: weave, {TO_PAGES}")))];
+    assert_eq!(steps(&files), ["weave", "actions/upload-artifact"]);
+}
+
+#[test]
+fn a_site_with_an_old_webpack_gets_a_node_that_can_run_it() {
+    let node_for = |version: &str| {
+        let lock = format!("webpack@^{version}:\n  version \"{version}\"\n");
+        let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/yarn.lock", &lock)];
+        written(&files)["jobs"]["docs"]["steps"][1]["with"]["node-version"].clone()
+    };
+    assert_eq!([node_for("4.42.1"), node_for("5.1.0")], [json!("16"), json!("lts/*")]);
+}
+
+#[test]
+fn the_site_in_www_comes_before_a_demo() {
+    let (settings, package) = ("export default {}", r#"{"scripts": {"build": "astro build"}}"#);
+    let mut files = vec![("demo/astro.config.ts", settings), ("packages/www/astro.config.mjs", settings)];
+    files.extend([("demo/package.json", package), ("packages/www/package.json", package)]);
+    assert_eq!(uploaded(&files)["path"], "packages/www/dist");
 }
