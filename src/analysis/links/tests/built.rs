@@ -377,3 +377,10 @@ fn a_link_that_leaves_out_a_part_of_the_sites_path_is_dead() {
     let report = case.report_at(Some("https://acme.example/kiln/book/"));
     assert_eq!(outline(&report), ["fail", "new content/b.md:1 /book/a/, fix /kiln/book/a/"]);
 }
+
+#[test]
+fn an_error_page_alone_is_no_site() {
+    let pages = [("404.html", "<p>Not found</p>")];
+    let case = SiteCase::new(&[], &[("a.txt", "One\n")], &[("a.txt", "Two\n")]).with_pages(&pages, &pages);
+    case.check(&["inconclusive"]);
+}

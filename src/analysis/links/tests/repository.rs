@@ -351,3 +351,12 @@ fn a_url_that_misspells_or_lacks_the_word_before_the_branch_is_dead() {
     }
     case.add("README.md", "<https://github.com/acme/kiln/commits/main/guide/a.md>\n").check(&["pass"]);
 }
+
+#[test]
+fn a_copy_of_a_page_is_not_blamed_for_the_links_that_were_dead_in_the_original() {
+    let page = "Read [the prices](/prices.md).\n\nRead [the cones](cones.md).\n";
+    let case = Case::without_build().file("next/notes.md", page).file("next/cones.md", "# Cones\n");
+    let copied = ["fail", "new v1/notes.md:3 cones.md", "uncertain v1/notes.md:1 /prices.md"];
+    case.clone().add("v1/notes.md", page).check(&copied);
+    case.add("next/more.md", page).check(&["fail", "new next/more.md:1 /prices.md"]);
+}

@@ -81,6 +81,12 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
         (":", ":", true) if found.name("literal").is_some() => "the role has double backquotes",
         (":", ":", true) if found.name("apostrophes").is_some() => "the role has apostrophes instead of backquotes",
         (":", ":", true) if found.name("close").is_none() => return unclosed_role(span.start..part.start(), text),
+        (":", ":", true) if regex!(r"\s:[a-z:]+:$").is_match(body) => {
+            // What looks like the closing backquote opens the next role.
+            let end = part.start() + body.find(char::is_whitespace).unwrap_or(body.len());
+            let fault = Fault::in_markup(span.start..end, "the role's closing backquote is missing", None);
+            return (!is_quoted(text, span.start)).then_some(fault);
+        }
         (":", ":", true) if body.starts_with(char::is_whitespace) => "a space follows the opening backquote",
         (":", ":", true) if is_glued => "no space stands before the role",
         (":", ":", true) if text.get(span.end..)?.starts_with('_') => {

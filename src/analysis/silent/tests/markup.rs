@@ -81,6 +81,7 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("See (`pull 7_`).\n\n.. _pull 7: https://e.org", "`pull 7_` -> `pull 7`_"),
         ("See `pull 7`_` now.\n\n.. _pull 7: https://e.org", "`pull 7`_` -> `pull 7`_"),
         ("See `:py:class:`~a.Rack` now.", "`:py:class:`~a.Rack` -> :py:class:`~a.Rack`"),
+        ("From :class:`Cone to :class:`Rack`.", ":class:`Cone"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
         ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),

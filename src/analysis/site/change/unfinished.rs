@@ -9,13 +9,15 @@ use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::place::route;
 use crate::analysis::site::served::ServedSite;
-use crate::analysis::text::{count, paths, quote, words};
+use crate::analysis::text::{count, paths, quote, regex, words};
 
 pub(crate) fn without_pages(side: &str, site: &ServedSite<'_>) -> Option<String> {
-    site.pages.is_empty().then(|| {
+    // A site that a server renders on request still has files for its error pages.
+    let is_error_page = |path: &str| regex!(r"^(?:200|404|500|_not-found)(?:/index)?\.html$").is_match(path);
+    site.pages.iter().all(|(path, _)| is_error_page(path)).then(|| {
         format!(
             "The {side} has no HTML pages, so the links could not all be checked. \
-             See that its build finishes, and that the folder is the one that it writes."
+             See that its build finishes and writes static pages, and that the folder is the one that it writes."
         )
     })
 }
