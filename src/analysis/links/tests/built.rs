@@ -1,8 +1,10 @@
 //! Whole comparisons of small sites, built by a generator that passes links on unchecked.
 
+use std::io::Write;
+
 use crate::analysis::model::finding::Report;
 use crate::analysis::pipeline::{self, Evidence};
-use crate::analysis::site::Site;
+use crate::analysis::site::{Site, SiteFile};
 use crate::analysis::testing::{Case, outline};
 use crate::analysis::text::regex;
 
@@ -383,4 +385,24 @@ fn an_error_page_alone_is_no_site() {
     let pages = [("404.html", "<p>Not found</p>")];
     let case = SiteCase::new(&[], &[("a.txt", "One\n")], &[("a.txt", "Two\n")]).with_pages(&pages, &pages);
     case.check(&["inconclusive"]);
+}
+
+#[test]
+fn the_name_of_a_page_is_not_removed_while_a_redirect_keeps_its_address() {
+    let site = |name: &str, pages: &FileTexts<'_>| {
+        let mut packed = flate2::write::ZlibEncoder::new(b"#\n#\n#\n#\n".to_vec(), flate2::Compression::fast());
+        writeln!(packed, "{name} std:doc -1 {name}.html -").unwrap();
+        let (bytes, mut site) = (packed.finish().unwrap(), Site::of(pages));
+        site.add(SiteFile::read("objects.inv".to_owned(), || Ok(bytes.as_slice())).unwrap()).unwrap();
+        Some(site)
+    };
+    let (index, page) = (("index.html", "<p>Kiln</p>"), "<h1>Setup</h1><p>Plug it in.</p>");
+    let removed = |head: &FileTexts<'_>| {
+        let (base_site, head_site) = (site("setup", &[index, ("setup.html", page)]), site("start", head));
+        let report = pipeline::compare(&Evidence { base_site, head_site, ..Evidence::default() }, None).report;
+        report.removed.into_iter().map(|removed| removed.target).collect::<Vec<_>>()
+    };
+    assert_eq!(removed(&[index, ("start.html", page)]), ["setup.html", "setup"]);
+    let redirect = ("setup.html", "<meta http-equiv='refresh' content='0; url=start.html'>");
+    assert_eq!(removed(&[index, ("start.html", page), redirect]), [""; 0]);
 }

@@ -6,7 +6,7 @@ use super::moves::Moves;
 use super::sides::BuiltSites;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing};
 use crate::analysis::model::finding::{Removed, RemovedKind};
-use crate::analysis::site::index::{Anchor, AnchorRole, Page};
+use crate::analysis::site::index::{Anchor, AnchorRole, InventoryEntry, Page};
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
 
@@ -82,7 +82,13 @@ fn names(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Vec<Removed> {
     let gained = new.iter().filter(|entry| !old_names.contains(&*entry.name));
     let gained: HashMap<_, _> = gained.map(|entry| ((&entry.role, entry.address.to_string()), &entry.name)).collect();
     let mut seen = HashSet::new();
-    let lost = old.iter().filter(|entry| !new_names.contains(&*entry.name) && seen.insert(&entry.name));
+    // A page's name stands for its address, which a redirect keeps alive.
+    let is_redirected_page = |entry: &InventoryEntry| {
+        let file = sites.base.served.site.file_for(&entry.address);
+        entry.role == "std:doc" && file.is_some_and(|file| !is_gone(sites.head.served, file))
+    };
+    let lost = old.iter().filter(|entry| !new_names.contains(&*entry.name) && !is_redirected_page(entry));
+    let lost = lost.filter(|entry| seen.insert(&entry.name));
     let lost = lost.map(|entry| {
         let successor = moves.address_in_head(&entry.address).and_then(|to| gained.get(&(&entry.role, to.to_string())));
         let moved_to = successor.map(|name| (*name).clone());

@@ -14,7 +14,7 @@ use std::io::{self, Read};
 
 use foldhash::{HashMap, HashSet};
 
-use self::inventory::InventoryEntry;
+pub(super) use self::inventory::InventoryEntry;
 pub(super) use self::page::{Anchor, AnchorRole, Page};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::limits;
