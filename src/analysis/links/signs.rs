@@ -61,7 +61,7 @@ impl<'a> Signs<'a> {
         // `.. automodule::`, `::: kiln`, `{% include`, `<Options />`, or a redirect to another page
         let brings_in_text = regex!(
             r"(?x) ^\s* (?: \.\.\ + | [`:]{3,}\{ ) (?: auto | doxygen | \w*include | \w*changelog | click | argparse )
-            | include\( | ^\s* :::\  | 8<- | \{[%!] | ^import\  | ^\s*<[A-Z] | http-equiv"
+            | include\( | @include | ^\s* :::\  | 8<- | \{[%!] | ^import\  | ^\s*<[A-Z] | http-equiv"
         );
         let tree = self.tree;
         let gains = |path: &&str| self.added_lines(path).any(|line| brings_in_text.is_match(line));

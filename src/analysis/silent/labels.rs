@@ -131,7 +131,12 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     }
 
     fn is_undefined(&self, path: &str, label: &str) -> bool {
-        !self.dialects.any_has(path, |dialect| dialect.resolves_labels) && self.find(path, label).is_none()
+        // A release joins such fragments into a changelog, which may be a page or hold the definition.
+        let is_news_fragment =
+            regex!(r"(?:^|/)(?:changes|newsfragments|news|changelog\.d)/[^/]+\.[a-z]+\.md$").is_match(path);
+        !is_news_fragment
+            && !self.dialects.any_has(path, |dialect| dialect.resolves_labels)
+            && self.find(path, label).is_none()
     }
 
     /// In CommonMark, a definition is ordinary text if it continues a paragraph or its address is malformed.

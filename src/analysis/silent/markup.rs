@@ -198,7 +198,10 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         }
         faults.extend(rst::faults(source, &running));
         faults.extend(rst::misshapen_directives(source, &running));
-        let names = rst::names_without_underscore(source, &running);
+        let mut names = rst::names_without_underscore(source, &running);
+        if self.dialects.of_page(source.path).next().is_some() {
+            names.extend(rst::objects_without_role(&running));
+        }
         // Under a default role, such a name may be a link or code as it is.
         if !names.is_empty() && !self.dialects.any_has(source.path, |dialect| dialect.has_default_role) {
             faults.extend(names);

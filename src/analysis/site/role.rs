@@ -25,8 +25,9 @@ impl FileRole {
             return None;
         }
         if Markup::of(path).is_none() {
-            // The URLs in a list of redirects are old addresses and patterns.
-            return (!lists_redirects(path)).then_some(Self::Text);
+            // The URLs in a list of redirects are old addresses and patterns, and those in a test are often made up.
+            let is_test = regex!(r"(?:^|/)_*tests?_*/").is_match(path);
+            return (!lists_redirects(path) && !is_test).then_some(Self::Text);
         }
         if regex!(r"(?i-u)(?:^|/)(?:issue|pull_request|discussion)_template").is_match(path) {
             return Some(Self::Form);

@@ -334,9 +334,10 @@ fn a_sign_of_an_unknown_generator_keeps_a_new_link_in_the_docs_from_being_certai
 }
 
 #[test]
-fn a_pattern_for_addresses_is_no_link() {
+fn a_pattern_for_addresses_or_a_url_in_a_test_is_no_link() {
     let case = Case::without_build().file("Cargo.toml", "repository = 'https://github.com/acme/kiln'\n");
     let case = case.file("docs/a.md", "# A\n");
+    case.clone().add("tests/urls.rs", "\"https://github.com/acme/kiln/blob/main/docs/b.md\"\n").check(&["pass"]);
     case.add("site.ts", "edit = 'https://github.com/acme/kiln/edit/main/docs/:path'\n").check(&["pass"]);
 }
 

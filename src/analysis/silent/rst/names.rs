@@ -79,3 +79,18 @@ fn names_defined_in(source: &SourceFile<'_>) -> HashSet<String> {
     let names = targets.map(|it| it.name.as_str()).chain(others).chain(["contents"]);
     names.map(|name| label_key(&name.replace(['`', '*', '\\'], ""))).collect()
 }
+
+/// `` `~kiln.Shelf` ``. Only a role gives the tilde a meaning, and only the author knows which role is meant.
+pub(in crate::analysis::silent) fn objects_without_role(running: &str) -> Vec<Fault> {
+    if running.contains("default-role::") {
+        return Vec::new();
+    }
+    let text = without_literals(running);
+    let names =
+        regex!(r"(?:^|[\s(])(?<whole>`~[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(\))?`)(?:$|[^\w:`])").captures_iter(&text);
+    let spans = names.filter_map(|found| Some(found.name("whole")?.range()));
+    // A role with a space after it has a finding of its own.
+    let lacks_role = |start: usize| !text.get(..start).unwrap_or_default().trim_end_matches(' ').ends_with(':');
+    let bare = spans.filter(|span| lacks_role(span.start) && !is_quoted(&text, span.start));
+    bare.map(|span| Fault::in_markup(span, "no role, such as `:class:`, stands in front", None)).collect()
+}

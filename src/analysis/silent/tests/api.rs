@@ -193,3 +193,10 @@ fn an_entry_that_moves_into_a_script_may_still_be_published() {
     let case = case.delete("docs/api.rst", entry).add("gallery/shelf.py", &format!("\"\"\"\n{entry}\"\"\"\n"));
     assert_eq!(outline(&case.report()), ["pass", "uncertain docs/index.rst:4 kiln.Shelf, cause docs/api.rst:1"]);
 }
+
+#[test]
+fn a_name_with_a_tilde_needs_a_role_unless_the_project_has_a_default_role() {
+    let case = |settings| project_with(settings, "Kiln\n====\n").add("docs/a.rst", "Call `~kiln.fire()` now.\n");
+    case("").check(&["fail", "new docs/a.rst:1 `~kiln.fire()`"]);
+    case("default_role = 'any'\n").check(&["pass"]);
+}

@@ -26,7 +26,8 @@ fn of_package(folder: &str, files: &dyn Files) -> Option<SiteUrl> {
     let [python, node, rust] =
         ["pyproject.toml", "package.json", "Cargo.toml"].map(|name| settings::read(files, &paths::join(folder, name)));
     let poetry = python.get("tool").get("poetry");
-    let tables = [python.get("project").get("urls"), poetry, poetry.get("urls"), &node, rust.get("package")];
+    let flit = python.get("tool").get("flit").get("metadata").get("urls");
+    let tables = [python.get("project").get("urls"), poetry, poetry.get("urls"), flit, &node, rust.get("package")];
     let mut urls: Vec<_> =
         tables.iter().flat_map(|table| table.entries()).filter_map(|(key, url)| Some((key, url.text()?))).collect();
     // `Documentation = https://…` in setup.cfg, and `"Documentation": "https://…"` or `url="https://…"` in setup.py.

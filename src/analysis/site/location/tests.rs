@@ -44,6 +44,10 @@ fn under_mike_the_latest_version_is_a_release() {
 fn a_domain_file_comes_before_the_metadata() {
     let metadata = ("setup.cfg", "project_urls =\n    Documentation = https://old.org/\n");
     check(&[SITE, metadata], &[("old.org/a/", "a/")]);
+    check(
+        &[SITE, ("pyproject.toml", "tool.flit.metadata.urls.Documentation = 'https://old.org'")],
+        &[("old.org/a/", "a/")],
+    );
     check(&[SITE, metadata, ("docs/CNAME", "\u{feff}new.org\r\n")], &[("new.org/a/", "a/"), ("old.org/a/", "-")]);
 }
 
