@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::answerer::Answerer;
 use super::change::Change;
 use super::collect::Collection;
+use super::destination::Destination;
 use super::inputs::LinkEvidence;
 use super::resolver::Resolver;
 use crate::analysis::model::address::{Address, SiteUrl};
@@ -181,6 +182,11 @@ impl<'a> Sides<'_, 'a> {
         // In a changed file every link is kept, since the repair of a dead link may lead to another site.
         let is_changed = |path: &str| head_tree.change(path).is_some();
         let new = head.links_in(head_tree.all_paths(), is_changed);
+        let pages_with_anchors = new.iter().filter_map(|link| match &link.destination {
+            Some(Destination::File(address)) if address.anchor.is_some() => Some(&*address.page),
+            _ => None,
+        });
+        head.answerer.repository.read_headings(pages_with_anchors, &base.answerer.repository);
         let mut old = base.links_in(base_tree.changed_paths(), |_| true);
         old.extend(new.iter().filter(|link| !is_changed(link.holder())).map(|link| base.reread(link)));
         (Collection::new(base, old, old_places), Collection::new(head, new, new_places))

@@ -9,25 +9,41 @@ use crate::analysis::language::written::is_template;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, regex};
 
-/// `running` is the file's running text, in which the links that work are masked.
-pub(super) fn faults<V: Revision>(source: &SourceFile<'_>, running: &str, dialects: &Dialects<'_, V>) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    if running.contains([']', '】']) {
-        faults.extend(misshapen_links(source, running));
-        let spaced = addresses_with_spaces(source, running);
-        if !spaced.is_empty() && !dialects.any_has(source.path, |dialect| dialect.is_lenient) {
-            faults.extend(spaced);
+/// The faults in one file, before it is known which tool reads the file.
+#[derive(Default)]
+pub(super) struct MarkdownFaults {
+    in_any_dialect: Vec<Fault>,
+    addresses_with_spaces: Vec<Fault>,
+    rst_markup: Vec<Fault>,
+}
+
+impl MarkdownFaults {
+    /// `running` is the file's running text, in which the links that work are masked.
+    pub(super) fn find(source: &SourceFile<'_>, running: &str) -> Self {
+        let mut found = Self::default();
+        if running.contains([']', '】']) {
+            found.in_any_dialect.extend(misshapen_links(source, running));
+            found.addresses_with_spaces = addresses_with_spaces(source, running);
         }
-    }
-    if running.contains('`') {
-        faults.extend(misshapen_roles(source, running));
-        faults.extend(links_ending_in_code(source, running));
-        let foreign = rst_markup(source, running);
-        if !foreign.is_empty() && !dialects.any_has(source.path, |dialect| dialect.reads_rst_in_markdown) {
-            faults.extend(foreign);
+        if running.contains('`') {
+            found.in_any_dialect.extend(misshapen_roles(source, running));
+            found.in_any_dialect.extend(links_ending_in_code(source, running));
+            found.rst_markup = rst_markup(source, running);
         }
+        found
     }
-    faults
+
+    /// Leaves out what a tool that reads the file at `path` accepts.
+    pub(super) fn in_dialects<V: Revision>(self, path: &str, dialects: &Dialects<'_, V>) -> Vec<Fault> {
+        let mut faults = self.in_any_dialect;
+        if !self.addresses_with_spaces.is_empty() && !dialects.any_has(path, |dialect| dialect.is_lenient) {
+            faults.extend(self.addresses_with_spaces);
+        }
+        if !self.rst_markup.is_empty() && !dialects.any_has(path, |dialect| dialect.reads_rst_in_markdown) {
+            faults.extend(self.rst_markup);
+        }
+        faults
+    }
 }
 
 /// Whether text can only be a URL, or the path of a page, a picture or a heading.

@@ -7,7 +7,8 @@ use super::api::Objects;
 use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
 use super::labels::Definitions;
-use super::{includes, markdown, rst};
+use super::markdown::MarkdownFaults;
+use super::{includes, rst};
 use crate::analysis::choice::only;
 use crate::analysis::explain::Explainer;
 use crate::analysis::language::written::{Markup, definition_lines, label_key, running_text};
@@ -15,6 +16,7 @@ use crate::analysis::links::{Outcome, finding_at};
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};
 use crate::analysis::model::lines::{Head, Line, MergeBase};
 use crate::analysis::model::warning::{Origin, Warning};
+use crate::analysis::parallel;
 use crate::analysis::repo::pairing::{Occurrence, partners};
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{Revision, SourceFile, Tree};
@@ -24,6 +26,26 @@ use crate::analysis::text::paths;
 struct PlacedFault<'a> {
     place: Occurrence<'a>,
     fault: Fault,
+}
+
+/// So many files are scanned together. That keeps all cores busy, and holds little of their text in memory.
+const FILES_AT_ONCE: usize = 512;
+
+/// What a page shows by itself, so that many pages can be scanned at once.
+struct ScannedPage {
+    running: String,
+    /// `None` for a page in reST.
+    in_markdown: Option<MarkdownFaults>,
+}
+
+impl ScannedPage {
+    /// `None` for a file of code.
+    fn of(source: &SourceFile<'_>) -> Option<Self> {
+        let markup = Markup::of(source.path)?;
+        let running = running_text(source.text(), markup);
+        let in_markdown = (markup == Markup::Markdown).then(|| MarkdownFaults::find(source, &running));
+        Some(Self { running, in_markdown })
+    }
 }
 
 /// The scanners of one side.
@@ -147,13 +169,16 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
 
     fn faults_in(&self, paths: impl Iterator<Item = &'a str>) -> Vec<PlacedFault<'a>> {
         let mut all = Vec::new();
-        for path in paths.filter(|path| Markup::of(path).is_some() || self.may_show_docstrings(path)) {
-            let Some(source) = self.dialects.tree.source(path) else { continue };
-            let mut faults = match Markup::of(path) {
-                Some(markup) => self.faults(source, markup),
+        let paths = paths.filter(|path| Markup::of(path).is_some() || self.may_show_docstrings(path));
+        let sources: Vec<_> = paths.filter_map(|path| self.dialects.tree.source(path)).collect();
+        let pages =
+            sources.chunks(FILES_AT_ONCE).flat_map(|chunk| parallel::map(chunk, |source| ScannedPage::of(source)));
+        for (&source, page) in sources.iter().zip(pages) {
+            let mut faults = match page {
+                Some(page) => self.faults(source, page),
                 None => self.faults_in_docstrings(source),
             };
-            if faults.is_empty() || !self.dialects.is_for_readers(path) {
+            if faults.is_empty() || !self.dialects.is_for_readers(source.path) {
                 continue;
             }
             faults.sort_by_key(|fault| fault.span.start);
@@ -188,11 +213,10 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         faults
     }
 
-    fn faults(&self, source: &SourceFile<'_>, markup: Markup) -> Vec<Fault> {
-        let running = running_text(source.text(), markup);
+    fn faults(&self, source: &SourceFile<'_>, ScannedPage { running, in_markdown }: ScannedPage) -> Vec<Fault> {
         let mut faults = includes::faults(source, self.dialects);
-        if markup == Markup::Markdown {
-            faults.extend(markdown::faults(source, &running, self.dialects));
+        if let Some(found) = in_markdown {
+            faults.extend(found.in_dialects(source.path, self.dialects));
             faults.extend(self.definitions.faults(source, &running, self.removed_labels));
             return faults;
         }

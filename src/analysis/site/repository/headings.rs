@@ -1,7 +1,7 @@
 //! The anchors of a Markdown or reST file, as GitHub shows it.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use crate::analysis::language::ids::{github_ids, letters};
 use crate::analysis::repo::SourceFile;
@@ -14,7 +14,7 @@ pub(crate) struct Headings {
     /// Each id by its [`plain`] spelling, where that is another.
     by_plain: HashMap<String, String>,
     /// The letters of every id.
-    letters: OnceCell<HashSet<String>>,
+    letters: OnceLock<HashSet<String>>,
 }
 
 impl Headings {
@@ -22,7 +22,7 @@ impl Headings {
         let mut anchors = Anchors::default();
         anchors.add(source, github_ids(source.path, source.text()));
         let by_plain = anchors.names().map(|name| (plain(name), name.to_owned())).filter(|(plain, name)| plain != name);
-        Self { by_plain: by_plain.collect(), anchors, letters: OnceCell::new() }
+        Self { by_plain: by_plain.collect(), anchors, letters: OnceLock::new() }
     }
 
     /// Whether another tool may give a heading this id: `kiln-fire` where GitHub makes `kilnfire`.

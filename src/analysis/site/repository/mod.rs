@@ -4,14 +4,15 @@ mod headings;
 mod urls;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use self::headings::{Headings, is_built_in};
 pub(crate) use self::urls::{FORMER_DEFAULT_BRANCH, RepositoryUrls, address_from, names_of_default_branch};
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::{Address, Missing};
+use crate::analysis::parallel;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::site::git_marks::GitMarks;
@@ -22,7 +23,7 @@ use crate::analysis::tool::addresses::files_below;
 pub(crate) struct Repository<'a, V> {
     tree: &'a Tree<'a, V>,
     submodules: Vec<&'a str>,
-    headings: RefCell<HashMap<&'a str, Rc<Headings>>>,
+    headings: RefCell<HashMap<&'a str, Arc<Headings>>>,
     pub(crate) marks: GitMarks<'a>,
 }
 
@@ -81,9 +82,27 @@ impl<'a, V: Revision> Repository<'a, V> {
         readmes.min().map(|(_, file)| file.to_owned())
     }
 
+    /// Reads the headings of many pages at once, on all cores. `other` is the other side of the change, which gets the
+    /// headings of the pages that the change leaves alone.
+    pub(crate) fn read_headings<'p, W: Revision>(
+        &self,
+        pages: impl Iterator<Item = &'p str>,
+        other: &Repository<'a, W>,
+    ) {
+        let pages: HashSet<_> = pages.filter(|page| Markup::of(page).is_some()).collect();
+        let sources = pages.into_iter().filter_map(|page| self.tree.source(page));
+        let sources: Vec<_> = sources.filter(|source| !source.is_fragment()).collect();
+        for (source, headings) in sources.iter().zip(parallel::map(&sources, |source| Arc::new(Headings::of(source)))) {
+            if self.tree.change(source.path).is_none() && other.tree.change(source.path).is_none() {
+                other.headings.borrow_mut().insert(source.path, headings.clone());
+            }
+            self.headings.borrow_mut().insert(source.path, headings);
+        }
+    }
+
     /// `None` where the page's text is not known.
-    pub(crate) fn headings(&self, page: &str) -> Option<Rc<Headings>> {
+    pub(crate) fn headings(&self, page: &str) -> Option<Arc<Headings>> {
         let source = self.tree.source(page).filter(|source| !source.is_fragment())?;
-        Some(self.headings.borrow_mut().entry(source.path).or_insert_with(|| Rc::new(Headings::of(source))).clone())
+        Some(self.headings.borrow_mut().entry(source.path).or_insert_with(|| Arc::new(Headings::of(source))).clone())
     }
 }
