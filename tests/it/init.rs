@@ -104,6 +104,48 @@ fn the_step_that_looks_for_the_site_accepts_exactly_one() {
     assert_eq!(find(&["out/notes.txt"]), None);
 }
 
+/// A server with a redirect, a page that no link leads to, a picture, a dead link, and a page that fails.
+#[cfg(unix)]
+const SERVER: &str = r#"
+import http.server, os
+PAGES = {"/": '<a href="/docs#dip">a</a> <a href="gone">b</a> <img srcset="/image?w=1 1x">',
+         "/docs/glazes": '<h1 id="dip">Dip</h1>', "/orphan": os.environ["ORPHAN"]}
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        others = {"/docs": 307, "/image?w=1": 200, "/crash": 500}
+        self.send_response(200 if self.path in PAGES else others.get(self.path, 404))
+        self.send_header("Content-Type", "text/html" if self.path in PAGES else "image/png")
+        if self.path == "/docs":
+            self.send_header("Location", "/docs/glazes")
+        self.end_headers()
+        self.wfile.write(PAGES.get(self.path, "").encode())
+http.server.HTTPServer(("localhost", int(os.environ["PORT"])), Handler).serve_forever()
+"#;
+
+#[cfg(unix)]
+#[test]
+fn a_site_that_is_saved_from_its_server_shows_exactly_its_dead_links() {
+    let save = |orphan: &str| {
+        let top = repository(&[("server.py", SERVER), ("public/orphan.html", "")]);
+        let port = std::net::TcpListener::bind("localhost:0").unwrap().local_addr().unwrap().port();
+        let mut script = Command::new("python3");
+        script.args(["-c", include_str!("../../src/commands/init/save_site.py")]).current_dir(top.path());
+        script.envs([("SERVER", "python3 server.py"), ("FOLDERS", "public"), ("BASE_PATH", ""), ("ORPHAN", orphan)]);
+        let saved = script.env("PORT", port.to_string()).env("RUNNER_TEMP", top.path()).output().unwrap();
+        saved.status.success().then_some(top)
+    };
+    let top = save(r#"<a href="/docs#pour">c</a>"#).unwrap();
+    let mut scan = Command::new(env!("CARGO_BIN_EXE_xref-guard"));
+    let output =
+        scan.args(["scan", "--site", "docs-site", "--format", "json"]).current_dir(top.path()).output().unwrap();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let mut targets: Vec<_> = report["findings"].as_array().unwrap().iter().map(|it| it["target"].as_str()).collect();
+    targets.sort();
+    assert_eq!(targets, [Some("/docs#pour"), Some("gone")]);
+
+    assert!(save(r#"<a href="/crash">c</a>"#).is_none());
+}
+
 #[test]
 fn a_malformed_action_is_refused() {
     let top = repository(&[("Doxyfile", "")]);

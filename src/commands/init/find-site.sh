@@ -1,5 +1,6 @@
 # Finds the outermost folder in which the build wrote an index.html.
-sites=$(git ls-files --others -x node_modules -x '*venv' -x vendor -x .cache -x .next -x .tox -- '*/index.html' |
+sites=$(git ls-files --others -x node_modules -x '*venv' -x vendor -x .cache -x .next -x .nuxt -x .svelte-kit \
+  -x .vercel -x .netlify -x .tox -- '*/index.html' |
   sed 's|index\.html$||' | LC_ALL=C sort | awk 'NR == 1 || index($0, outer) != 1 { outer = $0; print }')
 if [ "$(grep -c . <<<"$sites")" != 1 ]; then
   echo "The build did not write exactly one folder with an index.html. Set the path in the next step."

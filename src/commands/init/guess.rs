@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use super::actions::unclear_deployment;
 use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob};
 use super::job::run;
+use super::node_site::{NodeSite, SAVED_SITE};
 use super::transplant::{OTHER_COMMIT, UNKNOWN_SITE};
 use super::workflow::{FOUND_SITE, checkout, find_site, set_up_node};
 use crate::analysis::text::regex;
 use crate::analysis::tool::setup::follow::Follower;
-use crate::analysis::tool::setup::install::{node_packages, node_script};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
-use crate::analysis::tool::setup::site_signs::{generator_sign, site_package};
+use crate::analysis::tool::setup::site_signs::generator_sign;
 use crate::analysis::tool::setup::{Role, Setup, docs_projects};
 
 const UNKNOWN_COMMAND: &str = "`init` could not tell how the docs are built. Add the steps that build them here.";
@@ -71,27 +71,34 @@ pub(super) fn usual_build(project: &ProjectFiles, tool: &'static Setup, config: 
 /// To read only the sources there would pass links that are broken in the site.
 pub(super) fn unknown_build(project: &ProjectFiles) -> Option<BuildCandidate> {
     let sign = generator_sign(project);
-    let package = site_package(project, sign);
-    let sign = sign.or(package.as_ref().map(|(package, _)| *package))?;
-    let mut candidate = unclear_deployment(project).unwrap_or_else(|| {
-        let mut steps = vec![checkout(project)];
-        let mut doubts = Vec::new();
-        if let Some((package, script)) = package {
-            let folder = package.folder();
-            steps.push(set_up_node(project, folder, None));
-            steps.extend([run(&node_packages(project, folder)), run(&node_script(project, folder, &script))]);
-        } else {
-            doubts.push(Doubt::stopping(steps.len(), UNKNOWN_COMMAND));
-        }
-        doubts.push(Doubt::new(steps.len(), UNKNOWN_SITE));
-        steps.push(find_site());
-        let description =
-            format!("a site that it builds itself, since {} suggests that the docs are generated", sign.path);
-        BuildCandidate { doubts, ..own_job(steps, Some(FOUND_SITE.to_owned()), description, String::new()) }
-    });
+    let package = NodeSite::find(project, sign);
+    let sign = sign.or(package.as_ref().map(|site| site.package))?;
+    // A job that deploys a server leaves no folder to find.
+    let has_server = package.as_ref().is_some_and(|site| site.server.is_some());
+    let deployment = if has_server { None } else { unclear_deployment(project) };
+    let mut candidate = deployment.unwrap_or_else(|| own_build(project, package.as_ref(), sign));
     let way_out = "If the docs are not built at all, delete the workflow and run `xref-guard init --no-build`.";
     candidate.next_steps.push(way_out.to_owned());
     Some(candidate)
+}
+
+fn own_build(project: &ProjectFiles, package: Option<&NodeSite>, sign: ProjectFile) -> BuildCandidate {
+    let mut steps = vec![checkout(project)];
+    let mut doubts = Vec::new();
+    match package {
+        Some(site) => steps.extend(site.build_steps(project)),
+        None => doubts.push(Doubt::stopping(steps.len(), UNKNOWN_COMMAND)),
+    }
+    let site = if let Some(step) = package.and_then(NodeSite::saving_step) {
+        steps.push(step);
+        SAVED_SITE
+    } else {
+        doubts.push(Doubt::new(steps.len(), UNKNOWN_SITE));
+        steps.push(find_site());
+        FOUND_SITE
+    };
+    let description = format!("a site that it builds itself, since {} suggests that the docs are generated", sign.path);
+    BuildCandidate { doubts, ..own_job(steps, Some(site.to_owned()), description, String::new()) }
 }
 
 /// `reader` says where the pages are shown, as in "on GitHub".

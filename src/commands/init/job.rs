@@ -140,11 +140,10 @@ fn after_switch<'a>(project: &ProjectFiles, commands: &'a str) -> Option<&'a str
         let stays = words.first() == Some(&"--")
             || makes_branch && names.len() <= 1
             || names.is_empty() && found[0].contains("reset")
-            || names.first().is_some_and(|name| {
-                ["HEAD", "gh-pages", "origin/gh-pages"].contains(name)
-                    || **name == "."
-                    || name.contains('.') && project.has(name)
-            });
+            || regex!(r"[ /]gh-pages(?: |$)").is_match(&found[0])
+            || names
+                .first()
+                .is_some_and(|name| ["HEAD", "."].contains(name) || name.contains('.') && project.has(name));
         // A folder that the repository does not have is a clone of something else, such as a theme.
         project.has(&found["folder"]) && !stays
     };

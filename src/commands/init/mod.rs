@@ -8,6 +8,7 @@ mod expression;
 mod guess;
 mod hosts;
 mod job;
+mod node_site;
 mod plan;
 mod publishing;
 mod transplant;

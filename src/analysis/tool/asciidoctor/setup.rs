@@ -2,7 +2,7 @@
 
 use super::checks::IDS;
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::setup::install::node_packages;
+use crate::analysis::tool::setup::node::node_packages;
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, quoted};
 use crate::analysis::tool::setup::{BuildSettings, Recipe, Role, Setup};
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::setup::install::{scripted_folder, with_node_site};
+use crate::analysis::tool::setup::node::{scripted_folder, with_node_site};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{ActionBuild, Recipe, Role, Setup};
 

@@ -2,7 +2,7 @@
 
 use super::checks::{ANCHORS, LINKS};
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::setup::install::with_node_site;
+use crate::analysis::tool::setup::node::with_node_site;
 use crate::analysis::tool::setup::{BuildSettings, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {

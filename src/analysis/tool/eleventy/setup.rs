@@ -1,7 +1,7 @@
 //! How a project runs Eleventy.
 
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::install::{scripted_folder, with_node_site};
+use crate::analysis::tool::setup::node::{scripted_folder, with_node_site};
 use crate::analysis::tool::setup::{Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {

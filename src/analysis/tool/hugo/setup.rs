@@ -1,7 +1,8 @@
 //! How a project runs Hugo.
 
 use crate::analysis::text::{group, paths, regex};
-use crate::analysis::tool::setup::install::{folder_setting, node_packages, with_site};
+use crate::analysis::tool::setup::install::{folder_setting, with_site};
+use crate::analysis::tool::setup::node::node_packages;
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::{Recipe, Role, Setup};
 
@@ -23,11 +24,7 @@ fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
     let pin = regex!(r#"HUGO_VERSION\s*=\s*"v?(?<version>[0-9.]+)""#);
     let pinned = project.nearest(root, "netlify.toml").and_then(|file| pin.captures(file.text));
     let mut install = vec![match &pinned {
-        Some(found) => format!(
-            "curl -fsSL -o /tmp/hugo.deb https://github.com/gohugoio/hugo/releases/download/v{0}/hugo_extended_{0}_linux-amd64.deb \
-             && sudo dpkg -i /tmp/hugo.deb",
-            group(found, "version")
-        ),
+        Some(found) => installation(group(found, "version")),
         None => "sudo snap install hugo".to_owned(),
     }];
     install.extend(project.file(root, "package.json").map(|_| node_packages(project, root)));
@@ -38,4 +35,14 @@ fn recipe(project: &ProjectFiles, config: ProjectFile) -> Recipe {
         recipe.build = None;
     }
     recipe
+}
+
+fn installation(version: &str) -> String {
+    // The packages got their present names in version 0.103.
+    let is_old = regex!(r"^0\.(?:[0-9]{1,2}|10[0-2])(?:\.|$)").is_match(version);
+    let platform = if is_old { "Linux-64bit" } else { "linux-amd64" };
+    format!(
+        "curl -fsSL -o /tmp/hugo.deb https://github.com/gohugoio/hugo/releases/download/v{version}/hugo_extended_{version}_{platform}.deb \
+         && sudo dpkg -i /tmp/hugo.deb"
+    )
 }

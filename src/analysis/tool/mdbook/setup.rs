@@ -22,8 +22,11 @@ fn recipe(_: &ProjectFiles, config: ProjectFile) -> Recipe {
     let tables = ["output", "preprocessor"].into_iter().flat_map(|table| book[table].as_object().into_iter().flatten());
     let plugins = tables.filter(|(name, plugin)| !is_built_in(name) && plugin.get("command").is_none());
     let plugins: String = plugins.map(|(name, _)| format!(" {}", quoted(&format!("mdbook-{name}")))).collect();
+    // Version 0.5 refuses these keys, which older versions accept.
+    let retired = regex!(r"(?m)^(?:author|multilingual|curly-quotes|copy-fonts|google-analytics)\s*=");
+    let version = if retired.is_match(config.text) { "@^0.4" } else { "" };
     Recipe {
-        install: vec![format!("cargo install --locked mdbook{plugins}")],
+        install: vec![format!("cargo install --locked mdbook{version}{plugins}")],
         is_install_known: plugins.is_empty(),
         build: Some(format!("mdbook build {}", quoted(config.folder()))),
         site: Some(paths::join(

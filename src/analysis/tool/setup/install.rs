@@ -1,10 +1,9 @@
-//! Recipes for the tools that come from Python's or Node's package managers.
+//! Recipes for the tools that come from Python's or Ruby's package managers.
 
 use serde_json::Value;
 
-use super::follow::is_publishing;
 use super::project::{ProjectFile, ProjectFiles, in_folder, quoted};
-use super::{Recipe, Setup, is_about_docs};
+use super::{Recipe, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
 
 /// Installs the tool, what the project lists for its docs, and the project itself, which API pages import.
@@ -59,53 +58,6 @@ fn is_requirements(file: ProjectFile) -> bool {
     regex!(r"(^|[/_-])requirements([^/]*|/[^/]+)\.txt$").is_match(file.path)
 }
 
-/// The recipe prefers the package's own script for the tool, which may first generate pages. `command` runs in `folder`.
-pub(crate) fn with_node(project: &ProjectFiles, setup: &Setup, folder: &str, command: &str) -> Recipe {
-    let package = project.nearest(folder, "package.json");
-    let script = package.and_then(|package| {
-        let data = package.data();
-        let scripts = data["scripts"].as_object()?.iter().filter(|(name, _)| regex!(r"^[\w:.-]+$").is_match(name));
-        let builds_docs = |script: &str| setup.is_run_by(script) && !script.contains("test/") && !is_publishing(script);
-        let builds = scripts.filter(|(_, script)| script.as_str().is_some_and(builds_docs));
-        let name = builds.map(|(name, _)| name).min_by_key(|name| (!name.contains("build"), name.len()))?;
-        Some(node_script(project, package.folder(), name))
-    });
-    Recipe {
-        install: package.map(|package| node_packages(project, package.folder())).into_iter().collect(),
-        is_install_known: package.is_some(),
-        build: script.or_else(|| Some(in_folder(folder, &format!("npx {command}")))),
-        site: None,
-    }
-}
-
-/// The command that runs a script of the `package.json` in a folder.
-pub(crate) fn node_script(project: &ProjectFiles, folder: &str, name: &str) -> String {
-    in_folder(folder, &format!("{} run {name}", node_manager(project, folder)))
-}
-
-/// The command that installs what the `package.json` in a folder lists.
-pub(crate) fn node_packages(project: &ProjectFiles, folder: &str) -> String {
-    let install = match node_manager(project, folder) {
-        "npm" => "npm install".to_owned(),
-        "bun" => "npm install --global bun && bun install".to_owned(),
-        // Corepack runs the version of Yarn or pnpm that the project names.
-        manager => format!("npm install --global --force corepack && {manager} install"),
-    };
-    in_folder(folder, &install)
-}
-
-fn node_manager(project: &ProjectFiles, folder: &str) -> &'static str {
-    let locks = [
-        ("bun.lockb", "bun"),
-        ("bun.lock", "bun"),
-        ("package-lock.json", "npm"),
-        ("yarn.lock", "yarn"),
-        ("pnpm-lock.yaml", "pnpm"),
-    ];
-    let found = locks.into_iter().filter_map(|(lock, manager)| Some((project.nearest(folder, lock)?, manager)));
-    found.max_by_key(|(lock, _)| lock.depth()).map_or("npm", |(_, manager)| manager)
-}
-
 /// The command that installs what the `Gemfile` in a folder lists.
 pub(crate) fn gems(folder: &str) -> String {
     in_folder(folder, "sudo gem install bundler && bundle config set path ~/.gems && bundle install")
@@ -118,27 +70,6 @@ pub(crate) fn with_site(root: &str, install: Vec<String>, command: &str, site: &
         is_install_known: true,
         build: Some(in_folder(root, command)),
         site: Some(paths::join(root, site)),
-    }
-}
-
-/// A generator that is a Node package. `site` is the folder in `root` that it writes, if that is known.
-pub(crate) fn with_node_site(
-    project: &ProjectFiles,
-    setup: &Setup,
-    root: &str,
-    command: &str,
-    site: Option<&str>,
-) -> Recipe {
-    Recipe { site: site.map(|site| paths::join(root, site)), ..with_node(project, setup, root, command) }
-}
-
-/// The folder that a configuration in JavaScript sets, as in `outDir: "out"`, or else the tool's default.
-/// It is `None` where the configuration computes the folder.
-pub(crate) fn scripted_folder<'a>(config: ProjectFile<'a>, key: &str, default: &'a str) -> Option<&'a str> {
-    let entry = regex!(r#"(?m)^[^/\n]*?\b(?<key>outDir|output)["']?\s*:\s*(?:["'`](?<folder>[\w./-]+)["'`])?"#);
-    match entry.captures_iter(config.text).find(|entry| group(entry, "key") == key) {
-        Some(entry) => entry.name("folder").map(|folder| folder.as_str()),
-        None => Some(default),
     }
 }
 

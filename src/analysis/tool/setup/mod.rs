@@ -3,6 +3,7 @@
 pub(crate) mod docs_projects;
 pub(crate) mod follow;
 pub(crate) mod install;
+pub(crate) mod node;
 pub(crate) mod project;
 pub(crate) mod site_signs;
 mod tasks;

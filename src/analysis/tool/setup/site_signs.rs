@@ -1,7 +1,7 @@
 //! The files that show a site, in a repository whose generator xref-guard does not know.
 
 use super::project::{ProjectFile, ProjectFiles};
-use super::values::entries;
+use super::values::{entries, text};
 use super::{Role, all, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
 
@@ -17,15 +17,15 @@ pub(crate) fn has_many_pages(project: &ProjectFiles) -> bool {
     project.files().filter(is_page).filter(is_in_folder).count() >= MIN_PAGES_OF_A_SITE
 }
 
-/// The Node package that builds a site, and the name of its script. `sign` is a file that shows a site.
+/// The Node package that builds a site, and the names of the scripts that may do that. `sign` is a file that shows a site.
 pub(crate) fn site_package<'a>(
     project: &ProjectFiles<'a>,
     sign: Option<ProjectFile>,
-) -> Option<(ProjectFile<'a>, String)> {
+) -> Option<(ProjectFile<'a>, Vec<String>)> {
     let holds_sign = |package: ProjectFile| {
         sign.is_some_and(|sign| package.depth() == 0 || paths::is_below(sign.path, package.folder()))
     };
-    let script = |package: ProjectFile| {
+    let scripts = |package: ProjectFile| -> Vec<String> {
         let holds_pages = |folder: &str| {
             let folder = paths::join(package.folder(), folder) + "/";
             project.files().any(|file| is_page(&file) && file.path.starts_with(&folder))
@@ -37,16 +37,29 @@ pub(crate) fn site_package<'a>(
             || package.folder() == "www"
             || package.depth() > 0 && package.text.contains("gh-pages -")
             || page_folders.into_iter().any(holds_pages);
-        let names: &[&str] = if is_site { &["docs:build", "build:docs", "build"] } else { &["docs:build"] };
-        let scripts = &package.data()["scripts"];
-        names.iter().find(|name| scripts.get(**name).is_some()).map(|name| (*name).to_owned())
+        let may_build = |name: &str, command: &str| {
+            let is_named_so = || name == "build" || is_about_docs(name) && name.contains("build");
+            name == "docs:build" || is_site && (is_named_so() || runs_other_generator(command))
+        };
+        let data = package.data();
+        let building = entries(&data["scripts"]).filter(|(name, command)| may_build(name, &text(command)));
+        building.map(|(name, _)| name.clone()).collect()
     };
     let packages = project.files().filter(|file| file.name() == "package.json" && file.depth() <= 2);
-    let with_script = packages.filter_map(|package| Some((package, script(package)?)));
-    with_script.min_by_key(|(package, _)| {
+    let with_scripts = packages.map(|package| (package, scripts(package))).filter(|(_, names)| !names.is_empty());
+    with_scripts.min_by_key(|(package, _)| {
         let is_around_sign = package.depth() > 0 && holds_sign(*package);
         (!is_around_sign, !is_about_docs(package.folder()), package.depth())
     })
+}
+
+/// Whether a command builds a site with a Node program for which xref-guard has no rules of its own.
+pub(crate) fn runs_other_generator(commands: &str) -> bool {
+    regex!(
+        r"(?x) \b (?: vuepress(?:-vite|-webpack)? | gatsby | next | nuxt | nuxi | hexo | rspress | dumi | docz | gridsome | vocs
+        | retype | honkit | gitbook | docus ) \ (?: build | generate | g ) \b"
+    )
+    .is_match(commands)
 }
 
 /// A file that shows that the repository's pages are meant for a site generator.

@@ -2,7 +2,7 @@
 
 use super::settings::{is_configuration, silent_setting};
 use crate::analysis::text::regex;
-use crate::analysis::tool::setup::install::with_node;
+use crate::analysis::tool::setup::node::with_node;
 use crate::analysis::tool::setup::{BuildSettings, Role, Setup};
 
 pub(super) static SETUPS: &[Setup] = &[Setup {

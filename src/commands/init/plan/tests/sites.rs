@@ -88,9 +88,13 @@ fn a_script_that_checks_out_another_commit_stops_the_job() {
     {
         assert_eq!(mark(script).as_deref(), Some("- run: exit 1"), "{script}");
     }
-    for script in
-        ["git checkout -- .\nweave", "git checkout notes.txt", "cd theme\ngit checkout v2", "hugo\ngit checkout v1"]
-    {
+    for script in [
+        "git checkout -- .\nweave",
+        "git checkout notes.txt",
+        "cd theme\ngit checkout v2",
+        "git worktree add $OUT gh-pages 2>&1",
+        "hugo\ngit checkout v1",
+    ] {
         assert_eq!(mark(script), None, "{script}");
     }
 }
@@ -296,4 +300,59 @@ fn the_site_in_www_comes_before_a_demo() {
     let mut files = vec![("demo/astro.config.ts", settings), ("packages/www/astro.config.mjs", settings)];
     files.extend([("demo/package.json", package), ("packages/www/package.json", package)]);
     assert_eq!(uploaded(&files)["path"], "packages/www/dist");
+}
+
+#[test]
+fn the_script_that_comes_to_the_generator_builds_the_site() {
+    let built_with = |scripts: Value| {
+        let package = json!({"scripts": scripts}).to_string();
+        steps(&[README, ("docs/.vuepress/config.js", ""), ("package.json", &package)]).swap_remove(3)
+    };
+    assert_eq!(built_with(json!({"build": "rollup -c", "docs": "vuepress build docs"})), "npm run docs");
+    assert_eq!(built_with(json!({"build": "./pages && npm run b", "b": "vuepress build docs"})), "npm run build");
+    assert_eq!(built_with(json!({"build": "tsc", "site:build": "weave"})), "npm run site:build");
+}
+
+#[test]
+fn a_site_that_needs_a_server_is_saved_from_that_server() {
+    let package = ("site/package.json", r#"{"scripts": {"build": "next build"}}"#);
+    let files = [README, package, ("site/next.config.mjs", "export default { basePath: '/kiln' }")];
+    let saving = &written(&files)["jobs"]["docs"]["steps"][4];
+    assert_eq!((&saving["env"]["SERVER"], &saving["env"]["BASE_PATH"]), (&json!("npx next start"), &json!("/kiln")));
+    assert_eq!((&uploaded(&files)["path"], marked(&files)), (&json!("${{ runner.temp }}/docs-site"), None));
+
+    let exported = [README, package, ("site/next.config.mjs", "export default { output: 'export' }")];
+    assert_eq!(uploaded(&exported)["path"], workflow::FOUND_SITE);
+}
+
+#[test]
+fn the_packages_that_a_site_needs_from_its_workspace_are_built_first() {
+    let package = |name: &str, needs: &str| {
+        json!({"name": name, "scripts": {"build": "weave"}, "dependencies": {needs: "workspace:*"}}).to_string()
+    };
+    let (site, kiln, clay) = (package("site", "kiln"), package("kiln", "clay"), package("clay", "kiln"));
+    let files =
+        [README, ("site/package.json", &site), ("lib/kiln/package.json", &kiln), ("lib/clay/package.json", &clay)];
+    let builds = ["lib/clay", "lib/kiln", "site"].map(|folder| format!("cd {folder} && npm run build"));
+    assert_eq!(steps(&files)[3..6], builds);
+}
+
+#[test]
+fn a_site_outside_the_pnpm_workspace_installs_its_own_packages() {
+    let installs_alone = |workspace| {
+        let package = ("apps/site/package.json", r#"{"scripts": {"build": "weave"}}"#);
+        let files = [README, package, ("pnpm-lock.yaml", ""), ("pnpm-workspace.yaml", workspace)];
+        steps(&files)[2].ends_with("pnpm install --ignore-workspace")
+    };
+    assert!(installs_alone("packages: [.]") && installs_alone("packages: ['lib/*']"));
+    assert!(!installs_alone("packages: ['apps/*']") && !installs_alone("packages: ['./apps/**']"));
+}
+
+#[test]
+fn an_old_project_gets_a_generator_that_can_read_it() {
+    let hugo = |version: &str| steps(&[HUGO, ("netlify.toml", &format!("HUGO_VERSION = \"{version}\""))]).join("\n");
+    assert!(hugo("0.92.2").contains("_Linux-64bit.deb") && hugo("0.103.0").contains("_linux-amd64.deb"));
+    let mdbook = |settings| steps(&[("book.toml", settings)]).swap_remove(1);
+    assert_eq!(mdbook("[book]\nmultilingual = false\n"), "cargo install --locked mdbook@^0.4");
+    assert_eq!(mdbook("[book]\nauthors = []\n"), "cargo install --locked mdbook");
 }
