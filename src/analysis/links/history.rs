@@ -56,14 +56,18 @@ impl<'c, 'a> History<'c, 'a> {
     }
 
     fn pair_by_place(&mut self) {
-        fn placed<'l, 'a>(links: &'l [Link<'a>], has_patch: bool) -> (Vec<usize>, Vec<&'l Occurrence<'a>>) {
-            // Without a patch, the base's sources are not known, and a place in them says nothing about its site.
-            let known = links.iter().enumerate().filter(|(_, link)| has_patch || link.rendered.is_none());
-            known.filter_map(|(position, link)| Some((position, link.place.as_ref()?))).unzip()
-        }
         let (base, head) = (self.change.base.answerer.tree, self.change.head.answerer.tree);
-        let (old_positions, old_places) = placed(self.old, head.patch().is_some());
-        let (new_positions, new_places) = placed(self.new, head.patch().is_some());
+        // In a file that the change leaves alone, a link can only pair with a link of the same file.
+        let old_holders: HashSet<_> = self.old.iter().filter_map(Link::holder).collect();
+        let may_pair = |path: &str| old_holders.contains(path) || head.change(path).is_some();
+        let placed = |links: &'c [Link<'a>]| -> (Vec<usize>, Vec<&Occurrence<'a>>) {
+            // Without a patch, the base's sources are not known, and a place in them says nothing about its site.
+            let known = links.iter().enumerate().filter(|(_, link)| head.patch().is_some() || link.rendered.is_none());
+            let places = known.filter_map(|(position, link)| Some((position, link.place.as_ref()?)));
+            places.filter(|(_, place)| may_pair(place.source.path)).unzip()
+        };
+        let (old_positions, old_places) = placed(self.old);
+        let (new_positions, new_places) = placed(self.new);
         for (new, partner) in new_positions.into_iter().zip(pairing::partners((base, &old_places), (head, &new_places)))
         {
             if let Some(partner) = partner {

@@ -30,6 +30,7 @@ mod removed;
 mod resolver;
 mod respell;
 mod scan;
+mod setups;
 mod sides;
 mod signs;
 mod successor;

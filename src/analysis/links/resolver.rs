@@ -66,10 +66,15 @@ impl<'a, V: Revision> Resolver<'a, V> {
         Self { answerer, urls, audience, partials, own_links }
     }
 
+    /// The index of the site that has a file as a page, or as a part of pages.
+    pub(super) fn site_with(&self, path: &str) -> Option<usize> {
+        let site = self.answerer.sites.iter().position(|site| site.page_of(path).is_some());
+        site.or_else(|| self.partials.get(path).copied())
+    }
+
     /// `None` for a file whose links are not the project's to keep.
     fn role(&self, path: &str) -> Option<FileRole> {
-        let site = self.answerer.sites.iter().position(|site| site.page_of(path).is_some());
-        if let Some(index) = site.or_else(|| self.partials.get(path).copied()) {
+        if let Some(index) = self.site_with(path) {
             return Some(FileRole::Page(index));
         }
         let is_in_docs = || self.answerer.docs_folders().any(|docs| !docs.is_empty() && paths::is_below(path, docs));
@@ -230,6 +235,11 @@ fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> V
     let (path, text) = (source.path, source.text());
     if role == FileRole::Text && !own_hosts.iter().any(|host| text.contains(host)) {
         return Vec::new();
+    }
+    if role != FileRole::Form
+        && let Some(markup) = source.markup()
+    {
+        return markup.links.clone();
     }
     // A site's pages may be reST under another name.
     let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));

@@ -1,27 +1,24 @@
 //! Sets up the answerers of both sides from the evidence, and collects each side's links.
 
-use std::collections::HashSet;
-
 use super::answerer::Answerer;
 use super::change::Change;
 use super::collect::Collection;
-use super::destination::Destination;
+use super::destination::{Answer, Destination};
 use super::inputs::LinkEvidence;
+use super::link::Link;
 use super::resolver::Resolver;
-use crate::analysis::model::address::{Address, SiteUrl};
+use super::setups::{SiteSetup, SiteSetups};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::parallel::both;
 use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::ServedSite;
 use crate::analysis::site::audience::Audience;
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages, without_text};
-use crate::analysis::site::location::{linked_url, main_url, stated_url};
 use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::site::projects::Projects;
 use crate::analysis::site::repository::{Repository, RepositoryUrls};
-use crate::analysis::site::{ServedSite, Site};
-use crate::analysis::tool::addresses::DocsProject;
 
 /// Both sides, ready to be compared. Where only one commit is checked, the base is the same as the head.
 pub(super) struct Sides<'c, 'a> {
@@ -32,38 +29,24 @@ pub(super) struct Sides<'c, 'a> {
     pub(super) site_fault: Option<String>,
 }
 
-/// A site's generator and address. Either may be unknown.
-type SiteSetup = (Option<DocsProject>, Option<SiteUrl>);
-
 /// Hands both sides to `work`. They borrow from each other, so they cannot be returned.
 pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides<'_, '_>) -> T) -> T {
     let base_tree = &Tree::<MergeBase>::new(evidence.sources, evidence.patch);
     let head_tree = &Tree::<Head>::new(evidence.sources, evidence.patch);
     let projects = Projects::find(head_tree, &evidence.head_runs);
     let is_checked = projects.checked_by(&evidence.head_runs);
-    let (mut base_sites, mut head_sites) = site_setups(evidence, base_tree, projects);
+    let mut setups = SiteSetups::new(evidence, base_tree, projects);
 
     let configurations: Vec<_> =
-        head_sites.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
+        setups.head.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
     let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
     let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
 
-    // A built site may name its own address, where no setting does. The package's metadata and links come last.
-    let has_setting = head_sites.first().is_some_and(|(_, url)| url.is_some());
-    let own_url = if has_setting { None } else { evidence.head_site.and_then(ServedSite::own_url) };
-    for (project, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
-        *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
-    }
-    if head_sites.first().is_some_and(|(_, url)| url.is_none()) {
-        let project = base_sites.first().and_then(|(project, _)| project.as_ref());
-        let linked = url_from_links(urls, base_tree, project, evidence.base_site.or(evidence.head_site));
-        for (_, url) in base_sites.first_mut().into_iter().chain(head_sites.first_mut()) {
-            *url = url.take().or(linked.clone());
-        }
-    }
+    let is_named_by_site = setups.find_address(evidence, (base_tree, head_tree), urls);
+    let SiteSetups { base: base_sites, head: head_sites } = setups;
 
     // Each side may name another address as its own.
-    let url = if own_url.is_some() { None } else { head_sites.first().and_then(|(_, url)| url.as_ref()) };
+    let url = if is_named_by_site { None } else { head_sites.first().and_then(|(_, url)| url.as_ref()) };
     let base_served = evidence.base_site.map(|site| ServedSite::new(site, url, base_tree));
     let head_served = evidence.head_site.map(|site| match &base_served {
         Some(base) => ServedSite::after(base, site, url, head_tree),
@@ -89,44 +72,6 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let base = &Resolver::new(answerer(base_tree, base_sites, base_built), urls, audience);
     let head = &Resolver::new(Answerer { preview, ..answerer(head_tree, head_sites, head_built) }, urls, audience);
     work(Sides { change: Change { base, head, sites }, is_checked, site_fault })
-}
-
-/// The sites of the base and of the head, each with the main site first and in the same order.
-fn site_setups(
-    evidence: &LinkEvidence<'_>,
-    base_tree: &Tree<'_, MergeBase>,
-    Projects { main, others }: Projects,
-) -> (Vec<SiteSetup>, Vec<SiteSetup>) {
-    // Where the logs show different builders, the head's decides for both, since its addresses are the published ones.
-    let mut old = Projects::find(base_tree, &[&*evidence.head_runs, &*evidence.base_runs].concat());
-    let url_of = |project: &Option<DocsProject>| {
-        main_url(project.as_ref(), evidence.site_url, evidence.hosting.site_url.as_ref())
-    };
-    // The change may move the site to another address.
-    let (old_url, new_url) = (url_of(&old.main), url_of(&main));
-    let mut base = vec![(old.main.take(), old_url.or(new_url.clone()))];
-    let mut head = vec![(main, new_url)];
-    for project in others {
-        base.push((old.take(&project.configuration), project.url.clone()));
-        let url = project.url.clone();
-        head.push((Some(project), url));
-    }
-    (base, head)
-}
-
-fn url_from_links(
-    repository: &RepositoryUrls,
-    tree: &Tree<'_, MergeBase>,
-    project: Option<&DocsProject>,
-    site: Option<&Site>,
-) -> Option<SiteUrl> {
-    let pages = project.iter().flat_map(|project| &project.pages);
-    let files: HashSet<_> =
-        pages.flat_map(|page| Address::new(&*page.address, None).files().into_iter().take(1)).collect();
-    if files.is_empty() && site.is_none() {
-        return None;
-    }
-    linked_url(repository.name()?, tree, &|file| files.contains(file) || site.is_some_and(|it| it.page(file).is_some()))
 }
 
 /// The sites of the base and of the head.
@@ -187,9 +132,21 @@ impl<'a> Sides<'_, 'a> {
             _ => None,
         });
         head.answerer.repository.read_headings(pages_with_anchors, &base.answerer.repository);
+        let new = Collection::new(head, new, new_places);
         let mut old = base.links_in(base_tree.changed_paths(), |_| true);
-        old.extend(new.iter().filter(|link| !is_changed(link.holder())).map(|link| base.reread(link)));
-        (Collection::new(base, old, old_places), Collection::new(head, new, new_places))
+        let in_question = new.links.iter().filter(|link| !self.works_on_both_sides(link));
+        let kept = in_question.filter_map(|link| link.written.as_ref()).filter(|link| !is_changed(link.holder()));
+        old.extend(kept.map(|link| base.reread(link)));
+        (Collection::new(base, old, old_places), new)
+    }
+
+    /// A link that works and leads to a file which the change leaves alone has worked before. Most links are such.
+    fn works_on_both_sides(&self, link: &Link<'a>) -> bool {
+        let Change { base, head, .. } = self.change;
+        let (Destination::File(address), Some(holder)) = (&link.destination, link.holder()) else { return false };
+        let is_read_alike = head.answerer.built.is_none() && base.site_with(holder).is_none();
+        let is_kept = head.answerer.tree.has(&address.page) && head.answerer.tree.change(&address.page).is_none();
+        link.answer == Answer::Works && is_read_alike && is_kept
     }
 }
 

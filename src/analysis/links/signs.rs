@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::language::after_front_matter;
 use crate::analysis::language::written::Markup;
+use crate::analysis::language::{after_front_matter, included_names};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::lines::Head;
@@ -12,7 +12,7 @@ use crate::analysis::redirects::lists_redirects;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, paths, regex};
+use crate::analysis::text::{paths, regex};
 
 /// Each link of an included file is tried from the folder of each includer, so their number is limited.
 const MAX_INCLUDERS: usize = 20;
@@ -90,13 +90,10 @@ impl<'a> Signs<'a> {
     /// The files that may show this one: by an include of any generator, or as a symbolic link, which has no text.
     pub(super) fn includers(&self, path: &str) -> &[&'a str] {
         let includers = self.includers.get_or_init(|| {
-            let include = regex!(
-                r#"(?:include[:(]|\{#?include|include_str!|8<-|\{%-? *include|\{!|\sfrom ['"]|MAINPAGE *=)[^\n]{0,200}?(?<name>[\w.-]+\.(?:md|rst))"#
-            );
             let mut includers: HashMap<_, Vec<_>> = HashMap::new();
             for includer in self.tree.all_paths() {
                 let names = match self.tree.text(includer) {
-                    Some(text) => include.captures_iter(text).map(|found| group(&found, "name")).collect(),
+                    Some(text) => included_names(text),
                     // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
                     None => vec![paths::file_name(includer)],
                 };

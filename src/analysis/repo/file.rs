@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::analysis::language::layout::{self, Table};
+use crate::analysis::language::written::{Markup, ScannedMarkup};
 use crate::analysis::language::{Definition, Language, Mention, Noun, offset_in};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::text::name::Name;
@@ -18,6 +19,7 @@ pub(crate) struct SourceFile<'a> {
     numbers: Option<Vec<u32>>,
     line_starts: OnceLock<Vec<usize>>,
     blank_lines: OnceLock<Vec<usize>>,
+    markup: OnceLock<Option<ScannedMarkup>>,
     mentions: OnceLock<Vec<Mention>>,
     mentions_by_key: OnceLock<HashMap<String, Vec<(Name, Mention)>>>,
     definitions: OnceLock<Vec<Definition>>,
@@ -34,6 +36,7 @@ impl<'a> SourceFile<'a> {
             numbers: None,
             line_starts: OnceLock::new(),
             blank_lines: OnceLock::new(),
+            markup: OnceLock::new(),
             mentions: OnceLock::new(),
             mentions_by_key: OnceLock::new(),
             definitions: OnceLock::new(),
@@ -111,6 +114,11 @@ impl<'a> SourceFile<'a> {
             blank.map(|line| offset_in(&self.text, line)).collect()
         });
         blank_lines.get(blank_lines.partition_point(|&start| start <= offset)).copied().unwrap_or(self.text.len())
+    }
+
+    /// `None` unless the file's name shows it to be Markdown or reST.
+    pub(crate) fn markup(&self) -> Option<&ScannedMarkup> {
+        self.markup.get_or_init(|| Some(ScannedMarkup::of(&self.text, Markup::of(self.path)?))).as_ref()
     }
 
     /// In the order of the text.

@@ -5,6 +5,9 @@ use std::io::{self, Read};
 
 use crate::analysis::model::limits;
 
+/// Git calls a file binary if so many bytes at its front hold a zero.
+const TESTED_FRONT: u64 = 8000;
+
 /// One version of the repository.
 pub(crate) trait Files {
     /// `false` where only a patch is at hand: a changed file's text is then its hunks, one after the other.
@@ -72,12 +75,15 @@ pub(crate) fn read_text(size: u64, mut content: impl Read) -> io::Result<Option<
     if limits::SOURCE_FILE.check(size).is_err() {
         return Ok(None);
     }
-    // Git's test for a binary file.
-    let mut bytes = Vec::new();
-    content.by_ref().take(8000).read_to_end(&mut bytes)?;
+    // With room for all of it, the front takes one read.
+    let mut bytes = Vec::with_capacity(size.min(TESTED_FRONT) as usize + 1);
+    content.by_ref().take(TESTED_FRONT).read_to_end(&mut bytes)?;
     if bytes.contains(&0) {
         return Ok(None);
     }
-    content.take(limits::SOURCE_FILE.bytes).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 == TESTED_FRONT {
+        bytes.reserve(size.saturating_sub(TESTED_FRONT) as usize);
+        content.take(limits::SOURCE_FILE.bytes).read_to_end(&mut bytes)?;
+    }
     Ok(Some(bytes))
 }

@@ -1,8 +1,9 @@
 //! The repository before and after the change, as far as the head's snapshot and the patch show it.
 
-use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
+
+use foldhash::HashMap;
 
 use super::file::SourceFile;
 use super::rebuild;
@@ -93,7 +94,7 @@ impl<'a, V: Revision> Tree<'a, V> {
         let index = self.by_tail.get_or_init(|| {
             let mut paths = self.paths.clone();
             paths.sort_by_key(|path| path.len());
-            let mut index: HashMap<_, Vec<_>> = HashMap::new();
+            let mut index: HashMap<_, Vec<_>> = HashMap::default();
             for path in paths {
                 paths::tails(path).for_each(|tail| index.entry(tail).or_default().push(path));
             }

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::language::written::Markup;
+use crate::analysis::language::included_names;
 use crate::analysis::model::run::Run;
-use crate::analysis::repo::{Revision, SourceFile, Tree};
+use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::site::git_marks::GitMarks;
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::{paths, regex};
@@ -70,7 +70,7 @@ impl<'a, V: Revision> Dialects<'a, V> {
         let mut names = HashSet::new();
         for page in &dialect.pages {
             match self.tree.source(page) {
-                Some(source) => names.extend(included_names(source)),
+                Some(source) => names.extend(included_names(source.text())),
                 None => names.extend([ANY_FILE]),
             }
         }
@@ -80,15 +80,3 @@ impl<'a, V: Revision> Dialects<'a, V> {
 
 /// A page without text is a symbolic link, mostly to the README or another file at the top.
 const ANY_FILE: &str = "*";
-
-/// The names of the Markdown and reST files that a file pulls in, in any tool's syntax. Without their folders they fit
-/// too many files, which errs on the side of calling a link sound.
-pub(super) fn included_names<'s>(source: &'s SourceFile<'_>) -> Vec<&'s str> {
-    let include = regex!(r"(?mi)^.*(?:include|-8<-|\{!|\{%|\{\{|^import |readfile).*(?:\n[ \t]+\S.*)?");
-    let in_block = regex!(r"(?ms)^[ \t]*-+8<-+\s*?\n.*?-8<-");
-    let places = include.find_iter(source.text()).chain(in_block.find_iter(source.text()));
-    let names = places.flat_map(|found| regex!(r"[\w.-]+\.\w+").find_iter(found.as_str())).map(|name| name.as_str());
-    names
-        .filter(|name| Markup::of(name).is_some() || matches!(paths::extension(name), Some("txt" | "inc" | "html")))
-        .collect()
-}

@@ -4,12 +4,14 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::dialects::{Dialects, included_names};
+use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
 use super::markdown::is_address;
 use crate::analysis::choice::near_miss;
-use crate::analysis::language::written::{MASK, definition_lines, is_list_of_definitions, label_key};
+use crate::analysis::language::included_names;
+use crate::analysis::language::written::{MASK, Markup, definition_lines, is_list_of_definitions, label_key};
 use crate::analysis::repo::{Revision, SourceFile};
+use crate::analysis::site::role::is_news_fragment;
 use crate::analysis::text::{is_word, paths, quote, regex};
 
 /// The search for a similar label is quadratic, so it stops after so many in one file.
@@ -71,7 +73,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
             holders.into_values().filter(|it| is_list_of_definitions(it.text())).map(|it| it.path).collect()
         });
         let includers = self.includers.get_or_init(|| {
-            let all = self.texts().map(|source| (source.path, HashSet::from_iter(included_names(source))));
+            let all = self.texts().map(|source| (source.path, HashSet::from_iter(included_names(source.text()))));
             all.filter(|(_, names): &(_, HashSet<_>)| !names.is_empty()).collect()
         });
         let shows =
@@ -95,12 +97,18 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
                 faults.extend(self.spoilt_definition(source, running, &found, line));
                 continue;
             }
-            if found.text.is_some_and(|text| text != label) && is_address(label) && label.contains(['/', '#']) {
+            let is_path = is_address(label) && (label.contains(['/', '#']) || Markup::of(label).is_some());
+            if found.text.is_some_and(|text| text != label) && is_path {
                 let fix = format!("{}({label})", source.slice(found.whole.start..found.span.start - 1));
                 let problem = "the address stands in square brackets instead of round ones";
                 faults.extend(
                     self.is_undefined(source.path, label).then(|| Fault::in_markup(found.whole, problem, Some(fix))),
                 );
+                continue;
+            }
+            if found.text.is_none() && self.names_page(source, running, &found) {
+                let fault = Fault::in_markup(found.whole, "it has no address", Some(format!("[{label}]({label})")));
+                faults.extend(self.is_undefined(source.path, label).then_some(fault));
                 continue;
             }
             // `[Map](map.md)[`Name`][`"key"`]` is a type that starts with a link.
@@ -130,11 +138,17 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         faults
     }
 
+    /// `See [docs/setup.md].` At the start of a line or a title, such brackets are a tag that says what was changed.
+    fn names_page(&self, source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
+        let label = source.slice(found.span.clone());
+        let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+        let is_page = |path: String| Markup::of(&path).is_some() && self.dialects.tree.has(&path);
+        paths::destination(source.path, label).is_some_and(is_page) && regex!(r"\b[a-z]+ $|^See $").is_match(front)
+    }
+
     fn is_undefined(&self, path: &str, label: &str) -> bool {
-        // A release joins such fragments into a changelog, which may be a page or hold the definition.
-        let is_news_fragment =
-            regex!(r"(?:^|/)(?:changes|newsfragments|news|changelog\.d)/[^/]+\.[a-z]+\.md$").is_match(path);
-        !is_news_fragment
+        // The changelog that a fragment ends up in may be a page, or hold the definition.
+        !is_news_fragment(path)
             && !self.dialects.any_has(path, |dialect| dialect.resolves_labels)
             && self.find(path, label).is_none()
     }

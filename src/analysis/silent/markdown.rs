@@ -21,7 +21,7 @@ impl MarkdownFaults {
     /// `running` is the file's running text, in which the links that work are masked.
     pub(super) fn find(source: &SourceFile<'_>, running: &str) -> Self {
         let mut found = Self::default();
-        if running.contains([']', '】']) {
+        if running.contains(['[', ']', '】']) {
             found.in_any_dialect.extend(misshapen_links(source, running));
             found.addresses_with_spaces = addresses_with_spaces(source, running);
         }
@@ -66,6 +66,8 @@ fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
             regex!(r"\[(?<text>[^\[\]\n]+)\](?:[ \t]+|[ \t]*\r?\n[ \t]*)\((?<url>[^\s()]+)\)"),
             "a space or a line break stands between `]` and `(`",
         ),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\][)\].,:]\((?<url>[^\s()]+)\)"), "a sign stands between `]` and `(`"),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\](?<url>https?://[^\s()]+)\)"), "its opening `(` is missing"),
         (regex!(r"\((?<text>[^()\n]+)\)\[(?<url>[^\s\[\]]+)\]"), "its round and square brackets are swapped"),
         (
             regex!(r"\[(?<text>[^\[\]\n]+)\]\{(?<url>[^\s{}#][^\s{}]*)\}"),
@@ -92,6 +94,7 @@ fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
         }
     }
     faults.extend(unopened_links(source, running));
+    faults.extend(links_with_unclosed_text(source, running));
     faults
 }
 
@@ -118,6 +121,20 @@ fn unopened_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     unopened.collect()
 }
 
+/// `[the guide(guide.md)`, where no later bracket in the paragraph closes the text.
+fn links_with_unclosed_text(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+    let links =
+        regex!(r"(?:^|[\s(])(?<whole>\[(?<text>[^\[\]\n]*[^\s\[\]])\((?<url>[^\s()]+)\))").captures_iter(running);
+    let faults = links.filter_map(|found| {
+        let (span, url) = (found.name("whole")?.range(), group(&found, "url"));
+        let rest = running.get(span.end..source.paragraph_end(span.end))?;
+        let is_closed_later = rest.bytes().take(2000).find(|byte| matches!(byte, b'[' | b']')) == Some(b']');
+        let fix = format!("[{}]({url})", written(source, &found, "text"));
+        (is_address(url) && !is_closed_later).then(|| Fault::in_markup(span, "its closing `]` is missing", Some(fix)))
+    });
+    faults.collect()
+}
+
 /// ``[`fire](kiln.md)` ``. The code span takes in the end of the link, and the first bracket is never closed.
 fn links_ending_in_code(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     let openings = regex!(r"(?:^|[\s(])(?<whole>\[`\x01+`)(?<rest>[^\[\]\n]*\])?").captures_iter(running);
@@ -132,8 +149,9 @@ fn links_ending_in_code(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
 }
 
 fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
-    let links = regex!(r"\[(?<text>[^\[\]\n]*)\]\((?<url>[\w./#:%-]+(?: [\w./#%-]+)+)\)").captures_iter(running);
-    let faults = links.filter_map(|found| {
+    // An anchor may be a heading's whole text, with any signs in it.
+    let links = regex!(r"\[(?<text>[^\[\]\n]*)\]\((?<url>[\w./#:%-]+(?: [\w./#%-]+)+|#\pL[^\s()]* [^()\n]+)\)");
+    let faults = links.captures_iter(running).filter_map(|found| {
         let (span, url) = (found.get_match().range(), group(&found, "url").replace(' ', "%20"));
         let continues_code =
             source.slice(0..span.start).ends_with(|last: char| last.is_ascii_alphanumeric() || last == '\\');

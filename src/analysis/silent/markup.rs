@@ -1,7 +1,7 @@
 //! Runs the scanners over the pages of each side, and tells the faults that the change made from the old ones.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::api::Objects;
 use super::dialects::Dialects;
@@ -11,7 +11,8 @@ use super::markdown::MarkdownFaults;
 use super::{includes, rst};
 use crate::analysis::choice::only;
 use crate::analysis::explain::Explainer;
-use crate::analysis::language::written::{Markup, definition_lines, label_key, running_text};
+use crate::analysis::language::Noun;
+use crate::analysis::language::written::{Markup, ScannedMarkup, definition_lines, label_key};
 use crate::analysis::links::{Outcome, finding_at};
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};
 use crate::analysis::model::lines::{Head, Line, MergeBase};
@@ -41,9 +42,9 @@ struct ScannedPage {
 impl ScannedPage {
     /// `None` for a file of code.
     fn of(source: &SourceFile<'_>) -> Option<Self> {
-        let markup = Markup::of(source.path)?;
-        let running = running_text(source.text(), markup);
-        let in_markdown = (markup == Markup::Markdown).then(|| MarkdownFaults::find(source, &running));
+        let running = source.markup()?.running_text(source.text());
+        let is_markdown = Markup::of(source.path) == Some(Markup::Markdown);
+        let in_markdown = is_markdown.then(|| MarkdownFaults::find(source, &running));
         Some(Self { running, in_markdown })
     }
 }
@@ -54,8 +55,11 @@ struct Scanners<'d, 'a, V> {
     definitions: Definitions<'d, 'a, V>,
     /// Tells which docstrings the docs show.
     objects: OnceCell<Option<Objects<'d, 'a, V>>>,
+    /// The labels that the pages define for `:ref:`, in lower case.
+    labels: OnceCell<HashSet<String>>,
     /// The labels whose definitions the change takes away.
     removed_labels: &'d HashSet<String>,
+    files_by_lost_line: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
 }
 
 pub(super) fn scan<'a>(dialects: &Dialects<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
@@ -105,14 +109,16 @@ pub(super) fn compare<'a>(
     outcome
 }
 
-/// The files of the base from which the change removes the line that holds a fault. The text has moved from there.
-fn files_that_lose_line<'h>(placed: &'h PlacedFault<'_>, head: &'h Tree<'_, Head>) -> impl Iterator<Item = &'h str> {
-    let source = placed.place.source;
-    let line = source.slice(source.line_around(placed.place.span.start)).trim();
-    let changes = head.patch().into_iter().flat_map(Patch::files);
-    let losing = changes
-        .filter(move |change| change.rows.iter().any(|row| row.edit == Edit::Removed && row.text.trim() == line));
-    losing.filter_map(|change| change.old_path.as_deref())
+/// For each removed line that has a square bracket, the files of the base that lose that line.
+fn files_by_lost_line(patch: Option<&Patch>) -> HashMap<&str, Vec<&str>> {
+    let mut files: HashMap<_, Vec<_>> = HashMap::new();
+    for change in patch.into_iter().flat_map(Patch::files) {
+        for row in change.rows.iter().filter(|row| row.edit == Edit::Removed && row.text.contains(['[', ']'])) {
+            files.entry(row.text.trim()).or_default().extend(change.old_path.as_deref());
+        }
+    }
+    files.values_mut().for_each(Vec::dedup);
+    files
 }
 
 fn removed_labels(patch: &Patch) -> HashSet<String> {
@@ -164,7 +170,15 @@ fn blame_definition(
 
 impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
     fn new(dialects: &'d Dialects<'a, V>, removed_labels: &'d HashSet<String>) -> Self {
-        Self { dialects, definitions: Definitions::new(dialects), objects: OnceCell::new(), removed_labels }
+        let definitions = Definitions::new(dialects);
+        Self {
+            dialects,
+            definitions,
+            objects: OnceCell::new(),
+            labels: OnceCell::new(),
+            removed_labels,
+            files_by_lost_line: OnceCell::new(),
+        }
     }
 
     fn faults_in(&self, paths: impl Iterator<Item = &'a str>) -> Vec<PlacedFault<'a>> {
@@ -192,6 +206,16 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         all
     }
 
+    fn is_label(&self, name: &str) -> bool {
+        let labels = self.labels.get_or_init(|| {
+            let tree = self.dialects.tree;
+            let pages = self.dialects.all.iter().flat_map(|(_, dialect)| &dialect.pages);
+            let definitions = pages.filter_map(|page| tree.source(page)).flat_map(SourceFile::definitions);
+            definitions.filter(|it| it.noun == Noun::Label).map(|label| label.name.to_lowercase()).collect()
+        });
+        labels.contains(&name.to_lowercase())
+    }
+
     /// There can be far more code than pages, so a comparison reads only the code that the change edits.
     fn may_show_docstrings(&self, path: &str) -> bool {
         let tree = self.dialects.tree;
@@ -203,7 +227,8 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         if !source.text().contains('`') {
             return Vec::new();
         }
-        let mut faults = rst::faults_in_roles(source, &running_text(source.text(), Markup::Rst));
+        let running = ScannedMarkup::of(source.text(), Markup::Rst).running_text(source.text());
+        let mut faults = rst::faults_in_roles(source, &running);
         faults.retain(|fault| {
             let objects = self.objects.get_or_init(|| Objects::of(self.dialects, None)).as_ref();
             // A project that writes its docstrings in MyST means such a role.
@@ -225,6 +250,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         let mut names = rst::names_without_underscore(source, &running);
         if self.dialects.of_page(source.path).next().is_some() {
             names.extend(rst::objects_without_role(&running));
+            names.extend(rst::labels_without_role(source, &running, |name| self.is_label(name)));
         }
         // Under a default role, such a name may be a link or code as it is.
         if !names.is_empty() && !self.dialects.any_has(source.path, |dialect| dialect.has_default_role) {
@@ -252,7 +278,10 @@ impl<'a> Scanners<'_, 'a, MergeBase> {
             return None;
         }
         let old_path = head.change(path).map_or(Some(path), |change| change.old_path.as_deref());
-        let mut former_holders = old_path.into_iter().chain(files_that_lose_line(placed, head));
+        // The text may have moved here from another file.
+        let line = placed.place.source.slice(placed.place.source.line_around(placed.place.span.start)).trim();
+        let losing = self.files_by_lost_line.get_or_init(|| files_by_lost_line(self.dialects.tree.patch())).get(line);
+        let mut former_holders = old_path.into_iter().chain(losing.into_iter().flatten().copied());
         let (holder, offset) = former_holders.find_map(|path| self.definitions.find(path, label))?;
         // A definition in a code sample never made a link.
         let is_removed = self.dialects.tree.is_touched(holder.path, Line::new(holder.line_of(offset)));

@@ -70,6 +70,11 @@ pub(crate) fn is_readme(path: &str) -> bool {
     paths::file_name(path).to_lowercase().starts_with("readme")
 }
 
+/// A note such as `changes/12.feature.md`, which a release joins into the changelog.
+pub(crate) fn is_news_fragment(path: &str) -> bool {
+    regex!(r"(?:^|/)(?:changes|newsfragments|news|changelog\.d)/[^/]+\.[a-z]+\.md$").is_match(path)
+}
+
 /// Test data, another project's files, or a template for new projects.
 pub(crate) fn is_sample(path: &str) -> bool {
     let folders = regex!(

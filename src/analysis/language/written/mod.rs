@@ -20,7 +20,7 @@ use crate::analysis::text::{paths, regex};
 /// A longer URL holds data, not an address.
 const MAX_URL_LENGTH: usize = 2000;
 
-/// Stands in [`running_text`] for something that is shown, but not as it is written.
+/// Stands in [`ScannedMarkup::running_text`] for something that is shown, but not as it is written.
 pub(crate) const MASK: u8 = 1;
 
 /// A `&'static` pattern over bytes, since blanking works on those.
@@ -87,21 +87,41 @@ pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<Sc
     (scanner.finish(), prose)
 }
 
-/// What a reader sees as running text, at the offsets that it has in the file. Markup that is still there is no link.
-///
-/// Samples, comments and definitions have become spaces. In Markdown, each link, tag and formula has become a run of
-/// [`MASK`], and so has the inside of each code span. Inline markup in reST is left as it is.
-pub(crate) fn running_text(text: &str, markup: Markup) -> String {
-    let mut scanner = Scanner::new(text);
-    match markup {
-        Markup::Markdown => scanner.markdown_file(false),
-        Markup::Rst => scanner.rst_blocks(scanner.after_byte_order_mark()),
+/// What one pass over a file in Markdown or reST finds.
+pub(crate) struct ScannedMarkup {
+    /// In the order of the text.
+    pub(crate) links: Vec<ScannedLink>,
+    /// What the running text has in place of some bytes. This takes less memory than a copy of the text.
+    overwritten: Vec<(Range<usize>, u8)>,
+}
+
+impl ScannedMarkup {
+    pub(crate) fn of(text: &str, markup: Markup) -> Self {
+        let mut scanner = Scanner::new(text);
+        let all = scanner.after_byte_order_mark();
+        match markup {
+            Markup::Markdown => scanner.markdown_file(false),
+            Markup::Rst => scanner.rst_blocks(all.clone()),
+        }
+        let blanked = scanner.blanked.drain(..).map(|range| (range, b' '));
+        let overwritten = blanked.chain(scanner.masked.drain(..)).collect();
+        if markup == Markup::Rst {
+            scanner.rst_inline(all);
+        }
+        Self { links: scanner.finish(), overwritten }
     }
-    let Scanner { mut prose, masked, .. } = scanner;
-    for (range, filler) in masked {
-        fill(&mut prose, range, filler);
+
+    /// What a reader sees as running text, at the offsets that it has in the file. Markup that is still there is no link.
+    ///
+    /// Samples, comments and definitions have become spaces. In Markdown, each link, tag and formula has become a run of
+    /// [`MASK`], and so has the inside of each code span. Inline markup in reST is left as it is.
+    pub(crate) fn running_text(&self, text: &str) -> String {
+        let mut running = text.as_bytes().to_vec();
+        for (range, filler) in &self.overwritten {
+            fill(&mut running, range.clone(), *filler);
+        }
+        String::from_utf8(running).unwrap_or_default()
     }
-    String::from_utf8(prose).unwrap_or_default()
 }
 
 /// The label and the place of each line that looks like a Markdown link definition, whether or not it works as one.
@@ -124,9 +144,7 @@ pub(crate) fn is_list_of_definitions(text: &str) -> bool {
 /// Line breaks stay, so that paragraphs keep their shape.
 fn fill(text: &mut [u8], range: Range<usize>, filler: u8) {
     for byte in text.get_mut(range).unwrap_or_default() {
-        if *byte != b'\n' {
-            *byte = filler;
-        }
+        *byte = if *byte == b'\n' { b'\n' } else { filler };
     }
 }
 
@@ -157,13 +175,16 @@ struct Scanner<'a> {
     links: Vec<ScannedLink>,
     /// The spans of the links found so far, including their text. A URL inside such a span is not a second link.
     taken: Vec<Range<usize>>,
-    /// What [`running_text`] overwrites, and with which byte.
+    /// What `prose` has spaces for.
+    blanked: Vec<Range<usize>>,
+    /// What else the running text overwrites, and with which byte.
     masked: Vec<(Range<usize>, u8)>,
 }
 
 impl<'a> Scanner<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, prose: text.as_bytes().to_vec(), links: Vec::new(), taken: Vec::new(), masked: Vec::new() }
+        let prose = text.as_bytes().to_vec();
+        Self { text, prose, links: Vec::new(), taken: Vec::new(), blanked: Vec::new(), masked: Vec::new() }
     }
 
     fn after_byte_order_mark(&self) -> Range<usize> {
@@ -185,7 +206,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn blank(&mut self, range: Range<usize>) {
-        fill(&mut self.prose, range, b' ');
+        fill(&mut self.prose, range.clone(), b' ');
+        self.blanked.push(range);
     }
 
     /// For each match in the prose, the last group that took part, or else the whole match.

@@ -10,6 +10,11 @@ use crate::analysis::text::{group, regex};
 impl Scanner<'_> {
     pub(super) fn rst(&mut self, range: Range<usize>) {
         self.rst_blocks(range.clone());
+        self.rst_inline(range);
+    }
+
+    /// Reads what `rst_blocks` has left.
+    pub(super) fn rst_inline(&mut self, range: Range<usize>) {
         self.directive_addresses(range.clone());
         // A literal, a role, or a link: "`text <url>`_". None crosses a blank line.
         let inline = bytes_regex!(r"``(?:[^\n]|\n[ \t]*\S)+?``|`[^\s`](?:[^`\n]|\n[ \t]*[^\s`])*`_{0,2}");

@@ -158,7 +158,7 @@ proptest! {
             }
         }
         for markup in [Markup::Markdown, Markup::Rst] {
-            prop_assert_eq!(running_text(&text, markup).len(), text.len());
+            prop_assert_eq!(ScannedMarkup::of(&text, markup).running_text(&text).len(), text.len());
         }
     }
 }

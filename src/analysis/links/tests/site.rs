@@ -264,16 +264,18 @@ fn the_projects_older_links_show_the_address_that_no_setting_gives() {
     let verdict = |root: &str, pages: &[&str]| {
         let links: String = pages.iter().map(|page| format!("<https://{root}/{page}/>\n")).collect();
         let case = with_mkdocs().file("mkdocs.yml", "site_name: Kiln\nrepo_url: https://github.com/acme/kiln\n");
-        let case = case.file("README.md", &links).file("docs/glaze.md", "# Glaze\n");
+        let others = ["glaze", "clay", "slip", "wheel"].map(|name| format!("docs/{name}.md"));
+        let case = others.iter().fold(case.file("README.md", &links), |case, path| case.file(path, "# Page\n"));
         case.delete("docs/cones.md", "# Cones\n").report().verdict.as_str()
     };
     assert_eq!(verdict("acme.github.io/kiln", &["cones"]), "fail");
     assert_eq!(verdict("kiln.example/docs", &["cones", "glaze"]), "fail");
+    assert_eq!(verdict("getkiln.example", &["cones", "glaze", "clay", "slip", "wheel"]), "fail");
     for (root, pages) in [
         ("kiln.example", &["cones"][..]),
         ("kiln.example", &["cones", "glaze", "shop", "blog"]),
         ("kiln.example/1.2", &["cones", "glaze"]),
-        ("kiln-extras.example", &["cones", "glaze"]),
+        ("kiln-extras.example", &["cones", "glaze", "clay", "slip"]),
     ] {
         assert_eq!(verdict(root, pages), "pass", "{root} {pages:?}");
     }

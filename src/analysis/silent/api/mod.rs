@@ -32,6 +32,8 @@ const IN_HISTORY: &str = "This text is about an earlier version, so it may name 
 const BUILT_IN: &str = "Python has a built-in of this name, so the reference may now lead to Python's own docs.";
 const ENTRY_ELSEWHERE: &str =
     "The change adds an entry for this object to a file that is no page. An extension may make a page of that file.";
+const PAGE_IS_IGNORED: &str =
+    "Git now ignores the page that documented this object, so the build may generate that page.";
 const STILL_IN_SOURCES: &str =
     "The sources still document this object, so the head build may have failed to load it for another reason.";
 
@@ -117,6 +119,9 @@ fn if_lost<'a>(
         Some(IN_HISTORY)
     } else if !after.has_inventory() && after.gains_entry_outside_pages(&reference.name) {
         Some(ENTRY_ELSEWHERE)
+    } else if !after.has_inventory() && finding.cause.as_ref().is_some_and(|it| after.may_be_written_by_build(&it.path))
+    {
+        Some(PAGE_IS_IGNORED)
     } else if builtins::is_builtin(&reference.name) {
         Some(BUILT_IN)
     } else {

@@ -13,6 +13,7 @@ use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
 use crate::analysis::silent::dialects::Dialects;
 use crate::analysis::site::Site;
+use crate::analysis::site::git_marks::GitMarks;
 use crate::analysis::text::{regex, words};
 use crate::analysis::tool::dialect::ObjectLinks;
 
@@ -40,6 +41,7 @@ type ByLastPart = HashMap<String, Vec<String>>;
 pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     pub(super) tool: &'static str,
     tree: &'a Tree<'a, V>,
+    marks: &'d GitMarks<'a>,
     settings: Vec<&'d ObjectLinks>,
     pages: Vec<&'a SourceFile<'a>>,
     inventory: Option<ByLastPart>,
@@ -49,6 +51,8 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     native_code: OnceCell<Vocabulary<'a>>,
     /// The modules that the pages and the code import under another name, by that name.
     aliases: OnceCell<HashMap<String, String>>,
+    /// The words in the code, outside the lines that hold references.
+    used_names: OnceCell<HashSet<&'a str>>,
     known: RefCell<HashMap<String, Linked>>,
 }
 
@@ -89,6 +93,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         Some(Self {
             tool,
             tree,
+            marks: &dialects.marks,
             settings: projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref()).collect(),
             pages,
             inventory,
@@ -96,6 +101,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             python: Python::new(tree),
             native_code: OnceCell::new(),
             aliases: OnceCell::new(),
+            used_names: OnceCell::new(),
             known: RefCell::default(),
         })
     }
@@ -127,6 +133,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         let mut added = others.flat_map(|change| &change.rows).filter(|row| row.edit == Edit::Added);
         let directive = regex!(r"\.\. +(?:auto\w+|(?:py:)?module):: *(?<name>[\w.]+)");
         added.any(|row| directive.captures(&row.text).is_some_and(|found| last_part(&found["name"]) == last_part(name)))
+    }
+
+    /// Whether a file that is gone has a path that git ignores, as it does for what a build writes.
+    pub(super) fn may_be_written_by_build(&self, path: &str) -> bool {
+        !self.tree.has(path) && self.marks.is_ignored(path)
     }
 
     pub(super) fn has_default_role(&self) -> bool {
@@ -211,8 +222,8 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         let has_namesake =
             || in_scopes(reference).skip(1).any(|name| !matches!(self.python.find(&name), InCode::Missing));
         let may_be_method = reference.role == Some("meth") && !reference.name.contains('.');
-        let is_short = reference.search == NameSearch::InScopes && self.is_short_own_name(reference);
-        is_listed && !may_be_method && is_short && !has_namesake()
+        let is_short = || reference.search == NameSearch::InScopes && self.is_short_own_name(reference);
+        is_listed && !may_be_method && is_short() && !has_namesake()
     }
 
     /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
@@ -252,11 +263,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             return false;
         }
         // A name that the code uses, as it does an import, is no typo.
-        let is_used_in = |source: &SourceFile<'_>| {
-            let mut lines = source.text().lines().filter(|line| line.contains(first) && !line.contains('`'));
-            lines.any(|line| words(line).any(|word| word == first))
+        let used = || {
+            let lines = self.code_files().into_iter().flat_map(|source| source.text().lines());
+            lines.filter(|line| !line.contains('`')).flat_map(words).collect()
         };
-        first == reference.name && !self.code_files().into_iter().any(is_used_in) && !self.is_in_native_code(first)
+        first == reference.name && !self.used_names.get_or_init(used).contains(first) && !self.is_in_native_code(first)
     }
 
     /// The documented object whose docstring holds an offset, and the scopes from which names start there.

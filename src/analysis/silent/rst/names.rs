@@ -89,8 +89,34 @@ pub(in crate::analysis::silent) fn objects_without_role(running: &str) -> Vec<Fa
     let names =
         regex!(r"(?:^|[\s(])(?<whole>`~[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(\))?`)(?:$|[^\w:`])").captures_iter(&text);
     let spans = names.filter_map(|found| Some(found.name("whole")?.range()));
-    // A role with a space after it has a finding of its own.
-    let lacks_role = |start: usize| !text.get(..start).unwrap_or_default().trim_end_matches(' ').ends_with(':');
-    let bare = spans.filter(|span| lacks_role(span.start) && !is_quoted(&text, span.start));
+    let bare = spans.filter(|span| !follows_role(&text, span.start) && !is_quoted(&text, span.start));
     bare.map(|span| Fault::in_markup(span, "no role, such as `:class:`, stands in front", None)).collect()
+}
+
+/// `` `the text <a-label>` ``. A command has its placeholder in such brackets too, so the name must be a label.
+pub(in crate::analysis::silent) fn labels_without_role(
+    source: &SourceFile<'_>,
+    running: &str,
+    is_label: impl Fn(&str) -> bool,
+) -> Vec<Fault> {
+    if !running.contains(">`") || running.contains("default-role::") {
+        return Vec::new();
+    }
+    let text = without_literals(running);
+    let titled =
+        regex!(r"(?:^|[\s(])(?<whole>`[^`<>\s][^`<>]*\s<(?<name>[A-Za-z0-9]+(?:[_.:-][A-Za-z0-9]+)+)>`)(?:$|[^\w:`])");
+    let faults = titled.captures_iter(&text).filter_map(|found| {
+        let span = found.name("whole")?.range();
+        if follows_role(&text, span.start) || is_quoted(&text, span.start) || !is_label(group(&found, "name")) {
+            return None;
+        }
+        let fix = format!(":ref:{}", source.slice(span.clone()));
+        Some(Fault::in_markup(span, "the role `:ref:` is missing in front", Some(fix)))
+    });
+    faults.collect()
+}
+
+/// A role with a space after it has a finding of its own.
+fn follows_role(text: &str, offset: usize) -> bool {
+    text.get(..offset).unwrap_or_default().trim_end_matches(' ').ends_with(':')
 }

@@ -11,6 +11,7 @@ use crate::analysis::text::{group, regex};
 pub(in crate::analysis::silent) fn is_reference_role(role: &str) -> bool {
     let roles = regex!(
         r"(?x) ^(?:(?:py|c|cpp|js|std):)? (?: ref | doc | numref | term | download | any | envvar | option | confval
+        | issue | pr | pep | rfc
         | func | meth | class | attr | mod | exc | data | const | obj | type | member | struct | enum | macro | var )$"
     );
     roles.is_match(role)

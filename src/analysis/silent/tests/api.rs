@@ -200,3 +200,12 @@ fn a_name_with_a_tilde_needs_a_role_unless_the_project_has_a_default_role() {
     case("").check(&["fail", "new docs/a.rst:1 `~kiln.fire()`"]);
     case("default_role = 'any'\n").check(&["pass"]);
 }
+
+#[test]
+fn a_page_that_git_now_ignores_may_still_document_its_objects() {
+    let case = || project_with("", "See :class:`kiln.Shelf`.\n").file("kiln/__init__.py", SHELF);
+    let removed = || case().delete("docs/api.rst", ".. autoclass:: kiln.Shelf\n");
+    assert_eq!(removed().report().verdict.as_str(), "fail");
+    let report = removed().add(".gitignore", "docs/api.rst\n").report();
+    assert_eq!((report.verdict.as_str(), report.uncertain.len()), ("pass", 1));
+}

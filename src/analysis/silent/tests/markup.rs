@@ -27,6 +27,12 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See [the guide][https://e.org].", "[the guide][https://e.org] -> [the guide](https://e.org)"),
         ("See [the guide](guide.md and more.", "[the guide](guide.md -> [the guide](guide.md)"),
         ("See the guide](guide.md).", "](guide.md)"),
+        ("See [the guide(guide.md) now.", "[the guide(guide.md) -> [the guide](guide.md)"),
+        ("See [the guide]https://e.org) now.", "[the guide]https://e.org) -> [the guide](https://e.org)"),
+        ("See [#12].(https://e.org/12) now.", "[#12].(https://e.org/12) -> [#12](https://e.org/12)"),
+        ("See [the guide][guide.md].", "[the guide][guide.md] -> [the guide](guide.md)"),
+        ("Start with [README.md], please.", "[README.md] -> [README.md](README.md)"),
+        ("See [it](#Options for \"cones\" here).", "[it](#Options for \"cones\" here)"),
         ("See [`fire](guide.md#fire)` now.", "[`fire](guide.md#fire)` -> [`fire`](guide.md#fire)"),
         ("See [it all](my guide.md).", "[it all](my guide.md) -> [it all](my%20guide.md)"),
         ("See :ref:`oiling`.", ":ref:`oiling`"),
@@ -49,6 +55,8 @@ fn brackets_in_prose_and_code_are_sound() {
         "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
         "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
+        "- [README.md] Fix a typo\n- docs: [README.md] Fix it, as in [other.md]",
+        "[Call load(a.png) first], in the range [0, size(a.png)\nor more].",
         "End each entry of the changelog with `#XXXX <https://e.org/pull/XXXX>`_.",
         "Its type is [`Map`](https://e.org)[`Name`][`\"key\"`].",
         "Write `[a](b.md)`, or end it with [`a](b.md)`] or [`a[0](b)` as you like.",
@@ -83,6 +91,7 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("See `pull 7`_` now.\n\n.. _pull 7: https://e.org", "`pull 7`_` -> `pull 7`_"),
         ("See `:py:class:`~a.Rack` now.", "`:py:class:`~a.Rack` -> :py:class:`~a.Rack`"),
         ("From :class:`Cone to :class:`Rack`.", ":class:`Cone"),
+        ("Fixed (:issue: `7`).", ":issue: `7` -> :issue:`7`"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
         ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),
@@ -279,4 +288,15 @@ fn a_label_that_moves_to_another_file_without_its_definition_is_no_link() {
     let case = change().edit("README.md", &format!("# Kiln\n\n{text}{definition}"), "# Kiln\n");
     let case = case.add("firing.md", &format!("# Firing\n\n{text}"));
     case.check(&["fail", "new firing.md:3 cone chart, cause README.md:5"]);
+}
+
+#[test]
+fn a_text_and_a_label_in_backquotes_lack_their_role() {
+    let docs = |text: &str| {
+        let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "");
+        case.file("docs/index.rst", ".. _slow-firing:\n\nFiring\n======\n").add("docs/a.rst", text)
+    };
+    docs("See `this part <slow-firing>`.\n")
+        .check(&["fail", "new docs/a.rst:1 `this part <slow-firing>`, fix :ref:`this part <slow-firing>`"]);
+    docs("Run `kiln fire <cone-number>`, and see :ref:`it <slow-firing>`.\n").check(&["pass"]);
 }

@@ -1,0 +1,83 @@
+//! Which sites each side has, and where they are published.
+
+use std::collections::HashSet;
+
+use super::inputs::LinkEvidence;
+use crate::analysis::model::address::{Address, SiteUrl};
+use crate::analysis::model::lines::{Head, MergeBase};
+use crate::analysis::repo::Tree;
+use crate::analysis::site::location::{linked_url, main_url, stated_url};
+use crate::analysis::site::projects::Projects;
+use crate::analysis::site::repository::RepositoryUrls;
+use crate::analysis::site::{ServedSite, Site};
+use crate::analysis::tool::addresses::DocsProject;
+
+/// A site's generator and address. Either may be unknown.
+pub(super) type SiteSetup = (Option<DocsProject>, Option<SiteUrl>);
+
+/// Both lists have the main site first, and the others in the same order.
+pub(super) struct SiteSetups {
+    pub(super) base: Vec<SiteSetup>,
+    pub(super) head: Vec<SiteSetup>,
+}
+
+impl SiteSetups {
+    /// Each site gets the address that a setting or its host gives.
+    pub(super) fn new(
+        evidence: &LinkEvidence<'_>,
+        base_tree: &Tree<'_, MergeBase>,
+        Projects { main, others }: Projects,
+    ) -> Self {
+        // Where the logs show different builders, the head's decides for both, since its addresses are the published ones.
+        let mut old = Projects::find(base_tree, &[&*evidence.head_runs, &*evidence.base_runs].concat());
+        let url_of = |project: &Option<DocsProject>| {
+            main_url(project.as_ref(), evidence.site_url, evidence.hosting.site_url.as_ref())
+        };
+        // The change may move the site to another address.
+        let (old_url, new_url) = (url_of(&old.main), url_of(&main));
+        let mut base = vec![(old.main.take(), old_url.or(new_url.clone()))];
+        let mut head = vec![(main, new_url)];
+        for project in others {
+            base.push((old.take(&project.configuration), project.url.clone()));
+            let url = project.url.clone();
+            head.push((Some(project), url));
+        }
+        Self { base, head }
+    }
+
+    /// Looks for the main site's address where no setting gives it: in the built site, in the package's metadata, and
+    /// last in the project's links. Returns whether the built site names the address.
+    pub(super) fn find_address(
+        &mut self,
+        evidence: &LinkEvidence<'_>,
+        (base_tree, head_tree): (&Tree<'_, MergeBase>, &Tree<'_, Head>),
+        repository: &RepositoryUrls,
+    ) -> bool {
+        let (Some(base), Some(head)) = (self.base.first_mut(), self.head.first_mut()) else { return false };
+        let own_url = if head.1.is_some() { None } else { evidence.head_site.and_then(ServedSite::own_url) };
+        for (project, url) in [&mut *base, &mut *head] {
+            *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
+        }
+        if let ((project, old_url), (_, new_url @ None)) = (base, head) {
+            *new_url =
+                url_from_links(repository, base_tree, project.as_ref(), evidence.base_site.or(evidence.head_site));
+            *old_url = old_url.take().or(new_url.clone());
+        }
+        own_url.is_some()
+    }
+}
+
+fn url_from_links(
+    repository: &RepositoryUrls,
+    tree: &Tree<'_, MergeBase>,
+    project: Option<&DocsProject>,
+    site: Option<&Site>,
+) -> Option<SiteUrl> {
+    let pages = project.iter().flat_map(|project| &project.pages);
+    let files: HashSet<_> =
+        pages.flat_map(|page| Address::new(&*page.address, None).files().into_iter().take(1)).collect();
+    if files.is_empty() && site.is_none() {
+        return None;
+    }
+    linked_url(repository.name()?, tree, &|file| files.contains(file) || site.is_some_and(|it| it.page(file).is_some()))
+}
