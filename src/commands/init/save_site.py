@@ -88,5 +88,5 @@ for folder in os.environ["FOLDERS"].split():
             add(root, quote(name))
 while waiting and len(found) < MAX_ADDRESSES:
     save(waiting.pop())
-if waiting or not (SITE / "index.html").exists():
-    sys.exit(f"The server shows no front page at {root}, or more than {MAX_ADDRESSES} addresses.")
+if waiting or not SITE.exists():
+    sys.exit(f"The server shows no page below {root}, or more than {MAX_ADDRESSES} addresses.")
