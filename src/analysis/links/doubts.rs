@@ -13,7 +13,6 @@ use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
-use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::site::audience::top_folder;
 use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::lookup::LinkTarget;
@@ -53,8 +52,6 @@ pub(super) struct Doubts<'c, 'a> {
     is_written_for_site: RefCell<HashMap<&'a str, bool>>,
     /// How many older URLs of the repository work, and how many are dead.
     repository_urls: OnceCell<(usize, usize)>,
-    /// The file that holds each dead link which the change leaves alone.
-    older_dead_links: OnceCell<HashMap<SpellingInFile<'a>, &'a str>>,
 }
 
 impl<'c, 'a> Doubts<'c, 'a> {
@@ -66,7 +63,6 @@ impl<'c, 'a> Doubts<'c, 'a> {
             static_folders: OnceCell::new(),
             is_written_for_site: RefCell::default(),
             repository_urls: OnceCell::new(),
-            older_dead_links: OnceCell::new(),
         }
     }
 
@@ -176,20 +172,6 @@ impl<'c, 'a> Doubts<'c, 'a> {
         page.is_some_and(|(headings, id)| headings.may_have(id))
     }
 
-    /// A release may copy all pages into a folder for its version. The author of that copy did not break their links.
-    pub(super) fn about_copy(&self, link: &Link<'a>) -> Option<String> {
-        let is_in_added_file = self.head.tree.change(link.holder()?)?.old_path.is_none();
-        if !is_in_added_file {
-            return None;
-        }
-        let originals = self.older_dead_links.get_or_init(|| {
-            let dead = self.older_links().filter(|link| link.answer.is_dead());
-            dead.filter_map(|link| Some((spelling_in_file(link)?, link.place.as_ref()?.source.path))).collect()
-        });
-        let original = originals.get(&spelling_in_file(link)?)?;
-        Some(format!("This file looks like a copy of {}, where the link was already broken.", quote(original)))
-    }
-
     /// Why a link that the change wrote may be right, although the built site lacks its target.
     pub(super) fn about_written_in_site(&self, link: &Link<'a>, rendered: &RenderedLink<'a>) -> Option<String> {
         if rendered.is_repeat {
@@ -297,14 +279,6 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let works_in_docs = may_be_address && self.has_page(stem(&address.page)) || works_where_included();
         works_in_docs.then(|| SHOWN_ELSEWHERE.to_owned())
     }
-}
-
-/// A file's name, a whole line of that file, and a link in that line.
-type SpellingInFile<'a> = (&'a str, &'a str, &'a str);
-
-fn spelling_in_file<'a>(link: &Link<'a>) -> Option<SpellingInFile<'a>> {
-    let Occurrence { source, span } = link.place.as_ref()?;
-    Some((paths::file_name(source.path), source.slice(source.line_around(span.start)), source.slice(span.clone())))
 }
 
 /// A relative link that names no kind of file, or that starts at the root: `../setup/`, `setup.html`, `/img/cone.png`.

@@ -52,7 +52,7 @@ impl<'a> Judge<'_, 'a> {
                 let gone = self.change.base.answerer.lookup_lost(led_to, link.answer.missing()?);
                 self.doubts.about_loss(link, gone.as_ref(), *led_to == link.destination)
             }
-            Past::Written(_) => self.about_written_link(link)?.or_else(|| self.doubts.about_copy(link)),
+            Past::Written(_) => self.about_written_link(link)?,
         };
         let doubt = match &link.answer {
             Answer::Doubtful(reason) => Some(reason.clone()),

@@ -28,11 +28,16 @@ pub(super) fn need_sources(evidence: &Evidence) -> bool {
     config.links && (may_affect_links || evidence.head_site.is_some())
 }
 
-/// The error is a note that says why the built sites could not be compared.
-pub(super) fn add_to(report: &mut Report, context: &Context<'_>, sources: Option<&Snapshot>) -> Result<(), String> {
+/// Returns the links that are broken on both sides and that no log reports, and a note that says why the built sites
+/// could not be compared.
+pub(super) fn add_to(
+    report: &mut Report,
+    context: &Context<'_>,
+    sources: Option<&Snapshot>,
+) -> (Vec<Finding<Head>>, Option<String>) {
     let Context { evidence, explainer, ignores, head, .. } = *context;
     if !evidence.config.links || sources.is_none() && evidence.head_site.is_none() {
-        return Ok(());
+        return (Vec::new(), None);
     }
     let logs = LogFindings {
         only_in_head: take(&mut report.new).into_iter().chain(take(&mut report.uncertain)).collect(),
@@ -49,8 +54,7 @@ pub(super) fn add_to(report: &mut Report, context: &Context<'_>, sources: Option
         report.removed.sort_by(|a, b| (a.kind, &a.target).cmp(&(b.kind, &b.target)));
         report.fails_on_removed = evidence.config.removed == OnRemoved::Fail;
     }
-    add_outcome(report, comparison.outcome, ignores);
-    comparison.site_fault.map_or(Ok(()), Err)
+    (add_outcome(report, comparison.outcome, ignores), comparison.site_fault)
 }
 
 pub(super) fn added_urls(evidence: &Evidence, sources: Option<&Snapshot>) -> Vec<AddedUrl> {
@@ -117,7 +121,7 @@ fn has_finished(builds: &[Build]) -> bool {
 }
 
 /// Every broken reference that the head's logs report in some files, each at its true place.
-fn logged_in<'a>(head: &'a LogSide<'a, Head>, files: &HashSet<&str>) -> Vec<Finding<Head>> {
+pub(super) fn logged_in<'a>(head: &'a LogSide<'a, Head>, files: &HashSet<&str>) -> Vec<Finding<Head>> {
     let mut is_wanted = Vec::new();
     head.survey(|entry, _| {
         is_wanted.push(entry.key.kind.is_some() && entry.file.as_deref().is_some_and(|file| files.contains(file)));
@@ -128,12 +132,13 @@ fn logged_in<'a>(head: &'a LogSide<'a, Head>, files: &HashSet<&str>) -> Vec<Find
     findings::finish(locate::locate(&entries, &tree, head.to_test_merge).into_iter().map(Draft::new).collect())
 }
 
-/// Adds the findings of an outcome to a report's lists.
-pub(super) fn add_outcome(report: &mut Report, outcome: Outcome, ignores: &Ignores<'_>) {
+/// Adds the findings of an outcome to a report's lists. Returns the unchanged ones, which a report only counts.
+pub(super) fn add_outcome(report: &mut Report, outcome: Outcome, ignores: &Ignores<'_>) -> Vec<Finding<Head>> {
     add_findings(&mut report.new, outcome.new, ignores);
     add_findings(&mut report.uncertain, outcome.uncertain, ignores);
     add_findings(&mut report.fixed, outcome.fixed, ignores);
     report.unchanged += outcome.unchanged.iter().filter(|finding| !ignores.hides_finding(finding)).count();
+    outcome.unchanged
 }
 
 /// Adds findings to a list, keeps the list in the order of its places, and gives each finding a fingerprint.

@@ -1,6 +1,7 @@
 //! The one path from builds to a report, which every command takes.
 
 mod context;
+mod copied_pages;
 mod dependents;
 mod evidence;
 mod findings;
@@ -110,8 +111,9 @@ pub(crate) fn compare(evidence: &Evidence, sources: Option<&Snapshot>) -> Compar
         partial: is_partial,
         builds: Vec::new(),
     };
-    let site_doubt = links::add_to(&mut report, &context, sources).err();
-    silent::add_to(&mut report, &context);
+    let (mut unlogged, site_doubt) = links::add_to(&mut report, &context, sources);
+    unlogged.extend(silent::add_to(&mut report, &context));
+    copied_pages::excuse(&mut report, &context, unlogged);
     let unread_dependent = dependents::add_to(&mut report, &context, sources);
     if let Some(patch) = patch {
         moved_files::mark(&mut report.new, patch);

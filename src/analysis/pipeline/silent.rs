@@ -29,10 +29,11 @@ pub(crate) fn wants_inventory(evidence: &Evidence, sources: &Snapshot) -> bool {
         && silent::wants_inventory(&side(&tree, &evidence.head, None))
 }
 
-pub(super) fn add_to(report: &mut Report, context: &Context<'_>) {
+/// Returns the faults that both sides have and that no log reports.
+pub(super) fn add_to(report: &mut Report, context: &Context<'_>) -> Vec<Finding<Head>> {
     let Context { evidence, base, head, explainer, ignores, .. } = *context;
     if !evidence.config.links || evidence.patch.is_none() || !head.tree.is_whole() {
-        return;
+        return Vec::new();
     }
     let before = side(base.tree, &evidence.base, evidence.base_site.as_ref());
     let after = side(head.tree, &evidence.head, evidence.site_with_inventory());
@@ -43,7 +44,7 @@ pub(super) fn add_to(report: &mut Report, context: &Context<'_>) {
     }
     drop_known(&mut outcome.fixed, &mut report.fixed);
     drop_logged(&mut outcome.unchanged, &evidence.head);
-    links::add_outcome(report, outcome, ignores);
+    links::add_outcome(report, outcome, ignores)
 }
 
 pub(super) fn add_to_scan<'a>(

@@ -1,0 +1,74 @@
+//! A release may copy all pages into a folder for its version. The author of that copy did not break their links.
+
+use std::collections::{HashMap, HashSet};
+
+use super::context::Context;
+use super::links::{add_findings, logged_in};
+use crate::analysis::build::runs;
+use crate::analysis::model::finding::{Finding, Report};
+use crate::analysis::model::lines::Head;
+use crate::analysis::text::{paths, quote};
+
+/// A file's name, a whole line of that file, and the start of a reference in that line.
+type Spelling = (String, String, usize);
+
+/// Makes a new finding uncertain if it stands in an added file, and a file of the same name has the same fault in the
+/// same line. `unlogged` are the findings that both sides have and that no log reports.
+pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<Finding<Head>>) {
+    let tree = context.head.tree;
+    let is_added = |path: &str| tree.change(path).is_some_and(|change| change.old_path.is_none());
+    let in_added_files = report.new.iter().filter_map(Finding::own_path).filter(|path| is_added(path));
+    let names: HashSet<_> = in_added_files.map(paths::file_name).collect();
+    // A fault that stopped the build has broken the docs, wherever that fault comes from.
+    if names.is_empty() || runs(&context.evidence.head).any(|run| !run.got_through()) {
+        return;
+    }
+    let namesakes = tree.all_paths().filter(|path| names.contains(paths::file_name(path)) && !is_added(path)).collect();
+    let new_places: HashSet<_> = report.new.iter().map(|finding| (finding.path.clone(), finding.line)).collect();
+    let older = logged_in(context.head, &namesakes).into_iter().chain(unlogged);
+    let older = older.filter(|finding| !new_places.contains(&(finding.path.clone(), finding.line)));
+    let originals: HashMap<_, _> = older.filter_map(|finding| spelling(&finding).zip(finding.path)).collect();
+
+    let original_of = |finding: &Finding<Head>| {
+        finding.own_path().filter(|path| is_added(path))?;
+        originals.get(&spelling(finding)?).filter(|original| !is_added(original))
+    };
+    let copies = report.new.extract_if(.., |finding| original_of(finding).is_some()).map(|finding| {
+        let reason = original_of(&finding)
+            .map(|path| format!("This file looks like a copy of {}, where the link was already broken.", quote(path)));
+        Finding { reason, ..finding }
+    });
+    let copies = copies.collect();
+    add_findings(&mut report.uncertain, copies, context.ignores);
+}
+
+fn spelling(finding: &Finding<Head>) -> Option<Spelling> {
+    let excerpt = finding.excerpt.as_ref()?;
+    Some((paths::file_name(finding.own_path()?).to_owned(), excerpt.text.clone(), excerpt.span.start))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::testing::{Case, sphinx};
+
+    #[test]
+    fn a_copy_is_not_blamed_for_the_markup_that_was_broken_in_the_original() {
+        let page = "Read [the prices] (prices.md).\n";
+        let case = || Case::without_build().file("next/notes.md", page);
+        assert_eq!(case().add("v1/notes.md", page).report().verdict.as_str(), "pass");
+        assert_eq!(case().add("v1/other.md", page).report().verdict.as_str(), "fail");
+    }
+
+    #[test]
+    fn a_copy_is_blamed_for_a_warning_only_if_that_warning_is_new_in_the_original_too() {
+        let page = "See :ref:`prices`.\n";
+        let [original, copy] =
+            ["next", "v1"].map(|it| format!("docs/{it}/notes.rst:1: WARNING: undefined label: 'prices'"));
+        let with_base = |warnings: &[&str]| {
+            let case = Case::new(sphinx(warnings), sphinx(&[&original, &copy]));
+            case.file("docs/next/notes.rst", page).add("docs/v1/notes.rst", page)
+        };
+        with_base(&[&original]).check(&["pass", "uncertain docs/v1/notes.rst:1 prices"]);
+        with_base(&[]).check(&["fail", "new docs/next/notes.rst:1 prices", "new docs/v1/notes.rst:1 prices"]);
+    }
+}
