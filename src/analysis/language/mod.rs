@@ -24,6 +24,7 @@ mod noun;
 mod offsets;
 mod python;
 mod regions;
+pub(crate) mod roles;
 mod routes;
 pub(crate) mod rst;
 mod rust;

@@ -16,8 +16,7 @@ pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'
     for placed in all.iter_mut().filter(|placed| placed.entry.key.kind == Some(Kind::Markup)).take(MAX_WARNINGS) {
         let mut free = candidates(placed, tree).unwrap_or_default();
         free.retain(|spot| !taken.contains(&(spot.source.path, spot.span.start)));
-        // The tool only says that a page has too many anonymous links, so any of those links may be at fault.
-        let found = if placed.entry.key.text == ANONYMOUS_LINK {
+        let found = if is_anywhere_in_file(placed) {
             only(free.iter()).or_else(|| free.iter().find(|spot| spot.is_touched(tree)))
         } else {
             free.first()
@@ -29,9 +28,15 @@ pub(super) fn place<'a, V: Revision>(all: &mut [Placed<'a, V>], tree: &'a Tree<'
     }
 }
 
+/// The tool only says that a page has too many anonymous links, and it counts a docstring's lines from the docstring.
+fn is_anywhere_in_file<V>(placed: &Placed<'_, V>) -> bool {
+    let sign = &*placed.entry.key.text;
+    sign == ANONYMOUS_LINK || faulty_markup::is_unknown_role(sign) && placed.entry.warning.origin.owner.is_some()
+}
+
 fn candidates<'a, V: Revision>(placed: &Placed<'a, V>, tree: &'a Tree<'a, V>) -> Option<Vec<Spot<'a>>> {
     let (source, sign) = (tree.source(placed.path?)?, &*placed.entry.key.text);
-    let range = if sign == ANONYMOUS_LINK {
+    let range = if is_anywhere_in_file(placed) {
         0..source.text().len()
     } else {
         let start = source.line(placed.line?.get())?.start;

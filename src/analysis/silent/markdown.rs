@@ -4,7 +4,7 @@ use regex::Captures;
 
 use super::dialects::Dialects;
 use super::fault::Fault;
-use super::rst::is_reference_role;
+use crate::analysis::language::roles::is_reference_role;
 use crate::analysis::language::written::is_template;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, regex};

@@ -8,7 +8,7 @@ use super::explainer::Explainer;
 use super::removal::Removal;
 use super::respell;
 use super::target::{Query, is_same_page};
-use crate::analysis::language::Noun;
+use crate::analysis::language::{Noun, faulty_markup};
 use crate::analysis::locate::Placed;
 use crate::analysis::model::finding::Suggestion;
 use crate::analysis::model::lines::Head;
@@ -25,6 +25,10 @@ struct Fixer<'f, 'a, 'p> {
 
 impl Explainer<'_> {
     pub(crate) fn suggestion(&self, placed: &Placed<'_, Head>) -> Option<Suggestion> {
+        if placed.entry.key.kind == Some(Kind::Markup) {
+            let fixed = faulty_markup::with_meant_role(&placed.entry.key.text, placed.spot.as_ref()?.written())?;
+            return Some(Suggestion { replacement: (!fixed.contains('\n')).then(|| fixed.clone()), target: fixed });
+        }
         let fixer = Fixer { explainer: self, placed, query: self.query(placed)? };
         let fix = match self.removal(placed, &fixer.query) {
             Some(removal) => fixer.after_removal(removal),

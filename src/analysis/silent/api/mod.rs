@@ -136,14 +136,14 @@ fn if_misnamed<'a>(
     after: &Objects<'_, 'a, Head>,
     explainer: &Explainer<'a>,
 ) -> Option<Finding<Head>> {
-    if let Some(whole) = after.behind_alias(reference) {
+    if let Some(whole) = after.behind_alias(reference).or_else(|| after.under_other_name(reference)) {
         let suggestion = Some(Suggestion { replacement: Some(whole.clone()), target: whole });
         return Some(Finding { suggestion, ..finding(reference) });
     }
     if after.is_out_of_reach(reference) {
         return Some(explained(reference, after, explainer));
     }
-    let is_absent = after.lacks(reference);
+    let is_absent = after.lacks(reference) || after.lacks_member(reference);
     if !is_absent && !after.may_be_misspelt(reference) {
         return None;
     }

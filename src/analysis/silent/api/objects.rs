@@ -226,6 +226,53 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         is_listed && !may_be_method && is_short() && !has_namesake()
     }
 
+    /// The name under which the docs show the very object that a reference names in another way: by a package that
+    /// imports the object, or by a class that inherits it.
+    pub(super) fn under_other_name(&self, reference: &ObjectReference<'_>) -> Option<String> {
+        let namesakes = self.inventory.as_ref()?.get(last_part(&reference.name))?;
+        if reference.role.is_none() || self.settings.iter().any(|settings| settings.resolves_more_names) {
+            return None;
+        }
+        let meant = self.whole_names(reference).into_iter().find_map(|name| self.definition_of(&name))?;
+        let same = namesakes.iter().filter(|name| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, meant)));
+        same.min_by_key(|name| name.len()).cloned()
+    }
+
+    /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
+    pub(super) fn lacks_member(&self, reference: &ObjectReference<'_>) -> bool {
+        let is_of_shown_class = |name: &&String| {
+            let class = with_parents(name).nth(1).filter(|class| self.has_inventory() && self.has(class));
+            class.and_then(|class| self.definition_of(class)).is_some_and(|it| it.noun == Noun::Class)
+        };
+        let names = self.whole_names(reference);
+        let mut members = names.iter().filter(is_of_shown_class).peekable();
+        reference.role.is_some()
+            && reference.name.contains('.')
+            && members.peek().is_some()
+            && members.all(|name| matches!(self.python.find(name), InCode::Missing))
+            && !self.is_in_native_code(last_part(&reference.name))
+    }
+
+    /// The whole names that a reference to a Python object may be meant for.
+    fn whole_names(&self, reference: &ObjectReference<'_>) -> Vec<String> {
+        let (first, name) = (first_part(&reference.name), &reference.name);
+        match reference.search {
+            NameSearch::InScopes => in_scopes(reference).collect(),
+            NameSearch::Everywhere => {
+                let starts = self.inventory.iter().filter_map(|inventory| inventory.get(first)).flatten();
+                starts.filter_map(|start| Some(format!("{}{name}", start.strip_suffix(first)?))).collect()
+            }
+            NameSearch::OtherLanguage => Vec::new(),
+        }
+    }
+
+    fn definition_of(&self, name: &str) -> Option<&'a Definition> {
+        match self.python.find(name) {
+            InCode::Defined(_, definition) => Some(definition),
+            _ => None,
+        }
+    }
+
     /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
     pub(super) fn behind_alias(&self, reference: &ObjectReference<'_>) -> Option<String> {
         let (alias, rest) = reference.name.split_once('.')?;
@@ -245,14 +292,13 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     /// Whether a name without its package can only be meant for a class or a function of this project.
     ///
     /// Of other projects' objects, only Python's built-ins have such short names. A module or an attribute may be
-    /// anybody's, so those roles do not count.
+    /// anybody's, so those roles count only after the name of a class.
     fn is_short_own_name(&self, reference: &ObjectReference<'_>) -> bool {
         let first = first_part(&reference.name);
         let is_resolved_by_tool = self.settings.iter().all(|settings| !settings.resolves_more_names);
-        if !matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
-            || is_builtin(first)
-            || !is_resolved_by_tool
-        {
+        let is_telling = matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
+            || reference.role.is_some() && first != reference.name && first.starts_with(char::is_uppercase);
+        if !is_telling || is_builtin(first) || !is_resolved_by_tool {
             return false;
         }
         // Where the project has such an object, only the inventory shows for certain that the name does not reach it.

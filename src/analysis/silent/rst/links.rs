@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::names::external_targets;
 use super::quoting::is_quoted;
-use super::roles::is_reference_role;
+use crate::analysis::language::roles::is_reference_role;
 use crate::analysis::language::written::label_key;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::silent::fault::Fault;
@@ -30,8 +30,10 @@ pub(super) fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault>
         }
     }
     faults.extend(links_without_backquotes(text));
+    faults.extend(links_around_literals(text));
+    faults.extend(unclosed_links(text, source));
     let in_markdown = regex!(
-        r"(?<image>!)?\[(?<text>[^\[\]\n]+)\]\((?<url>https?://[^\s()]+|[\w./-]+\.(?:md|rst|html)(?:#[\w-]+)?)\)"
+        r"(?<image>!)?\[(?<text>(?:[^\[\]\n]|\n[ \t]*[^\s\[\]])+)\]\((?<url>https?://[^\s()]+|[\w./-]+\.(?:md|rst|html)(?:#[\w-]+)?)\)"
     );
     for found in in_markdown.captures_iter(text) {
         let (span, title, url) = (found.get_match().range(), group(&found, "text"), group(&found, "url"));
@@ -102,4 +104,24 @@ fn links_without_backquotes(text: &str) -> Vec<Fault> {
     unquoted
         .map(|span| Fault::in_markup(span, "the backquotes around its text and address are missing", None))
         .collect()
+}
+
+/// `` `the ``kiln`` module <https://e.org>`_ ``. The literal's last backquote ends the link's text.
+fn links_around_literals(text: &str) -> Vec<Fault> {
+    let ends = regex!(r"\x01``(?:[\s.,:;')](?:[^`<>\n]|\n[ \t]*[^\s`<>])*?\s*)(?<whole><[^\s<>`]+>`__?)");
+    let spans = ends.captures_iter(text).filter_map(|found| Some(found.name("whole")?.range()));
+    spans.map(|span| Fault::in_markup(span, "reST allows no double backquotes inside a link's text", None)).collect()
+}
+
+/// `` `the guide <https://e.org>_ ``
+fn unclosed_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
+    let links = regex!(
+        r"(?:^|[\s(])(?<whole>(?<front>`[^`<>\s](?:[^`<>\n]|\n[ \t]*[^\s`<>])*<https?://[^\s<>`]+>)(?<end>__?))(?:[\s.,;:)]|$)"
+    );
+    let faults = links.captures_iter(text).filter_map(|found| {
+        let span = found.name("whole")?.range();
+        let fix = format!("{}`{}", source.slice(found.name("front")?.range()), group(&found, "end"));
+        (!is_quoted(text, span.start)).then(|| Fault::in_markup(span, "its closing backquote is missing", Some(fix)))
+    });
+    faults.collect()
 }

@@ -8,7 +8,6 @@ mod roles;
 use self::links::{links_in_emphasis, misplaced_backquotes, misshapen_links};
 pub(super) use self::names::{labels_without_role, names_without_underscore, objects_without_role, undefined_names};
 use self::quoting::without_literals;
-pub(super) use self::roles::is_reference_role;
 use self::roles::misshapen_roles;
 use super::fault::{Fault, Lack};
 use crate::analysis::repo::SourceFile;
@@ -26,7 +25,10 @@ pub(super) fn faults(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
 
 /// For a Python file. A link in Markdown's style is left alone there, since an extension may convert docstrings.
 pub(super) fn faults_in_roles(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
-    misshapen_roles(&without_literals(running), source)
+    let text = without_literals(running);
+    let mut faults = misshapen_roles(&text, source);
+    faults.extend(links_in_emphasis(&text));
+    faults
 }
 
 /// `.. include: a.rst` is a comment, and `..include:: a.rst` is text. Comments are gone from `running`.

@@ -3,19 +3,10 @@
 use std::ops::Range;
 
 use super::quoting::is_quoted;
+use crate::analysis::language::roles::is_reference_role;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::silent::fault::Fault;
 use crate::analysis::text::{group, regex};
-
-/// Whether a role of Sphinx makes a link, as `ref` and `py:class` do.
-pub(in crate::analysis::silent) fn is_reference_role(role: &str) -> bool {
-    let roles = regex!(
-        r"(?x) ^(?:(?:py|c|cpp|js|std):)? (?: ref | doc | numref | term | download | any | envvar | option | confval
-        | issue | pr | pep | rfc
-        | func | meth | class | attr | mod | exc | data | const | obj | type | member | struct | enum | macro | var )$"
-    );
-    roles.is_match(role)
-}
 
 pub(super) fn misshapen_roles(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
     let mut faults = Vec::new();

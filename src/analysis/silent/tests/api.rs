@@ -209,3 +209,22 @@ fn a_page_that_git_now_ignores_may_still_document_its_objects() {
     let report = removed().add(".gitignore", "docs/api.rst\n").report();
     assert_eq!((report.verdict.as_str(), report.uncertain.len()), ("pass", 1));
 }
+
+#[test]
+fn the_inventory_shows_that_a_new_reference_misses_its_object() {
+    let report = |text: &str| {
+        let code =
+            format!("{SHELF}\nclass Rack(Shelf):\n    \"\"\"Levels.\"\"\"\n\n    def tilt(self):\n        pass\n");
+        let case = project_with("", ".. automodule:: kiln.parts\n   :members:\n").file("kiln/parts.py", &code);
+        let case = case.file("kiln/__init__.py", "from .parts import *\n").add("docs/a.rst", &format!("{text}\n"));
+        let names = ["kiln.parts", "kiln.parts.Shelf", "kiln.parts.Shelf.load", "kiln.parts.Rack"];
+        let evidence = pipeline::Evidence { head_inventory: Some(inventory(&names)), ..case.evidence() };
+        outline(&pipeline::compare(&evidence, case.sources().as_ref()).report).join("; ")
+    };
+    assert_eq!(report(":class:`kiln.Shelf`"), "fail; new docs/a.rst:1 kiln.Shelf, fix kiln.parts.Shelf");
+    assert_eq!(report(":meth:`.Rack.load`"), "fail; new docs/a.rst:1 Rack.load, fix kiln.parts.Shelf.load");
+    assert_eq!(report(":obj:`Shelf.load`"), "fail; new docs/a.rst:1 Shelf.load, fix kiln.parts.Shelf.load");
+    assert_eq!(report(":meth:`.Rack.unstack`"), "fail; new docs/a.rst:1 Rack.unstack");
+    // The code has this method, and the docs only leave it out.
+    assert_eq!(report(":meth:`.Rack.tilt`"), "pass");
+}

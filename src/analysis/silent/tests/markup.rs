@@ -92,6 +92,10 @@ fn rst_that_is_no_link_is_found_with_its_fix() {
         ("See `:py:class:`~a.Rack` now.", "`:py:class:`~a.Rack` -> :py:class:`~a.Rack`"),
         ("From :class:`Cone to :class:`Rack`.", ":class:`Cone"),
         ("Fixed (:issue: `7`).", ":issue: `7` -> :issue:`7`"),
+        ("See ```kiln.py`` <https://e.org>`_.", "<https://e.org>`_"),
+        ("See `the ``kiln`` module <https://e.org>`_.", "<https://e.org>`_"),
+        ("See `it <https://e.org>_ now.", "`it <https://e.org>_ -> `it <https://e.org>`_"),
+        ("See [all of\nit](https://e.org).", "[all of\nit](https://e.org) -> `all of\nit <https://e.org>`__"),
         ("See {doc}`care`.", "{doc}`care` -> :doc:`care`"),
         ("See `it <https://e.org>`.", "`it <https://e.org>` -> `it <https://e.org>`_"),
         ("See (#7 <https://e.org/7>_; by Al).", "<https://e.org/7>_"),
@@ -111,6 +115,7 @@ fn sound_rst_is_left_alone() {
         "**Note:** see :doc:`a`, *or* :doc:`b` *too*. Pass *args to :func:`f`, and **kwargs too. 2 * :data:`n` * 3",
         "* :doc:`a`\n* :doc:`b`\n\n:doc:`*a* <b>`",
         "Read `coef_`, :attr:`size_`, ``a_`` and ``a``\\ _, and write ```name`_`` or `:ref:`a``.",
+        "Call ``fire``, as `the guide <https://e.org>`_ and ``cool``\n`its page <https://e.org>`__ say.",
         "Write ``a <https://e.org>_ b``, or just <https://e.org>.",
         ".. note::\n   :class: tip\n\n:type: `int`\n:data: ``1``\n\nWrite::\n\n   [a](https://e.org) ref:`a`",
         "Use\n===\n\n`Use`_, `a\nb <https://e.org>`_ and `A b`_.\n\n.. a comment with ref:`a`",
@@ -299,4 +304,18 @@ fn a_text_and_a_label_in_backquotes_lack_their_role() {
     docs("See `this part <slow-firing>`.\n")
         .check(&["fail", "new docs/a.rst:1 `this part <slow-firing>`, fix :ref:`this part <slow-firing>`"]);
     docs("Run `kiln fire <cone-number>`, and see :ref:`it <slow-firing>`.\n").check(&["pass"]);
+}
+
+#[test]
+fn an_unknown_role_that_is_meant_as_a_link_is_a_broken_reference() {
+    let with = |role: &str, place: &str, path, text: &str| {
+        let warning = format!("{place}: ERROR: Unknown interpreted text role \"{role}\". [docutils]");
+        Case::new(sphinx(&[]), sphinx(&[&warning])).add(path, text)
+    };
+    with("py:method", "docs/a.rst:1", "docs/a.rst", "Call\n:py:method:`fire`.\n")
+        .check(&["fail", "new docs/a.rst:2 :py:method:`fire`, fix :py:meth:`fire`"]);
+    let code = "import os\n\n\ndef fire():\n    \"\"\"Heats.\n\n    See :clas:`Shelf`.\n    \"\"\"\n";
+    with("clas", "kiln.py:docstring of kiln.fire:3", "kiln.py", code)
+        .check(&["fail", "new kiln.py:7 :clas:`Shelf`, fix :class:`Shelf`"]);
+    assert_eq!(with("bold", "docs/a.rst:1", "docs/a.rst", ":bold:`Hot`\n").report().verdict.as_str(), "pass");
 }

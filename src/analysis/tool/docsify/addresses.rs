@@ -157,6 +157,7 @@ impl Conventions for DocsifyConventions {
         });
         let file = match syntax {
             Syntax::Own(PLAIN_LINK) => None,
+            Syntax::Markdown if self.settings.plain_links.iter().any(|pattern| pattern.is_match(url)) => None,
             Syntax::Own(_) => self.file_of_asset(holder, path, files),
             // The browser reads raw HTML from `index.html`, and a slash in front from a root that is not known.
             Syntax::Html if as_route.is_none() && (!is_asset || path.starts_with('/')) => None,

@@ -20,6 +20,8 @@ pub(super) struct DocsifySettings {
     pub(super) menus: Vec<String>,
     /// The pattern of a whole route, and what replaces it.
     pub(super) aliases: Vec<(Regex, String)>,
+    /// `noCompileLinks`: the patterns of the links that docsify leaves to the browser.
+    pub(super) plain_links: Vec<Regex>,
     /// Code may answer routes that have no file.
     pub(super) is_incomplete: bool,
 }
@@ -51,6 +53,10 @@ impl DocsifySettings {
             paths::join("", name.unwrap_or(usual))
         };
         let homepage = value.get("homepage").text_or("README.md");
+        let plain = value.get("noCompileLinks");
+        let plain_links = plain.texts().take(MAX_ALIASES).filter_map(|it| Regex::new(&format!("^{it}$")).ok());
+        let plain_links: Vec<_> = plain_links.collect();
+        let rewrites_links = !value.get("markdown").get("renderer").get("link").is_null();
         Some(Self {
             root,
             links_are_relative: value.get("relativePath").flag_or(false),
@@ -59,9 +65,13 @@ impl DocsifySettings {
                 || aliases.is_unknown()
                 || aliases.is_incomplete()
                 || homepage.is_none()
-                || ["routes", "noCompileLinks", "fallbackLanguages"].iter().any(|key| !value.get(key).is_null()),
+                || plain.is_unknown()
+                || plain_links.len() < plain.items().len()
+                || rewrites_links
+                || ["routes", "fallbackLanguages"].iter().any(|key| !value.get(key).is_null()),
             homepage: homepage.unwrap_or("README.md").to_owned(),
             aliases: understood,
+            plain_links,
         })
     }
 }

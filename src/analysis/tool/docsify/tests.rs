@@ -44,3 +44,13 @@ fn a_site_at_the_top_leaves_the_codes_readmes_to_github() {
         .add("lib/README.md", "[Notes](notes.md)\n")
         .check(&["pass"]);
 }
+
+#[test]
+fn only_the_links_that_docsify_does_not_read_go_unchecked() {
+    let links = "[a](demo/start) [b](fire/kones)\n";
+    site("noCompileLinks: ['demo/.*']")
+        .add("docs/gas.md", links)
+        .check(&["fail", "new docs/gas.md:1 fire/kones, fix fire/cones"]);
+    let renderer = "markdown: { renderer: { link: function (href) { return local(href); } } }";
+    assert_eq!(site(renderer).add("docs/gas.md", links).report().verdict.as_str(), "pass");
+}

@@ -4,7 +4,8 @@ use super::details::Details;
 use super::missing::LookupStage::{self, Intersphinx, Nitpicky, Reading, Resolving};
 use super::missing::{Miss, kind_of_role, quoted, split_tag};
 use super::{checks, translations};
-use crate::analysis::language::faulty_markup::{ANONYMOUS_LINK, LINK_TARGET, ROLE_WITH_SUFFIX};
+use crate::analysis::language::faulty_markup::{ANONYMOUS_LINK, LINK_TARGET, ROLE_WITH_SUFFIX, unknown_role};
+use crate::analysis::language::roles::is_meant_as_reference;
 use crate::analysis::model::warning::{Kind, Origin, Reference, Warning};
 use crate::analysis::text::{group, percent_decoded, regex};
 use crate::analysis::tool::miss;
@@ -111,6 +112,9 @@ fn rare<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
     if let Some(&(_, sign)) = FAULTY_MARKUP.iter().find(|(opening, _)| text.starts_with(opening)) {
         return Some((Kind::Markup, Reading, sign.into()));
     }
+    if let Some(role) = text.strip_prefix("Unknown interpreted text role ").and_then(quoted) {
+        return is_meant_as_reference(&role).then(|| (Kind::Markup, Reading, unknown_role(&role).into()));
+    }
     // AutoAPI: Failed to import class 'kiln.Shelf' [autoapi.import]. It reads the sources, so no dependency is at fault.
     if let Some(rest) = text.strip_prefix("Failed to import ")
         && (tag == "autoapi.import" || rest.ends_with("[autoapi.import]"))
@@ -208,6 +212,7 @@ mod tests {
             (r#"could not find bibtex key "moss" [bibtex.key_not_found]"#, "moss"),
             (r#"Duplicate target name, cannot be used as a unique reference: "here". [docutils]"#, "here"),
             ("Anonymous hyperlink mismatch: 2 references but 1 targets.", "__"),
+            (r#"Unknown interpreted text role "isusue". [docutils]"#, ":isusue:"),
             ("start-after pattern not found: begin soak [docutils]", "begin soak"),
             ("nothing is called 'soak' here [glaze.recipe_not_found]", "soak"),
             ("label non défini: 'four'", "four"),
@@ -227,6 +232,7 @@ mod tests {
             "more than one target found for cross-reference 'a': b.a, c.a [ref.python]",
             "more than one target found for 'any' cross-reference 'a': could be :std:ref:`a` or :py:func:`a` [ref.any]",
             "Footnote [1] is not referenced. [ref.footnote]",
+            r#"Unknown interpreted text role "bold". [docutils]"#,
             "duplicate label a, other instance in /b.rst",
             "toctree contains reference to document 'a' that doesn't have a title: no link will be generated",
             r#"Lexing literal_block 'exclude = [...]' as "toml" resulted in an error at token: '.'."#,
