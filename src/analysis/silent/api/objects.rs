@@ -235,7 +235,8 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         }
         let meant = self.whole_names(reference).into_iter().find_map(|name| self.definition_of(&name))?;
         let same = namesakes.iter().filter(|name| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, meant)));
-        same.min_by_key(|name| name.len()).cloned()
+        // Another class may inherit the member too, and is not what the author means.
+        same.filter(|name| ends_with(name, &meant.name)).min_by_key(|name| name.len()).cloned()
     }
 
     /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
@@ -336,14 +337,15 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             InCode::Defined(file, _) => file.path == source.path,
             _ => false,
         };
-        let shown = with_parents(module).map(|package| format!("{package}.{local}"));
-        let shown: Vec<_> = shown.filter(|name| self.has(name) && is_that_object(name)).collect();
+        // A package may import one of several classes under a name, so each such name may be the owner's.
+        let names = with_parents(module).map(|package| format!("{package}.{local}"));
+        let shown: Vec<_> = names.filter(|name| self.has(name)).collect();
         // Names start from the owner's class and module, and from the owner itself if that is a class.
         let (depth, skipped) =
             (local.split('.').count() + 1, usize::from(owner.noun != Noun::Class && local == owner.name));
         let scopes = shown.iter().flat_map(|name| with_parents(name).take(depth).skip(skipped));
         let scopes = scopes.chain([module]).map(String::from).collect();
-        Some((shown.first()?.clone(), scopes))
+        Some((shown.iter().find(|name| is_that_object(name))?.clone(), scopes))
     }
 
     fn has(&self, name: &str) -> bool {

@@ -56,7 +56,8 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
     }
     let part = found.name("literal").or(found.name("body")).or(found.name("apostrophes"))?;
     let body = source.slice(part.range());
-    let front = before.rsplit('\n').next()?.trim();
+    // Python's documentation comments start with `#:`.
+    let front = before.rsplit('\n').next()?.trim().trim_start_matches("#:").trim_start();
     // In ":param data:`a`", the word before the colon ends a field's name.
     if first.is_empty() && front.starts_with(':') && front.matches(':').count() == 1 {
         return None;

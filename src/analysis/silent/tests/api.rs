@@ -228,3 +228,14 @@ fn the_inventory_shows_that_a_new_reference_misses_its_object() {
     // The code has this method, and the docs only leave it out.
     assert_eq!(report(":meth:`.Rack.tilt`"), "pass");
 }
+
+#[test]
+fn a_docstring_keeps_the_scope_of_a_name_that_is_imported_in_several_ways() {
+    let imports = "if DOCS:\n    from .base import Shelf\nelse:\n    from .steel import Steel as Shelf\n";
+    let code = SHELF.replace("One level.", "See :meth:`load`.") + "\n    #: :type: `int`\n    size = 1\n";
+    let case = project().file("kiln/__init__.py", imports).file("kiln/steel.py", "class Steel:\n    pass\n");
+    let case = case.add("kiln/base.py", &code);
+    let head_inventory = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load", "kiln.base.Shelf", "kiln.base.Shelf.size"]));
+    let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+    assert_eq!(outline(&pipeline::compare(&evidence, case.sources().as_ref()).report), ["pass"]);
+}
