@@ -266,7 +266,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             lacks_page && there.is_some_and(|there| tree.has(&there.page) || self.has_page(stem(&there.page)))
         };
         // A label or an API object: `#a-label`, `Kiln`, `kiln.Kiln.fire`, `struct.Kiln.html`.
-        let may_be_name = regex!(r"^(?:#.*|[\w-]+|[\w.]+\.(?:html|\w*[A-Z_]\w*|\w{5,})(?:#.*)?)$").is_match(url);
+        let may_be_name = || regex!(r"^(?:#.*|[\w-]+|[\w.]+\.(?:html|\w*[A-Z_]\w*|\w{5,})(?:#.*)?)$").is_match(url);
         // An unknown generator may publish the file: `setup.html`, or further down the tree `../setup/`.
         let is_nested = !["", ".github"].contains(&paths::folder(holder));
         let may_be_address = lacks_page && (is_nested || address.page.ends_with(".html"));
@@ -274,7 +274,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             let includers = self.signs.includers(holder);
             let mut folders =
                 self.head.docs_folders().chain([""]).chain(includers.iter().map(|path| paths::folder(path)));
-            !includers.is_empty() && (may_be_name || folders.any(works_from))
+            !includers.is_empty() && (may_be_name() || folders.any(works_from))
         };
         let works_in_docs = may_be_address && self.has_page(stem(&address.page)) || works_where_included();
         works_in_docs.then(|| SHOWN_ELSEWHERE.to_owned())

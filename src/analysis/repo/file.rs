@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::snapshot::Content;
 use crate::analysis::language::layout::{self, Table};
 use crate::analysis::language::written::{Markup, ScannedMarkup};
 use crate::analysis::language::{Definition, Language, Mention, Noun, offset_in};
@@ -20,6 +21,8 @@ pub(crate) struct SourceFile<'a> {
     line_starts: OnceLock<Vec<usize>>,
     blank_lines: OnceLock<Vec<usize>>,
     markup: OnceLock<Option<ScannedMarkup>>,
+    /// Stands in for `markup` where the text is the snapshot's.
+    shared_markup: Option<&'a OnceLock<Option<ScannedMarkup>>>,
     mentions: OnceLock<Vec<Mention>>,
     mentions_by_key: OnceLock<HashMap<String, Vec<(Name, Mention)>>>,
     definitions: OnceLock<Vec<Definition>>,
@@ -37,6 +40,7 @@ impl<'a> SourceFile<'a> {
             line_starts: OnceLock::new(),
             blank_lines: OnceLock::new(),
             markup: OnceLock::new(),
+            shared_markup: None,
             mentions: OnceLock::new(),
             mentions_by_key: OnceLock::new(),
             definitions: OnceLock::new(),
@@ -44,6 +48,10 @@ impl<'a> SourceFile<'a> {
             tables: OnceLock::new(),
             words: OnceLock::new(),
         }
+    }
+
+    pub(super) fn unchanged(path: &'a str, content: &'a Content) -> Self {
+        Self { shared_markup: Some(&content.markup), ..Self::whole(path, content.text.as_str().into()) }
     }
 
     pub(super) fn fragment(path: &'a str, text: String, numbers: Vec<u32>) -> Self {
@@ -118,7 +126,8 @@ impl<'a> SourceFile<'a> {
 
     /// `None` unless the file's name shows it to be Markdown or reST.
     pub(crate) fn markup(&self) -> Option<&ScannedMarkup> {
-        self.markup.get_or_init(|| Some(ScannedMarkup::of(&self.text, Markup::of(self.path)?))).as_ref()
+        let markup = self.shared_markup.unwrap_or(&self.markup);
+        markup.get_or_init(|| Some(ScannedMarkup::of(&self.text, Markup::of(self.path)?))).as_ref()
     }
 
     /// In the order of the text.

@@ -12,7 +12,7 @@ pub(super) fn source<'a, V: Revision>(
     snapshot: Option<&'a Snapshot>,
     change: Option<&FileChange>,
 ) -> Option<SourceFile<'a>> {
-    let Some(change) = change else { return Some(SourceFile::whole(path, snapshot?.text(path)?.into())) };
+    let Some(change) = change else { return Some(SourceFile::unchanged(path, snapshot?.content(path)?)) };
     let head_text = change.new_path.as_deref().zip(snapshot).and_then(|(path, snapshot)| snapshot.text(path));
     match head_text.filter(|text| leads_to(change, text)) {
         Some(text) if V::OWN_EDIT == Edit::Added || change.rows.is_empty() => {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::sync::OnceLock;
 
+use crate::analysis::language::written::ScannedMarkup;
 use crate::analysis::model::limits;
 
 /// Git calls a file binary if so many bytes at its front hold a zero.
@@ -29,8 +31,15 @@ pub(crate) trait Files {
 
 #[derive(Debug, Default)]
 pub(crate) struct Snapshot {
-    files: BTreeMap<String, Option<String>>,
+    files: BTreeMap<String, Option<Content>>,
     size: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Content {
+    pub(super) text: String,
+    /// Every tree that has this file unchanged shares the result, so that a page is scanned only once.
+    pub(super) markup: OnceLock<Option<ScannedMarkup>>,
 }
 
 impl Snapshot {
@@ -41,7 +50,7 @@ impl Snapshot {
         limits::SOURCES.check(self.size)?;
         // A byte order mark stays, so that a fix to the first line still applies.
         let text = bytes.map(|bytes| encoding_rs::UTF_8.decode_without_bom_handling(&bytes).0.into_owned());
-        self.files.insert(path, text);
+        self.files.insert(path, text.map(|text| Content { text, markup: OnceLock::new() }));
         Ok(())
     }
 
@@ -66,7 +75,11 @@ impl Snapshot {
     }
 
     pub(crate) fn text(&self, path: &str) -> Option<&str> {
-        self.files.get(path)?.as_deref()
+        Some(&self.content(path)?.text)
+    }
+
+    pub(super) fn content(&self, path: &str) -> Option<&Content> {
+        self.files.get(path)?.as_ref()
     }
 }
 

@@ -88,6 +88,7 @@ pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<Sc
 }
 
 /// What one pass over a file in Markdown or reST finds.
+#[derive(Debug)]
 pub(crate) struct ScannedMarkup {
     /// In the order of the text.
     pub(crate) links: Vec<ScannedLink>,

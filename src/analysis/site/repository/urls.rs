@@ -102,10 +102,10 @@ impl RepositoryUrls {
     /// Where nobody says which repository this is, its manifests may: `repository = "https://github.com/acme/kiln"`.
     pub(crate) fn guess<'a>(files: &dyn Files, configurations: impl Iterator<Item = &'a str>) -> Self {
         let full = regex!(
-            r#"(?i)\b(?:repo_url|repository(?:_url)?|source(?:[ _]code)?|homepage|github|url)["']?\s*[:=]\s*["']?(?:git\+)?https://github\.com/(?<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?["'\s]"#
+            r#"(?i-u)\b(?:repo_url|repository(?:_url)?|source(?:[ _]code)?|homepage|github|url)["']?\s*[:=]\s*["']?(?:git\+)?https://github\.com/(?<name>[\w.-]+/[\w.-]+?)(?:\.git)?/?["'\s]"#
         );
         // `"repository": "github:acme/kiln"` in `package.json`, `module github.com/acme/kiln/v2` in `go.mod`
-        let short = regex!(r#"(?m)(?:"repository":\s*"(?:github:)?|^module github\.com/)(?<name>[\w-]+/[\w.-]+)"#);
+        let short = regex!(r#"(?m-u)(?:"repository":\s*"(?:github:)?|^module github\.com/)(?<name>[\w-]+/[\w.-]+)"#);
         let manifests = ["pyproject.toml", "Cargo.toml", "package.json", "setup.cfg", "setup.py", "go.mod"];
         let mut texts = manifests.into_iter().chain(configurations).filter_map(|path| files.text(path));
         let found = texts.find_map(|text| short.captures(text).or_else(|| full.captures(text)));

@@ -8,8 +8,11 @@ pub(super) static SILENCING: Silencing =
 
 pub(super) fn is_configuration(path: &str, text: &str) -> bool {
     let name = paths::file_name(path);
+    if !regex!("(?i)dox").is_match(name) {
+        return false;
+    }
     regex!(r"(?i)^(doxyfile(\.\w+)?|[\w-]+\.doxy(file)?|doxygen\.(cfg|conf))(\.in)?$").is_match(name)
-        || regex!("(?i)dox").is_match(name) && regex!(r"(?m)^PROJECT_NAME[ \t]*=").is_match(text)
+        || regex!(r"(?m)^PROJECT_NAME[ \t]*=").is_match(text)
 }
 
 pub(super) fn silent_settings(configuration: &str) -> Vec<SilentSetting> {
