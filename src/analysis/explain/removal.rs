@@ -9,8 +9,8 @@ use super::target::Target;
 use super::trees::Trees;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
-use crate::analysis::repo::SourceFile;
 use crate::analysis::repo::patch::{FileChange, Patch};
+use crate::analysis::repo::{SourceFile, Vocabulary};
 use crate::analysis::text::{paths, words};
 
 pub(super) struct Removal<'a> {
@@ -23,6 +23,7 @@ pub(super) struct Removals<'a> {
     pub(super) catalogue: Catalogue<'a, Removal<'a>>,
     trees: Trees<'a>,
     additions: OnceCell<Additions<'a>>,
+    base_code: OnceCell<Vocabulary<'a>>,
 }
 
 struct Additions<'a> {
@@ -39,13 +40,15 @@ impl<'a> Removals<'a> {
         let files =
             trees.patch.into_iter().flat_map(|patch| patch.files().iter().flat_map(|it| of_whole_file(patch, it)));
         let sources = trees.changes().filter_map(|change| before_and_after(trees, change).0);
-        Self { catalogue: Catalogue::new(files, sources, trees, of_definitions), trees, additions: OnceCell::new() }
+        let catalogue = Catalogue::new(files, sources, trees, of_definitions);
+        Self { catalogue, trees, additions: OnceCell::new(), base_code: OnceCell::new() }
     }
 
     /// What the change renamed or moved a thing to.
     pub(super) fn successor<'s>(&'s self, Removal { gone, in_place }: &'s Removal<'a>) -> Option<&'s Target<'a>> {
-        if in_place.as_ref().is_some_and(|new| sort(new) == sort(gone)) || gone.definition.is_none() {
-            return in_place.as_ref();
+        let in_place = in_place.as_ref().filter(|new| !self.is_entry_of_other_object(new, gone));
+        if in_place.is_some_and(|new| sort(new) == sort(gone)) || gone.definition.is_none() {
+            return in_place;
         }
         let key = opening(gone).map(|opening| (sort(gone), opening));
         let with_opening = || key.iter().filter_map(|key| self.additions().by_opening.get(key)).flatten();
@@ -67,6 +70,22 @@ impl<'a> Removals<'a> {
         sole(with_opening().filter(is_same))
             .or_else(|| sole(self.added_namesakes(gone).filter(is_same).filter(is_moved)))
             .or_else(known_by_opening)
+    }
+
+    /// An entry for an object that the code had all along is no new name of the entry that it replaces.
+    fn is_entry_of_other_object(&self, new: &Target<'a>, gone: &Target<'a>) -> bool {
+        if new.noun != Noun::Entry || new.name.key() == gone.name.key() {
+            return false;
+        }
+        let base = self.trees.base;
+        let code = self.base_code.get_or_init(|| {
+            Vocabulary::new(base.with_extensions(&["py"]).filter_map(|path| base.source(path)).collect())
+        });
+        let is_in_base = |entry: &Target<'a>| {
+            let defines_it = |source: &SourceFile<'_>| !source.definitions_under(&entry.name.key()).is_empty();
+            code.holders(entry.name.last()).into_iter().any(defines_it)
+        };
+        is_in_base(new) && is_in_base(gone)
     }
 
     /// Whether the change defines the same name in another file.

@@ -59,6 +59,14 @@ fn a_member_follows_the_entry_of_its_class() {
 }
 
 #[test]
+fn an_entry_that_gives_way_to_that_of_an_older_class_is_not_renamed() {
+    object("shop.Kiln")
+        .file("shop.py", &format!("{}\n{}", class("Kiln", "fire"), class("Wheel", "spin")))
+        .edit("api.rst", &entry("shop.Kiln"), &entry("shop.Wheel"))
+        .check(&["fail", "new use.rst:1 shop.Kiln, cause api.rst:1"]);
+}
+
+#[test]
 fn a_removed_method_does_not_follow_its_class() {
     object("shop.Kiln.fire")
         .edit("shop.py", &class("Kiln", "fire"), "class Oven:\n    \"\"\"Holds the heat for hours.\"\"\"\n")
