@@ -101,6 +101,7 @@ fn the_step_that_looks_for_the_site_accepts_exactly_one() {
     let site = ["web/out/index.html", "web/out/fan/index.html", "node_modules/a/index.html"];
     assert_eq!(find(&site).as_deref(), Some("folder=web/out/\n"));
     assert_eq!(find(&["out/index.html", "out-2/index.html"]), None);
+    assert_eq!(find(&["app/out/index.html", "docs/out/index.html"]).as_deref(), Some("folder=docs/out/\n"));
     assert_eq!(find(&["out/notes.txt"]), None);
 }
 

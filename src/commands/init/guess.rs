@@ -31,7 +31,7 @@ pub(super) fn usual_build(project: &ProjectFiles, tool: &'static Setup, config: 
         steps.push(run(&regex!(r"\b(tox|nox) -").replace(&task.command, "pipx run $0")));
         (commands, site) = (task.commands.clone(), tool.site(project, config, &task.commands));
     } else {
-        if recipe.install.iter().any(|command| command.contains("npm ") || command.contains("corepack")) {
+        if recipe.install.iter().any(|command| regex!(r"\b(?:npm|yarn) ").is_match(command)) {
             steps.push(set_up_node(project, config.root(), None));
         }
         if !recipe.install.is_empty() && !recipe.is_install_known {

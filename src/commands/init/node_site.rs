@@ -20,6 +20,8 @@ pub(super) struct NodeSite<'a> {
     build: String,
     /// `None` where the build writes the whole site to a folder.
     pub(super) server: Option<Server>,
+    /// The site asks GitHub for things such as stars and releases, and needs the job's token to read those.
+    reads_token: bool,
 }
 
 /// The program that serves a built site. Paths start at the package's folder.
@@ -46,13 +48,26 @@ impl<'a> NodeSite<'a> {
             let is_named_for_docs = is_about_docs(name) && name.contains("build");
             (is_publishing(commands), !runs_other_generator(commands), !is_named_for_docs, *name != "build", name.len())
         })?;
-        Some(Self { package, build, server: server(project, package, &commands) })
+        let mut own_files = project.files().filter(|file| paths::is_below(file.path, package.folder()));
+        let reads_token = own_files.any(|file| !file.path.starts_with('.') && file.text.contains("env.GITHUB_TOKEN"));
+        Some(Self { package, build, server: server(project, package, &commands), reads_token })
     }
 
     pub(super) fn build_steps(&self, project: &ProjectFiles) -> Vec<Value> {
         let mut steps = vec![set_up_node(project, self.package.folder(), None)];
-        steps.extend(node_preparation(project, self.package).iter().chain([&self.build]).map(|command| run(command)));
+        steps.extend(node_preparation(project, self.package).iter().map(|command| run(command)));
+        steps.push(json!({"run": self.build, "env": {"GITHUB_TOKEN": self.token()}}));
         steps
+    }
+
+    fn token(&self) -> Option<&'static str> {
+        self.reads_token.then_some("${{ github.token }}")
+    }
+
+    /// Whether a folder holds the parts of this site's server, as `.next` does, rather than the site's pages.
+    pub(super) fn has_server_in(&self, folder: &str) -> bool {
+        let inside = paths::relative_to(self.package.folder(), folder);
+        self.server.is_some() && inside.starts_with('.') && !inside.starts_with("..")
     }
 
     /// The step that saves the server's answers as a folder. `None` for a site that needs no server.
@@ -62,7 +77,7 @@ impl<'a> NodeSite<'a> {
             "name": "Save the site as a folder",
             "shell": "python",
             "working-directory": format!("./{}", self.package.folder()),
-            "env": {"SERVER": command, "FOLDERS": folders, "BASE_PATH": base_path, "PORT": 4319},
+            "env": {"SERVER": command, "FOLDERS": folders, "BASE_PATH": base_path, "PORT": 4319, "GITHUB_TOKEN": self.token()},
             "run": include_str!("save_site.py").replace('\r', ""),
         }))
     }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob, names};
 use super::expression::holds_on_push;
 use super::job::{Job, Step, is_checkout, is_own_checkout, names_fixed_ref, run};
+use super::node_site::{NodeSite, SAVED_SITE};
 use super::publishing::{self, CutScript, has_secret, script_needs_secret, without_secrets};
 use super::workflow::{FOUND_SITE, find_site, reads_pages_settings};
 use crate::analysis::text::{paths, regex};
@@ -323,6 +324,13 @@ impl<'a> JobCopy<'a> {
         text(&step["uses"]).starts_with("actions/cache") && text(&step["with"]["path"]).lines().any(holds_site)
     }
 
+    /// The step that saves the site's pages, where the job publishes a server.
+    fn saving_step(&self) -> Option<Value> {
+        let folder = self.site.as_deref().filter(|_| self.builder.is_none())?;
+        let site = NodeSite::find(self.project, self.project.nearest(folder, "package.json"))?;
+        if site.has_server_in(folder) { site.saving_step() } else { None }
+    }
+
     fn into_candidate(mut self) -> BuildCandidate {
         let settings = settings(&self.job.yaml);
         if needs_its_workflow(&settings) {
@@ -335,6 +343,10 @@ impl<'a> JobCopy<'a> {
         }
         if self.site.as_deref().is_some_and(|site| needs_its_workflow(&site.into())) {
             self.doubt(LACKS_VALUE);
+        }
+        if let Some(step) = self.saving_step() {
+            self.steps.push(step);
+            self.site = Some(SAVED_SITE.to_owned());
         }
         if self.site.is_none() && self.builder.is_none_or(|builder| builder.tool.role == Role::Generator) {
             self.doubt(UNKNOWN_SITE);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::candidate::{BuildCandidate, BuildSource, Doubt, OwnJob};
-use crate::analysis::text::{group, regex};
+use crate::analysis::tool::setup::node::old_node_version;
 use crate::analysis::tool::setup::project::ProjectFiles;
 use crate::analysis::tool::setup::values::{entries, merged, text};
 
@@ -52,19 +52,8 @@ pub(super) fn set_up_node(project: &ProjectFiles, folder: &str, version: Option<
     match (version, pin) {
         (None, Some(pin)) => json!({"uses": NODE.0, "with": {"node-version-file": pin.path}}),
         (Some(version), _) => set_up("node", &version),
-        (None, None) => set_up("node", if has_old_webpack(project, folder) { "16" } else { "lts/*" }),
+        (None, None) => set_up("node", old_node_version(project, folder).unwrap_or("lts/*")),
     }
-}
-
-/// Webpack 4 uses a hash function that Node has refused since version 17.
-fn has_old_webpack(project: &ProjectFiles, folder: &str) -> bool {
-    let mut locks = ["yarn.lock", "package-lock.json"].into_iter().filter_map(|name| project.nearest(folder, name));
-    let locked =
-        regex!(r#"(?m)(?:^"?webpack@.*|"(?:node_modules/)?webpack": \{)\r?\n\s+"?version"?:? "?(?<major>[0-9]+)"#);
-    locks.next().is_some_and(|lock| {
-        let majors: Vec<_> = locked.captures_iter(lock.text).map(|found| group(&found, "major")).collect();
-        !majors.is_empty() && majors.iter().all(|major| *major == "4")
-    })
 }
 
 /// The path to upload after the step of [`find_site`].

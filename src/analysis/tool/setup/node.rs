@@ -1,5 +1,7 @@
 //! How to install and build a Node package.
 
+use std::collections::HashMap;
+
 use super::follow::is_publishing;
 use super::project::{ProjectFile, ProjectFiles, in_folder};
 use super::values::{entries, strings, text};
@@ -38,11 +40,50 @@ pub(crate) fn node_packages(project: &ProjectFiles, folder: &str) -> String {
     let install = match node_manager(project, folder) {
         "npm" => "npm install".to_owned(),
         "bun" => "npm install --global bun && bun install".to_owned(),
-        // Corepack runs the version of Yarn or pnpm that the project names.
-        manager => format!("npm install --global --force corepack && {manager} install"),
+        "pnpm" => format!("npm install --global pnpm@{} && pnpm install", pnpm_version(project, folder)),
+        // A runner has Yarn 1. Corepack runs the later version that a project names, but needs a recent Node.
+        _ if project.nearest(folder, "yarn.lock").is_some_and(|lock| lock.text.contains("yarn lockfile v1")) => {
+            "yarn install".to_owned()
+        }
+        _ => "npm install --global --force corepack && yarn install".to_owned(),
     };
     let option = if is_outside_pnpm_workspace(project, folder) { " --ignore-workspace" } else { "" };
     in_folder(folder, &format!("{install}{option}"))
+}
+
+/// The version that the project names, or else the last one that reads its lock file.
+fn pnpm_version<'a>(project: &ProjectFiles<'a>, folder: &str) -> &'a str {
+    let Some(lock) = project.nearest(folder, "pnpm-lock.yaml") else { return "latest" };
+    let named = regex!(r#""packageManager"\s*:\s*"pnpm@(?<version>[0-9][0-9.]*)"#);
+    if let Some(found) = project.file(lock.folder(), "package.json").and_then(|package| named.captures(package.text)) {
+        return group(&found, "version");
+    }
+    match regex!(r"lockfileVersion: '?(?<major>[0-9]+)").captures(lock.text).map(|found| group(&found, "major")) {
+        Some("5") => "7",
+        Some("6") => "8",
+        // Later versions leave out the install scripts of dependencies, unless the project lists those.
+        Some("9") if !project.files().any(|file| file.depth() == 0 && file.text.contains("BuiltDependencies")) => "9",
+        _ => "latest",
+    }
+}
+
+/// The newest major version of Node on which the locked packages work, if that is an old one.
+pub(crate) fn old_node_version(project: &ProjectFiles, folder: &str) -> Option<&'static str> {
+    let lock = ["yarn.lock", "package-lock.json"].into_iter().find_map(|name| project.nearest(folder, name))?;
+    let locked = regex!(
+        r#"(?m)(?:^"?(webpack|node-sass)@.*|"(?:node_modules/)?(webpack|node-sass)": \{)\r?\n\s+"?version"?:? "?([0-9]+)"#
+    );
+    let newest = |name: &str| {
+        let packages = locked.captures_iter(lock.text).map(|found| found.extract().1);
+        packages.filter(|[package, _]| *package == name).filter_map(|[_, major]| major.parse::<u32>().ok()).max()
+    };
+    // Node-sass has binaries only for the versions of its time. Webpack 4 uses a hash function that Node 17 refuses.
+    match (newest("node-sass"), newest("webpack")) {
+        (Some(..=5), _) => Some("12"),
+        (Some(6 | 7), _) | (_, Some(4)) => Some("16"),
+        (Some(_), _) => Some("18"),
+        (None, _) => None,
+    }
 }
 
 /// Below a workspace, pnpm installs that workspace's packages, even if it does not list the folder.
@@ -59,31 +100,38 @@ fn is_outside_pnpm_workspace(project: &ProjectFiles, folder: &str) -> bool {
 
 /// The commands that install what a package lists, and build the packages of the same repository that it needs.
 pub(crate) fn node_preparation(project: &ProjectFiles, package: ProjectFile) -> Vec<String> {
-    let mut commands = vec![node_packages(project, package.folder())];
-    add_builds(project, package, &mut vec![package.path.to_owned()], &mut commands, 0);
-    commands
+    let others = project.files().filter(|file| file.name() == "package.json" && file.path != package.path);
+    let mut workspace = Workspace {
+        project,
+        unbuilt: others.map(|file| (text(&file.data()["name"]), file)).collect(),
+        links_by_name: project.file("", "package.json").is_some_and(|top| top.data().get("workspaces").is_some()),
+        commands: vec![node_packages(project, package.folder())],
+    };
+    workspace.build_dependencies(package, 0);
+    workspace.commands
 }
 
-fn add_builds(
-    project: &ProjectFiles,
-    package: ProjectFile,
-    seen: &mut Vec<String>,
-    commands: &mut Vec<String>,
-    depth: usize,
-) {
-    let data = package.data();
-    let dependencies = ["dependencies", "devDependencies"].into_iter().flat_map(|table| entries(&data[table]));
-    let local = dependencies.filter(|(_, version)| regex!(r"^(?:workspace:|\*$)").is_match(&text(version)));
-    for (name, _) in local {
-        let mut packages = project.files().filter(|file| file.name() == "package.json" && file.text.contains(name));
-        let Some(needed) = packages.find(|file| file.data()["name"] == **name) else { continue };
-        if depth == MAX_DEPTH || seen.iter().any(|path| path == needed.path) {
-            continue;
-        }
-        seen.push(needed.path.to_owned());
-        add_builds(project, needed, seen, commands, depth + 1);
-        if needed.data()["scripts"].get("build").is_some() {
-            commands.push(node_script(project, needed.folder(), "build"));
+struct Workspace<'p, 'a> {
+    project: &'p ProjectFiles<'a>,
+    /// By their names.
+    unbuilt: HashMap<String, ProjectFile<'a>>,
+    /// With npm and Yarn, any version of a member's name means that member.
+    links_by_name: bool,
+    commands: Vec<String>,
+}
+
+impl Workspace<'_, '_> {
+    fn build_dependencies(&mut self, package: ProjectFile, depth: usize) {
+        let data = package.data();
+        for (name, version) in ["dependencies", "devDependencies"].into_iter().flat_map(|table| entries(&data[table])) {
+            if depth == MAX_DEPTH || !self.links_by_name && !text(version).starts_with("workspace:") {
+                continue;
+            }
+            let Some(needed) = self.unbuilt.remove(name) else { continue };
+            self.build_dependencies(needed, depth + 1);
+            if needed.data()["scripts"].get("build").is_some() {
+                self.commands.push(node_script(self.project, needed.folder(), "build"));
+            }
         }
     }
 }

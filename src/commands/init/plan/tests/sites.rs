@@ -328,7 +328,7 @@ fn a_site_that_needs_a_server_is_saved_from_that_server() {
 #[test]
 fn the_packages_that_a_site_needs_from_its_workspace_are_built_first() {
     let package = |name: &str, needs: &str| {
-        json!({"name": name, "scripts": {"build": "weave"}, "dependencies": {needs: "workspace:*"}}).to_string()
+        format!("{:#}", json!({"name": name, "scripts": {"build": "weave"}, "dependencies": {needs: "workspace:*"}}))
     };
     let (site, kiln, clay) = (package("site", "kiln"), package("kiln", "clay"), package("clay", "kiln"));
     let files =
@@ -355,4 +355,36 @@ fn an_old_project_gets_a_generator_that_can_read_it() {
     let mdbook = |settings| steps(&[("book.toml", settings)]).swap_remove(1);
     assert_eq!(mdbook("[book]\nmultilingual = false\n"), "cargo install --locked mdbook@^0.4");
     assert_eq!(mdbook("[book]\nauthors = []\n"), "cargo install --locked mdbook");
+}
+
+#[test]
+fn a_job_that_publishes_a_server_saves_the_pages_of_that_server() {
+    let package = r#"{"scripts": {"build": "vite build"}, "devDependencies": {"@sveltejs/kit": "2"}}"#;
+    let publishing = |folder: &str| {
+        let job = on_push(&format!("run: npm run build, run: npx wrangler pages deploy web/{folder}"));
+        uploaded(&[("web/package.json", package), (CI, &job)])["path"].clone()
+    };
+    assert_eq!(publishing(".svelte-kit/cloudflare"), "${{ runner.temp }}/docs-site");
+    assert_eq!(publishing("build"), "web/build");
+}
+
+#[test]
+fn the_package_manager_and_node_fit_the_lock_file() {
+    let job = |name, lock| {
+        let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), (name, lock)];
+        written(&files)["jobs"]["docs"]["steps"].to_string()
+    };
+    let old = job("site/yarn.lock", "# yarn lockfile v1\n\nnode-sass@^4.13.1:\n  version \"4.13.1\"\n");
+    assert!(old.contains("cd site && yarn install") && old.contains(r#""node-version":"12""#), "{old}");
+    assert!(job("site/yarn.lock", "__metadata:\n").contains("corepack && yarn install"));
+    assert!(job("site/pnpm-lock.yaml", "lockfileVersion: '6.0'\n").contains("--global pnpm@8 && pnpm install"));
+}
+
+#[test]
+fn only_a_site_that_reads_the_token_gets_it() {
+    let has_token = |code| {
+        let files = [README, ("site/package.json", r#"{"scripts": {"build": "weave"}}"#), ("site/stars.js", code)];
+        text(&files).contains("GITHUB_TOKEN: ${{ github.token }}")
+    };
+    assert!(has_token("fetchStars(process.env.GITHUB_TOKEN)") && !has_token("fetchStars()"));
 }
