@@ -13,6 +13,7 @@ use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
+use crate::analysis::repo::patch::Edit;
 use crate::analysis::site::audience::top_folder;
 use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::lookup::LinkTarget;
@@ -33,6 +34,8 @@ pub(crate) const STAND_IN: &str =
 pub(super) const BASE_MAY_HAVE_IT: &str = "The base branch may have gained this target since the change began.";
 pub(crate) const RELEASED: &str =
     "This address is of the released version. If the target is there now, the link breaks at the next release.";
+pub(super) const NEW_OWNER: &str =
+    "The change only edits the owner in this URL. If the repository has moved, the link was already broken.";
 const SHOWN_ELSEWHERE: &str =
     "This file may be shown in the docs too, where the link may work. On GitHub it leads nowhere.";
 const REPEAT: &str =
@@ -206,6 +209,15 @@ impl<'c, 'a> Doubts<'c, 'a> {
 
     fn older_links(&self) -> impl Iterator<Item = &'c Link<'a>> {
         self.links.iter().filter(|link| !link.is_touched(self.head.tree))
+    }
+
+    /// Whether the change takes the same URL with another owner out of the link's file.
+    pub(super) fn has_only_new_owner(&self, link: &Link<'a>) -> bool {
+        let Some(change) = link.holder().and_then(|holder| self.head.tree.change(holder)) else { return false };
+        // The parts are the scheme, nothing, the host, the owner, and the rest.
+        let Some(after_owner) = link.text().splitn(5, '/').nth(4) else { return false };
+        let mut removed = change.rows.iter().filter(|row| row.edit == Edit::Removed);
+        removed.any(|row| row.text.contains(&format!("/{after_owner}")) && !row.text.contains(link.text()))
     }
 
     /// Judges a new, dead URL of a repository whose name was only read from a manifest.

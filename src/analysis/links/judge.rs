@@ -131,6 +131,7 @@ impl<'a> Judge<'_, 'a> {
         let at_tip = self.evidence.hosting.base_tip.as_ref().map(|tip| tip.get(address).unwrap_or(&Existence::Unknown));
         match at_tip {
             Some(Existence::Yes) => None,
+            _ if self.doubts.has_only_new_owner(link) => Some(Some(doubts::NEW_OWNER.to_owned())),
             _ if self.change.head.urls.is_guess() => self.doubts.about_guessed_repository(link),
             Some(Existence::No(_)) => Some(None),
             Some(Existence::Unknown) => Some(Some(doubts::BASE_MAY_HAVE_IT.to_owned())),

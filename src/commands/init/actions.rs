@@ -31,7 +31,7 @@ pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -
     for file in project.files().filter(|file| file.is_workflow()) {
         let workflow = Workflow { file, yaml: file.data(), default_branch };
         let mut jobs = workflow.jobs(project);
-        jobs.retain(|found| found.job.builds_docs());
+        jobs.retain(|found| found.job.builds_docs() && !publishes_report(&found.job));
         for job in &jobs {
             found.extend(workflow.to_read(job, &jobs));
             found.extend(transplant::candidates(project, &job.job));
@@ -40,6 +40,11 @@ pub(super) fn candidates(project: &ProjectFiles, default_branch: Option<&str>) -
     let is_for_docs = |candidate: &BuildCandidate| is_about_docs(&candidate.origin);
     found.sort_by_key(|candidate| !is_for_docs(candidate));
     found
+}
+
+/// A generator may also dress up the results of a benchmark or of the tests.
+fn publishes_report(job: &Job) -> bool {
+    regex!(r"(?i)bench|coverage|storybook").is_match(&job.origin) && !is_about_docs(&job.origin)
 }
 
 /// A copy of a job that seems to publish a site, although its steps do not show which folder.
@@ -196,7 +201,7 @@ impl DocsJob {
         }
         // Of another repository's workflow, only the name is in sight.
         whole.entry("steps").or_insert_with(|| json!([{"uses": job["uses"]}]));
-        let publishes_later = regex!(r"(?i)pages|netlify|deploy").is_match(&workflow["jobs"].to_string());
+        let publishes_later = regex!(r"(?i)pages|netlify|deploy\b").is_match(&workflow["jobs"].to_string());
         let is_for_site = is_about_docs(origin) || publishes_later;
         let mut job = Job::new(project, origin.to_owned(), whole.into(), is_for_site);
         job.assume_tool(project);

@@ -9,8 +9,8 @@ use super::upload::Upload;
 use super::workflow::{checkout, set_up, set_up_node};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::setup::follow::Follower;
-use crate::analysis::tool::setup::install::gems;
-use crate::analysis::tool::setup::node::{node_packages, node_script};
+use crate::analysis::tool::setup::install::{BUNDLER, gems};
+use crate::analysis::tool::setup::node::{node_packages, node_preparation, node_script};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles, in_folder};
 use crate::analysis::tool::setup::values::{merged, text};
 use crate::analysis::tool::setup::{self, Role, is_about_docs};
@@ -139,9 +139,13 @@ fn preparation(project: &ProjectFiles, build: &HostBuild) -> Vec<Value> {
     let base = &build.base;
     let mut steps = vec![checkout(project)];
     let mut install = Vec::new();
-    if project.file(base, "package.json").is_some() {
+    if let Some(package) = project.file(base, "package.json") {
         steps.push(set_up_node(project, base, build.variables.get("NODE_VERSION").map(text)));
-        install.push(node_packages(project, base));
+        // A command of the host's own builds whatever the site needs.
+        match build.command {
+            Some(_) => install.push(node_packages(project, base)),
+            None => install.extend(node_preparation(project, package)),
+        }
     }
     steps.extend(build.variables.get("PYTHON_VERSION").map(|version| set_up("python", &text(version))));
     if project.file(base, "requirements.txt").is_some() {
@@ -149,6 +153,8 @@ fn preparation(project: &ProjectFiles, build: &HostBuild) -> Vec<Value> {
     }
     if project.file(base, "Gemfile").is_some() {
         install.push(gems(base));
+    } else if build.command.as_ref().is_some_and(|command| command.contains("bundle ")) {
+        install.push(BUNDLER.to_owned());
     }
     let ready_on_host = setup::configured(project).into_iter().filter(|(tool, _)| tool.is_on_hosts);
     for command in

@@ -119,6 +119,10 @@ impl Job {
         }
         let Some(step) = self.steps.iter_mut().find(|step| task.is_match(&step.commands)) else { return };
         let Some((tool, config)) = setup::configured(project).into_iter().next() else { return };
+        // The host builds such docs, so the task only prepares their pages.
+        if tool.hosted_build(project, config).is_some() {
+            return;
+        }
         step.tools.push(tool);
         self.doubts.push(format!(
             "`init` could not see which program this runs. Make sure that it runs {} with {}.",

@@ -361,3 +361,14 @@ fn a_copy_of_a_page_is_not_blamed_for_the_links_that_were_dead_in_the_original()
     case.clone().add("v1/notes.md", page).check(&copied);
     case.add("next/more.md", page).check(&["fail", "new next/more.md:1 /prices.md"]);
 }
+
+#[test]
+fn a_dead_url_that_only_gets_the_repositorys_new_owner_is_uncertain() {
+    let link = |owner: &str, file: &str| format!("See [it](https://github.com/{owner}/kiln/blob/main/docs/{file}).\n");
+    let verdict = |old_file| {
+        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        let case = case.file("docs/cones.md", "").edit("README.md", &link("ada", old_file), &link("acme", "gone.md"));
+        case.report().verdict.as_str()
+    };
+    assert_eq!([verdict("gone.md"), verdict("cones.md")], ["pass", "fail"]);
+}

@@ -290,3 +290,14 @@ fn under_nbsphinx_a_link_in_rst_may_name_a_source_file() {
     };
     assert_eq!([verdict(""), verdict("'nbsphinx'")], ["fail", "pass"]);
 }
+
+#[test]
+fn zensical_finds_the_source_file_behind_a_link_in_raw_html() {
+    let case = Case::new("", "").file("zensical.toml", "[project]\nsite_name = 'Kiln'\n").file("docs/cones.md", "");
+    let case = case.add("docs/index.md", "<a href=\"cones.md\">a</a> <a href=\"gone.md\">b</a>\n");
+    let mut evidence = case.evidence();
+    evidence.config.quiet_build = true;
+    let report = crate::analysis::pipeline::compare(&evidence, case.sources().as_ref()).report;
+    let listed: Vec<_> = report.new.iter().chain(&report.uncertain).map(|it| it.target.as_deref()).collect();
+    assert_eq!(listed, [Some("gone.md")]);
+}

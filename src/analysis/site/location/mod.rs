@@ -120,7 +120,9 @@ fn versions(path: &str, is_on_read_the_docs: bool, latest_is_release: bool) -> V
         // `/page/` leads to the default version, which may be the released one.
         paths.push(("/page/".to_owned(), true));
     }
-    paths.push((path.to_owned(), false));
+    // mike publishes no page outside a version's folder, so no change reaches the pages that may still be there.
+    let is_above_versions = latest_is_release && paths.iter().any(|(version, _)| *version == format!("{path}dev/"));
+    paths.push((path.to_owned(), is_above_versions));
     paths
 }
 

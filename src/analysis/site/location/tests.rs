@@ -36,8 +36,8 @@ fn read_the_docs_has_aliases_and_versions() {
 #[test]
 fn under_mike_the_latest_version_is_a_release() {
     let site = ("mkdocs.yml", "site_name: Kiln\nsite_url: https://e.org/k/\nextra: {version: {provider: mike}}");
-    check(&[site], &[("e.org/k/latest/a/", "~a/"), ("e.org/k/dev/a/", "a/")]);
-    check(&[site, ("docs/dev/a.md", "")], &[("e.org/k/dev/a/", "dev/a/")]);
+    check(&[site], &[("e.org/k/latest/a/", "~a/"), ("e.org/k/dev/a/", "a/"), ("e.org/k/a/", "~a/")]);
+    check(&[site, ("docs/dev/a.md", "")], &[("e.org/k/dev/a/", "~dev/a/")]);
 }
 
 #[test]

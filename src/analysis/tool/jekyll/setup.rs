@@ -18,12 +18,13 @@ pub(super) static SETUPS: &[Setup] = &[Setup {
     ..Setup::new("Jekyll", Role::Generator, || regex!(r"\bjekyll b(uild)?\b|^actions/jekyll-build-pages@"))
 }];
 
-/// Other generators have a `_config.yml` too, so the file or the Gemfile must name Jekyll.
+/// Other generators have a `_config.yml` too, so the file or the Gemfile must name Jekyll, or its layouts be there.
 fn is_config(project: &ProjectFiles, file: ProjectFile) -> bool {
     if file.name() != "_config.yml" {
         return false;
     }
-    let names_jekyll = regex!(r"(?m)^remote_theme:|^theme:\s*minima|jekyll|kramdown").is_match(&file.code());
+    let names_jekyll = regex!(r"(?m)^remote_theme:|^theme:\s*minima|jekyll|kramdown").is_match(&file.code())
+        || project.has(&paths::join(file.folder(), "_layouts"));
     if let Some(gemfile) = project.nearest(file.folder(), "Gemfile") {
         return names_jekyll || regex!("jekyll|github-pages").is_match(gemfile.text);
     }

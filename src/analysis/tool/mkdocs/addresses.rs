@@ -31,6 +31,7 @@ struct MkDocsConventions {
     folder: String,
     pages_are_folders: bool,
     checks_absolute_links: bool,
+    is_zensical: bool,
     heading_ids: MkDocsIds,
 }
 
@@ -49,6 +50,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         folder: settings.docs_folder(),
         pages_are_folders: settings.pages_are_folders(),
         checks_absolute_links: settings.checks_absolute_links(),
+        is_zensical,
         heading_ids: MkDocsIds::from_settings(&settings, is_zensical),
         settings,
     };
@@ -197,6 +199,11 @@ impl Conventions for MkDocsConventions {
                     return Reading::Source(source);
                 }
                 Reading::AsWritten
+            }
+            // Zensical reads an address in raw HTML as it does one in Markdown.
+            Syntax::Html if self.is_zensical && !path.starts_with('/') => {
+                let source = Address::in_repository(holder, url);
+                if is_markdown(path) || files.has(&source.page) { Reading::Source(source) } else { Reading::AsWritten }
             }
             _ => Reading::AsWritten,
         }

@@ -58,9 +58,12 @@ fn is_requirements(file: ProjectFile) -> bool {
     regex!(r"(^|[/_-])requirements([^/]*|/[^/]+)\.txt$").is_match(file.path)
 }
 
+/// The command that installs Bundler, and lets it install gems without being root.
+pub(crate) const BUNDLER: &str = "sudo gem install bundler && bundle config set --global path ~/.gems";
+
 /// The command that installs what the `Gemfile` in a folder lists.
 pub(crate) fn gems(folder: &str) -> String {
-    in_folder(folder, "sudo gem install bundler && bundle config set path ~/.gems && bundle install")
+    in_folder(folder, &format!("{BUNDLER} && bundle install"))
 }
 
 /// A generator that runs in `root`, and writes its site to the folder `site` there.

@@ -388,3 +388,25 @@ fn only_a_site_that_reads_the_token_gets_it() {
     };
     assert!(has_token("fetchStars(process.env.GITHUB_TOKEN)") && !has_token("fetchStars()"));
 }
+
+#[test]
+fn layouts_show_that_github_pages_builds_a_folder_with_jekyll() {
+    let page = ("docs/index.md", "---\nlayout: home\n---\n");
+    let files = [("docs/_config.yml", "title: Kiln\n"), ("docs/_layouts/home.html", ""), page];
+    assert_eq!(steps(&files)[1], "actions/jekyll-build-pages");
+    let job = running("npm run docs");
+    assert_eq!(steps(&[&files[..], &[(CI, &*job)]].concat())[1], "actions/jekyll-build-pages");
+}
+
+#[test]
+fn a_job_that_publishes_benchmarks_builds_no_docs() {
+    let job = on_push(&format!("run: weave, {TO_PAGES}"));
+    assert_eq!(inputs(&[README, (".github/workflows/benchmarks.yml", &job)]), json!({"source": "none"}));
+}
+
+#[test]
+fn a_hosts_command_finds_bundler() {
+    let netlify =
+        ("netlify.toml", "[build]\npublish = 'web/out'\ncommand = 'cd web && bundle install && bundle exec weave'\n");
+    assert!(steps(&[netlify])[1].starts_with("sudo gem install bundler"));
+}
