@@ -17,6 +17,8 @@ pub(super) enum Destination {
     AboveSite(usize, Address),
     /// A file or a folder, in a URL of the repository that leaves out `blob/main`.
     WithoutBranch(Address),
+    /// A page of GitHub's own, such as an issue, in a URL with a slip. This is the URL that is meant.
+    Misspelt(String),
     /// `[text]()`
     Empty,
 }
@@ -56,7 +58,7 @@ impl Destination {
             | Self::Site(_, address)
             | Self::AboveSite(_, address)
             | Self::WithoutBranch(address) => Some(address),
-            Self::Empty => None,
+            Self::Misspelt(_) | Self::Empty => None,
         }
     }
 
@@ -68,7 +70,7 @@ impl Destination {
     pub(super) fn site(&self) -> Option<usize> {
         match self {
             Self::Source(index, _) | Self::Site(index, _) | Self::AboveSite(index, _) => Some(*index),
-            Self::File(_) | Self::WithoutBranch(_) | Self::Empty => None,
+            Self::File(_) | Self::WithoutBranch(_) | Self::Misspelt(_) | Self::Empty => None,
         }
     }
 
@@ -82,7 +84,7 @@ impl Destination {
         match self {
             Self::Source(index, _) => Self::Source(*index, address),
             Self::Site(index, _) | Self::AboveSite(index, _) => Self::Site(*index, address),
-            Self::File(_) | Self::WithoutBranch(_) | Self::Empty => Self::File(address),
+            Self::File(_) | Self::WithoutBranch(_) | Self::Misspelt(_) | Self::Empty => Self::File(address),
         }
     }
 

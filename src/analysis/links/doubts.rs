@@ -18,7 +18,7 @@ use crate::analysis::site::audience::top_folder;
 use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::lookup::LinkTarget;
 use crate::analysis::site::repository::address_from;
-use crate::analysis::site::role::FileRole;
+use crate::analysis::site::role::{FileRole, is_in_docs_folder};
 use crate::analysis::text::{paths, quote, regex};
 
 pub(super) const NOT_SHOWN: &str =
@@ -281,7 +281,8 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let may_be_name = || regex!(r"^(?:#.*|[\w-]+|[\w.]+\.(?:html|\w*[A-Z_]\w*|\w{5,})(?:#.*)?)$").is_match(url);
         // An unknown generator may publish the file: `setup.html`, or further down the tree `../setup/`.
         let is_nested = !["", ".github"].contains(&paths::folder(holder));
-        let may_be_address = lacks_page && (is_nested || address.page.ends_with(".html"));
+        let is_among_pages = is_in_docs_folder(holder) || top_folder(holder) == top_folder(&address.page);
+        let may_be_address = lacks_page && (is_nested && is_among_pages || address.page.ends_with(".html"));
         let works_where_included = || {
             let includers = self.signs.includers(holder);
             let mut folders =

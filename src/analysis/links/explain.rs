@@ -72,6 +72,12 @@ impl<'c, 'a> Corrector<'c, 'a> {
             self.link_to_label(finding, link);
             return;
         }
+        if let Destination::Misspelt(url) = &link.destination {
+            let is_as_written = link.written.as_ref().is_some_and(|written| written.url == link.text());
+            let replacement = (is_as_written && finding.excerpt.is_some()).then(|| url.clone());
+            finding.suggestion = Some(Suggestion { target: url.clone(), replacement });
+            return;
+        }
         let meant = self.typos.meant(link).filter(|meant| !self.is_linked_beside(position, meant));
         finding.suggestion = meant.and_then(|meant| self.fix(finding, link, &meant, false));
     }

@@ -115,7 +115,7 @@ impl<'a> Judge<'_, 'a> {
             }
             Destination::Site(index, _) if written.url.starts_with('/') && self.lacks_url(*index) => None,
             Destination::Site(..) | Destination::Source(..) => Some(Some(doubts::NOT_SHOWN.to_owned())),
-            Destination::WithoutBranch(_) => Some(None),
+            Destination::WithoutBranch(_) | Destination::Misspelt(_) => Some(None),
             Destination::File(_) if written.is_full_url() => self.about_repository_url(link),
             Destination::File(_) => self.about_path(link, written),
         }

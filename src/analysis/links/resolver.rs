@@ -174,12 +174,11 @@ impl<'a, V: Revision> Resolver<'a, V> {
             return Some(Destination::File(address));
         }
         // Code names a package by such a URL.
-        if role != FileRole::Text
-            && let Some(address) = self.urls.path_without_branch(url, self.answerer.tree)
-        {
-            return Some(Destination::WithoutBranch(address));
+        if role == FileRole::Text {
+            return self.on_a_site(url);
         }
-        self.on_a_site(url)
+        let without_branch = self.urls.path_without_branch(url, self.answerer.tree).map(Destination::WithoutBranch);
+        without_branch.or_else(|| self.urls.meant_page(url).map(Destination::Misspelt)).or_else(|| self.on_a_site(url))
     }
 
     fn on_a_site(&self, url: &str) -> Option<Destination> {

@@ -40,7 +40,14 @@ impl<'a> Audience<'a> {
             return true;
         }
         let generators = self.generators.get_or_init(|| self.find_generators());
-        generators.exist && is_in_docs_folder(path) || generators.roots.iter().any(|root| paths::is_below(path, root))
+        let may_be_page = generators.exist && is_in_docs_folder(path) && !self.is_beside_known_site(path);
+        may_be_page || generators.roots.iter().any(|root| paths::is_below(path, root))
+    }
+
+    /// Where a site has a folder of its own, as `docs/book`, the other files in `docs` are not its pages.
+    fn is_beside_known_site(&self, path: &str) -> bool {
+        let mut sites = self.understood.iter().map(|configuration| site_folder(paths::folder(configuration)));
+        sites.any(|site| site.contains('/') && top_folder(site) == top_folder(path) && !paths::is_below(path, site))
     }
 
     /// Only a site's pages have a use for front matter.

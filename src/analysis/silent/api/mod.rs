@@ -84,6 +84,13 @@ pub(super) fn compare<'a>(
         }
         let finding = match partner.zip(before.as_ref()) {
             Some((position, before)) => if_lost(reference, &old[position], (before, &after), explainer),
+            // A release note may say where an object was before the change.
+            None if reference.is_in_history()
+                && after.lacks(reference)
+                && before.iter().any(|it| !it.lacks(reference)) =>
+            {
+                None
+            }
             None if reference.place.is_touched(head.tree) => if_misnamed(reference, &after, explainer),
             None => None,
         };

@@ -239,3 +239,10 @@ fn a_docstring_keeps_the_scope_of_a_name_that_is_imported_in_several_ways() {
     let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
     assert_eq!(outline(&pipeline::compare(&evidence, case.sources().as_ref()).report), ["pass"]);
 }
+
+#[test]
+fn a_release_note_may_name_the_place_that_an_object_leaves() {
+    let case = project_with("", ".. automodule:: kiln.parts\n   :members:\n").file("kiln/parts.py", SHELF);
+    let case = case.edit("kiln/__init__.py", "from .parts import Shelf\n", "");
+    case.add("docs/changelog.rst", ":class:`kiln.Shelf` is now :class:`kiln.parts.Shelf`.\n").check(&["pass"]);
+}

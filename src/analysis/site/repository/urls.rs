@@ -1,5 +1,6 @@
 //! The links that lead to the repository's own files.
 
+use crate::analysis::choice::near_miss;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::snapshot::Files;
@@ -151,6 +152,23 @@ impl RepositoryUrls {
         // No page of GitHub's own is named like a document at the top, so that URL is dead with or without the file.
         let is_document = rest.is_empty() && Markup::of(first).is_some();
         (!is_own_page && (is_document || exists(&address.page))).then_some(address)
+    }
+
+    /// The URL that is meant, where a URL has a slip in the name of one of GitHub's own pages: `issue/7`, `pull/7]`.
+    pub(crate) fn meant_page(&self, url: &str) -> Option<String> {
+        let path = after_prefix(url, &self.home)?.strip_prefix('/')?;
+        let front = url.strip_suffix(path)?;
+        let with_stray_sign = regex!(r"^(?<page>(?:issues|pull|discussions)/[0-9]+)[\]>,;]+$").captures(path);
+        if let Some(found) = with_stray_sign {
+            return Some(format!("{front}{}", group(&found, "page")));
+        }
+        let (first, rest) = path.split_at(path.find(['/', '#', '?']).unwrap_or(path.len()));
+        if OWN_PAGES.split(' ').any(|page| page.eq_ignore_ascii_case(first)) {
+            return None;
+        }
+        let usual = ["issues", "pull", "discussions", "releases", "commit", "compare", "actions", "milestone"];
+        let meant = if first == "pr" { Some("pull") } else { near_miss(first, usual.into_iter()) };
+        Some(format!("{front}{}{rest}", meant?))
     }
 
     /// The front of a URL that shows a file or a folder of the base branch, with a last slash.

@@ -62,6 +62,10 @@ impl VitePressParser {
             // Every page has been checked by now.
             let read = self.runs.latest().warnings.len();
             self.runs.end(Ending::with_count(counted, read));
+        } else if text.contains("One or more pages contain dead links") {
+            // Before version 1, the message gave no count.
+            let read = self.runs.latest().warnings.len();
+            self.runs.end(Ending::with_count(read.max(1), read));
         } else if let Some(warning) = missing_file(text) {
             self.runs.stop_at(warning);
         } else {
@@ -134,6 +138,14 @@ mod tests {
     fn a_count_of_dead_links_that_the_log_lacks_is_no_clean_build() {
         let ending = read(&TOOL, &failed("[vitepress] 2 dead link(s) found.")).unwrap().ending;
         assert_eq!(ending, Ending::WarningsMissing { counted: 2, read: 0 });
+    }
+
+    #[test]
+    fn an_early_version_has_checked_every_page_when_it_stops() {
+        let stop = "build error:\nError: One or more pages contain dead links.";
+        let ending = |middle: &str| read(&TOOL, &format!("vitepress v0.22.4\n{middle}{stop}")).unwrap().ending;
+        assert_eq!(ending("(!) Found dead link ./a in file /w/b.md\n"), Ending::with_count(1, 1));
+        assert_eq!(ending(""), Ending::WarningsMissing { counted: 1, read: 0 });
     }
 
     #[test]
