@@ -34,7 +34,7 @@ fn problem(link: &Link<'_>) -> (&'static str, String) {
             about_address("the link names a page's source file, which the site does not have")
         }
         (Destination::Empty, _) => about_address("the link has no address"),
-        (Destination::Misspelt(_), _) => about_address("GitHub has no page at this address"),
+        (Destination::Misspelt(_), _) => about_address("the URL has a typo, and leads nowhere"),
         (Destination::WithoutBranch(_), _) => {
             about_address("the URL names no branch, so GitHub does not show the file or folder")
         }

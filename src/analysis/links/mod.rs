@@ -33,6 +33,7 @@ mod scan;
 mod setups;
 mod sides;
 mod signs;
+mod slips;
 mod successor;
 #[cfg(test)]
 mod tests;

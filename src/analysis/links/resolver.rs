@@ -7,6 +7,7 @@ use url::Url;
 
 use super::answerer::Answerer;
 use super::destination::Destination;
+use super::slips::without_slip_in_front;
 use crate::analysis::language::written::{self, Markup, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::parallel;
@@ -140,6 +141,9 @@ impl<'a, V: Revision> Resolver<'a, V> {
 
     /// Where `url` would lead if it stood in the file `holder`. `None` for a link that is not judged.
     pub(super) fn destination(&self, holder: &str, role: FileRole, syntax: Syntax, url: &str) -> Option<Destination> {
+        if let Some(meant) = self.meant_own_url(url).filter(|_| role != FileRole::Text) {
+            return Some(Destination::Misspelt(meant));
+        }
         if is_full_url(url) {
             return self.of_full_url(role, url);
         }
@@ -163,6 +167,12 @@ impl<'a, V: Revision> Resolver<'a, V> {
             FileRole::Form | FileRole::Document => address_from(holder, url).map(Destination::File),
             FileRole::Text => None,
         }
+    }
+
+    /// The URL of the repository or of a site that is meant, where a URL has a slip in its front.
+    fn meant_own_url(&self, url: &str) -> Option<String> {
+        let is_own = |meant: &String| self.urls.is_below_home(meant) || self.on_a_site(meant).is_some();
+        without_slip_in_front(url).filter(is_own)
     }
 
     fn of_full_url(&self, role: FileRole, url: &str) -> Option<Destination> {

@@ -384,6 +384,11 @@ fn a_slip_in_the_url_of_an_issue_leads_nowhere() {
             format!("new NEWS.md:1 https://github.com/acme/kiln/{written}, fix https://github.com/acme/kiln/{meant}");
         with(written).check(&["fail", &finding]);
     }
+    let garbled = |name: &str| {
+        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        case.add("NEWS.md", &format!("[it](ttps://github.com/acme/{name}/issues)\n")).report().new.len()
+    };
+    assert_eq!([garbled("kiln"), garbled("wheel")], [1, 0]);
     for sound in ["issues/7", "pulls/7", "pull/7.diff", "issues?q=is", "releases/latest", "sponsors"] {
         with(sound).check(&["pass"]);
     }

@@ -154,6 +154,10 @@ impl RepositoryUrls {
         (!is_own_page && (is_document || exists(&address.page))).then_some(address)
     }
 
+    pub(crate) fn is_below_home(&self, url: &str) -> bool {
+        after_prefix(url, &self.home).is_some()
+    }
+
     /// The URL that is meant, where a URL has a slip in the name of one of GitHub's own pages: `issue/7`, `pull/7]`.
     pub(crate) fn meant_page(&self, url: &str) -> Option<String> {
         let path = after_prefix(url, &self.home)?.strip_prefix('/')?;
