@@ -227,8 +227,12 @@ impl DocsJob {
         let mut steps = self.job.steps.iter().take(upload.step + 1);
         // A cache's condition only skips an installation, so the site is the same either way.
         let varies = |condition: &Value| varies_by_commit(condition) && !text(condition).contains("cache-hit");
+        // A variable may hold a secret, which only some runs have.
+        let is_optional =
+            regex!(r"\b(?:env|secrets|vars)\.").is_match(&text(&self.job.steps.get(upload.step)?.yaml["if"]));
         // Only a job of the new workflow can be given the variables that a tool needs.
         if self.misses_commits
+            || is_optional
             || steps.any(|step| varies(&step.yaml["if"]) || step.tools.iter().any(|tool| !tool.variables.is_empty()))
         {
             return None;

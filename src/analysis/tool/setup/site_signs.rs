@@ -125,7 +125,11 @@ fn build_file<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
         if let Some(found) = in_own_folder.captures(file.path) {
             return is_about_docs(group(&found, "docs"));
         }
-        if file.path == "config.rb" && project.has("source") {
+        // Middleman, ExDoc and DocC
+        let has_own_sign = file.path == "config.rb" && project.has("source")
+            || file.path == "mix.exs" && file.text.contains(":ex_doc")
+            || file.path.contains(".docc/");
+        if has_own_sign {
             return true;
         }
         if file.depth() > 1 || only_picks_theme(file) {

@@ -59,6 +59,8 @@ fn a_lasting_artifact_of_every_commit_is_read_where_it_is() {
     assert_eq!(inputs(&files), json!({"workflow": "ci.yml", "job": "build", "site-artifact": "pages"}));
     assert!(plan(&files).unwrap().describe().contains("Add `workflow_dispatch:`"));
     assert_eq!(inputs(&[(CI, &workflow("retention-days: 1"))])["job"], "docs");
+    let optional = workflow("").replace("with:", "if: env.KEY == '', with:");
+    assert_eq!(inputs(&[(CI, &optional)])["job"], "docs");
 }
 
 #[test]
@@ -174,6 +176,8 @@ fn pages_for_an_unknown_generator_are_not_taken_for_plain_markdown() {
     for files in [
         &posts[..],
         &[README, ("docs/Makefile", "")],
+        &[README, ("mix.exs", "{:ex_doc, \">= 0.0.0\", only: :dev}")],
+        &[README, ("Sources/Kiln/Kiln.docc/Firing.md", "")],
         &[("config.rb", ""), ("source/a.html.md", "")],
         &[("posts/a.rst", ""), ("templates/post.tmpl", "")],
         &[README, (".travis.yml", "deploy:\n  provider: pages\n")],
