@@ -26,6 +26,8 @@ pub(super) const NOT_SHOWN: &str =
 pub(super) const UNKNOWN_GENERATOR: &str = "If a site generator publishes this file, the link may work there.";
 pub(super) const OTHER_GENERATOR: &str = "The change removes the configuration of this page's generator. \
                                           If another generator publishes the page now, the link may work there.";
+pub(super) const FORMER_GENERATOR: &str =
+    "The change gives this page to a new generator. The link may have been broken under the former one too.";
 pub(super) const OTHER_SITE: &str = "Another site on the same server may have this address.";
 pub(super) const UNEXPLAINED: &str = "The base's site lacks the target too, and the change did not write the link. \
                                       The theme may make the link, or the link's page is newly published.";

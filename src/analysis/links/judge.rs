@@ -48,6 +48,9 @@ impl<'a> Judge<'_, 'a> {
             Past::Unexplained if self.change.sites.is_none() => Some(self.evidence.without_base_site.to_owned()),
             Past::Unexplained => Some(doubts::UNEXPLAINED.to_owned()),
             Past::Worked(_) if self.has_lost_its_generator(link) => Some(doubts::OTHER_GENERATOR.to_owned()),
+            Past::Worked(led_to) if self.has_gained_its_generator(link, led_to) => {
+                Some(doubts::FORMER_GENERATOR.to_owned())
+            }
             Past::Worked(led_to) => {
                 let gone = self.change.base.answerer.lookup_lost(led_to, link.answer.missing()?);
                 self.doubts.about_loss(link, gone.as_ref(), *led_to == link.destination)
@@ -73,6 +76,15 @@ impl<'a> Judge<'_, 'a> {
         let mut folders =
             without_successor.filter_map(|index| base.project(index)).flat_map(|project| &project.folders);
         folders.any(|folder| !folder.is_empty() && paths::is_below(written.holder(), folder))
+    }
+
+    /// Whether a page goes from an unknown generator to a known one, and the link still works as a path. Nobody knows
+    /// then whether the link worked in the old site.
+    fn has_gained_its_generator(&self, link: &Link<'a>, led_to: &Destination) -> bool {
+        let (Some(written), None, Destination::File(_)) = (&link.written, &link.rendered, led_to) else { return false };
+        matches!(written.role, FileRole::Page(_))
+            && self.change.base.reread(written).role == FileRole::Document
+            && self.change.head.answerer.ask(led_to) == Answer::Works
     }
 
     /// A finished build's silence proves a link that its generator checks.

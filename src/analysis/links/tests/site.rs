@@ -301,3 +301,9 @@ fn zensical_finds_the_source_file_behind_a_link_in_raw_html() {
     let listed: Vec<_> = report.new.iter().chain(&report.uncertain).map(|it| it.target.as_deref()).collect();
     assert_eq!(listed, [Some("gone.md")]);
 }
+
+#[test]
+fn a_new_generator_is_not_blamed_for_an_anchor_that_only_github_forgives() {
+    let case = with_mkdocs().file("docs/index.md", "---\ntitle: Kiln\n---\n# Cones\n\n<a href=\"#Cones\">a</a>\n");
+    case.add("mkdocs.yml", "site_name: Kiln\n").check(&["pass", "uncertain docs/index.md:6 #Cones"]);
+}
