@@ -92,7 +92,12 @@ fn the_user_can_say_that_nothing_is_built() {
 fn the_step_that_looks_for_the_site_accepts_exactly_one() {
     let find = |pages: &[&str]| {
         let top = repository(&pages.iter().map(|path| (*path, "")).collect::<Vec<_>>());
-        let script = format!("git init -q\n{}", include_str!("../../src/commands/init/find-site.sh"));
+        let commit_and_build =
+            "git add committed untouched; touch -t 200101010000 .git/HEAD; touch -t 200001010000 untouched/*";
+        let script = format!(
+            "git init -q\nif [ -d committed ]; then {commit_and_build}; fi\n{}",
+            include_str!("../../src/commands/init/find-site.sh")
+        );
         let mut shell = Command::new("bash");
         shell.args(["-eo", "pipefail", "-c", &script]).env("GITHUB_OUTPUT", "outputs").current_dir(top.path());
         let succeeds = shell.output().unwrap().status.success();
@@ -102,6 +107,7 @@ fn the_step_that_looks_for_the_site_accepts_exactly_one() {
     assert_eq!(find(&site).as_deref(), Some("folder=web/out/\n"));
     assert_eq!(find(&["out/index.html", "out-2/index.html"]), None);
     assert_eq!(find(&["app/out/index.html", "docs/out/index.html"]).as_deref(), Some("folder=docs/out/\n"));
+    assert_eq!(find(&["committed/index.html", "untouched/index.html"]).as_deref(), Some("folder=committed/\n"));
     assert_eq!(find(&["out/notes.txt"]), None);
 }
 

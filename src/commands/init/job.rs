@@ -135,7 +135,7 @@ impl Job {
 fn after_switch<'a>(project: &ProjectFiles, commands: &'a str) -> Option<&'a str> {
     // A variable that is not known has left no word, so `git checkout` alone may name any commit.
     let switch = regex!(
-        r"(?m)^cd (?<folder>.*)\n(?:\w+ )*git (?:checkout|switch|reset --hard|worktree add(?: -\S+)* \S+)(?<words>(?: .*)?)$"
+        r"(?m)^cd (?<folder>.*)\n(?:\w+ )*git (?:checkout|switch|archive|reset --hard|worktree add(?: -\S+)* \S+)(?<words>(?: .*)?)$"
     );
     let is_switch = |found: &regex::Captures| {
         let words: Vec<_> = found["words"].split_whitespace().collect();

@@ -9,6 +9,7 @@ mod guess;
 mod hosts;
 mod job;
 mod node_site;
+mod other_generators;
 mod plan;
 mod publishing;
 mod transplant;

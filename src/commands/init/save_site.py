@@ -84,7 +84,7 @@ add(root, "")
 for folder in os.environ["FOLDERS"].split():
     for file in Path(folder).rglob("*.html" if "server" in folder else "*.*"):
         name = file.relative_to(folder).as_posix().removesuffix("index.html").removesuffix(".html")
-        if name not in ("500", "_global-error"):
+        if file.stem not in ("500", "_global-error"):
             add(root, quote(name))
 while waiting and len(found) < MAX_ADDRESSES:
     save(waiting.pop())

@@ -232,6 +232,11 @@ impl<'a> JobCopy<'a> {
         if regex!(r"^actions/cache@v[12]\b").is_match(&action) {
             return;
         }
+        // The step prepares a commit with what a step for publishing has brought, such as a key.
+        let script = text(&step["run"]);
+        if only_names_author(&script) && self.without_lost_outputs(&script) != script {
+            return;
+        }
         if is_checkout(&step) {
             self.adapt_checkout(&mut step);
         } else if reads_pages_settings(&step) {
@@ -376,6 +381,11 @@ fn publishes_only(command: &str, followed: &str) -> bool {
 /// Whether a step is given a secret to run a task with a name such as `Release`.
 fn releases_with_secret(step: &Value) -> bool {
     has_secret(&step["env"]) && regex!(r"(?i)\s(release|publish|deploy)\b").is_match(&text(&step["run"]))
+}
+
+fn only_names_author(script: &str) -> bool {
+    let sets_author = |line: &str| regex!(r"^\s*git config (?:--\w+ )*(?:user|commit|tag|gpg)\.").is_match(line);
+    !script.trim().is_empty() && script.lines().all(|line| line.trim().is_empty() || sets_author(line))
 }
 
 fn may_publish(commands: &str) -> bool {

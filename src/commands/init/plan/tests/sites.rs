@@ -86,8 +86,12 @@ fn a_value_from_a_step_that_was_left_out_is_marked() {
 fn a_script_that_checks_out_another_commit_stops_the_job() {
     let workflow = on_push(&format!("run: sh site.sh, {TO_PAGES}"));
     let mark = |script| marked(&[("site.sh", script), ("notes.txt", ""), (CI, &workflow)]);
-    for script in ["git checkout v1.0\nweave", "git switch --detach $TAG\nweave", "git reset --hard origin/main\nhugo"]
-    {
+    for script in [
+        "git checkout v1.0\nweave",
+        "git archive main\nweave",
+        "git switch --detach $TAG\nweave",
+        "git reset --hard origin/main\nhugo",
+    ] {
         assert_eq!(mark(script).as_deref(), Some("- run: exit 1"), "{script}");
     }
     for script in [
@@ -413,4 +417,19 @@ fn a_hosts_command_finds_bundler() {
     let netlify =
         ("netlify.toml", "[build]\npublish = 'web/out'\ncommand = 'cd web && bundle install && bundle exec weave'\n");
     assert!(steps(&[netlify])[1].starts_with("sudo gem install bundler"));
+}
+
+#[test]
+fn a_well_known_configuration_gets_its_generators_usual_command() {
+    let nanoc = [("nanoc.yaml", ""), ("Gemfile", "gem 'nanoc'\n"), ("content/a.md", "")];
+    assert_eq!(steps(&nanoc)[2], "bundle exec nanoc compile");
+    assert_eq!(steps(&[README, ("docs/docfx.json", "{}")])[2], "cd docs && docfx docfx.json");
+}
+
+#[test]
+fn a_copy_does_without_the_author_that_a_lost_step_names() {
+    let key = "{id: key, uses: acme/import-key@v1, with: {key: '${{ secrets.KEY }}'}}";
+    let author = "{run: 'git config --global user.name ${{ steps.key.outputs.name }}'}";
+    let files = [(CI, &*on_push(&format!("{key}, {author}, run: weave, {TO_PAGES}")))];
+    assert_eq!(steps(&files), ["weave", "actions/upload-artifact"]);
 }
