@@ -11,6 +11,9 @@ use crate::analysis::repo::Revision;
 use crate::analysis::repo::patch::{Edit, FileChange, Row};
 use crate::analysis::text::words;
 
+/// At most this many names are compared with an old name, which bounds the work.
+const MAX_CANDIDATES: usize = 50;
+
 /// The definitions that can replace each other: those of one sort and one parent, in one block of changed lines.
 #[derive(PartialEq, Eq, Hash)]
 struct ReplacementGroup<'t> {
@@ -38,6 +41,15 @@ pub(super) fn successors<'a>(
     for (group, old_lines) in groups(change, Edit::Removed, gone) {
         renamed.extend(added_groups.get(&group).into_iter().flat_map(|new_lines| pairs(change, &old_lines, new_lines)));
     }
+    // A diff may set a new section's heading against the old heading, whose own new wording stands further down.
+    let paired: HashSet<_> = renamed.values().map(|new| new.line()).collect();
+    let other_headings = added.iter().filter(|new| new.noun == Noun::Heading && !paired.contains(&new.line()));
+    let other_headings: Vec<_> = other_headings.take(MAX_CANDIDATES).map(|new| new.name.key()).collect();
+    renamed.retain(|&position, new| {
+        let Some(old) = gone.get(position).filter(|old| old.noun == Noun::Heading) else { return true };
+        let key = old.name.key();
+        most_alike(old, [*new].into_iter()).is_some() || !other_headings.iter().any(|other| other.starts_with(&key))
+    });
     // A method on an untouched line has a new name too, once its class or package has.
     let by_line: HashMap<_, _> = added.iter().map(|new| ((new.line(), new.kind, new.name.key()), new)).collect();
     let requalified = |old: &Target<'a>| {
@@ -175,8 +187,6 @@ fn most_alike<'t, 'a>(gone: &Target<'_>, candidates: impl Iterator<Item = &'t Ta
     const ALIKE: f64 = 0.6;
     /// From this length on, a name that is part of another is no accident: `melt` and `melting_point`.
     const SHORTEST_PART: usize = 4;
-    /// At most this many names are compared with the old name, which bounds the work.
-    const MAX_CANDIDATES: usize = 50;
     const MAX_NAME_LENGTH: usize = 200;
     let old = gone.name.key();
     let similarity = |new: &str| {

@@ -74,6 +74,11 @@ impl Value {
         matches!(self.content, ValueKind::Call(..) | ValueKind::Usually(_) | ValueKind::Unknown)
     }
 
+    /// Whether code may give a table keys that its entries do not show.
+    pub(crate) fn may_have_other_keys(&self) -> bool {
+        matches!(self.content, ValueKind::Table { is_partial: true, .. }) || self.is_unknown()
+    }
+
     /// Whether a list or a table may have more than is shown, or holds an unknown value directly.
     pub(crate) fn is_incomplete(&self) -> bool {
         match &self.content {

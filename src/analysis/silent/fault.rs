@@ -21,6 +21,8 @@ pub(super) enum Lack {
     /// The underscore after a name whose target starts at this offset. An author may also set a name off with
     /// backquotes, so this counts only if the change wrote both the name and its target.
     Underscore(usize),
+    /// The role in front of its backquotes, which a default role would make up for.
+    Role,
     /// Its label has no definition.
     Definition,
     /// The same, but the brackets may as well be prose. They count only if they were a link before the change.
@@ -37,7 +39,7 @@ impl Fault {
 
     pub(super) fn noun(&self) -> &'static str {
         match self.lack {
-            Lack::Markup | Lack::Underscore(_) => Kind::Markup.noun(),
+            Lack::Markup | Lack::Underscore(_) | Lack::Role => Kind::Markup.noun(),
             Lack::Definition | Lack::FormerDefinition => "link label",
             Lack::Included(_, Kind::File) => "included file",
             Lack::Included(..) => "included section",

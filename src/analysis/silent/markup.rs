@@ -32,6 +32,8 @@ struct PlacedFault<'a> {
 /// So many files are scanned together. That keeps all cores busy, and holds little of their text in memory.
 const FILES_AT_ONCE: usize = 512;
 
+const MAX_MISSING_ROLES: usize = 10;
+
 /// What a page shows by itself, so that many pages can be scanned at once.
 struct ScannedPage {
     running: String,
@@ -104,8 +106,11 @@ pub(super) fn compare<'a>(
         outcome.new.push(finding);
     }
     let gone = old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(placed, _)| placed);
-    // An old name without an underscore may never have been meant as a link.
-    outcome.fixed = gone.filter(|it| !matches!(it.fault.lack, Lack::Underscore(_))).map(PlacedFault::finding).collect();
+    // An old name without an underscore may never have been meant as a link, and one without a role may have been one.
+    outcome.fixed = gone
+        .filter(|it| !matches!(it.fault.lack, Lack::Underscore(_) | Lack::Role))
+        .map(PlacedFault::finding)
+        .collect();
     outcome
 }
 
@@ -203,6 +208,11 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
                     .map(|fault| PlacedFault { place: Occurrence { source, span: fault.span.clone() }, fault }),
             );
         }
+        // Nobody makes the same slip so often. The project has a default role that its settings do not show.
+        let lacks_role = |placed: &PlacedFault<'_>| placed.fault.lack == Lack::Role;
+        if all.iter().filter(|placed| lacks_role(placed)).count() > MAX_MISSING_ROLES {
+            all.retain(|placed| !lacks_role(placed));
+        }
         all
     }
 
@@ -295,7 +305,7 @@ impl<'a> PlacedFault<'a> {
     /// Editing the words or the address of markup that was broken before does not break it.
     fn is_same_as(&self, old: &Self) -> bool {
         match (self.fault.lack, old.fault.lack) {
-            (Lack::Markup, Lack::Markup) => self.fault.message == old.fault.message,
+            (Lack::Markup, Lack::Markup) | (Lack::Role, Lack::Role) => self.fault.message == old.fault.message,
             _ => label_key(self.place.text()) == label_key(old.place.text()),
         }
     }

@@ -411,3 +411,12 @@ fn a_file_beside_the_folder_of_a_site_is_read_on_github() {
     let case = || with_mkdocs().file("docs/site/mkdocs.yml", "site_name: Kiln\n").file("docs/site/docs/index.md", "");
     case().add("docs/members.md", "[List](TBD)\n").check(&["fail", "new docs/members.md:1 TBD"]);
 }
+
+#[test]
+fn a_heading_is_not_renamed_to_the_new_section_that_takes_its_line() {
+    let before = "# API\n\n## load\n\nIt takes some pots.\n\nIt returns nothing.\n";
+    let after = "# API\n\n## Cooling\n\nIt takes some pots.\n\n## load(options)\n\nIt returns nothing.\n";
+    let case = Case::without_build().file("README.md", "[a](api.md#load)\n").edit("api.md", before, after);
+    let fix = case.report().new.swap_remove(0).suggestion.map(|fix| fix.target);
+    assert_ne!(fix.as_deref(), Some("api.md#cooling"));
+}

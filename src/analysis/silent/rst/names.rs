@@ -90,7 +90,11 @@ pub(in crate::analysis::silent) fn objects_without_role(running: &str) -> Vec<Fa
         regex!(r"(?:^|[\s(])(?<whole>`~[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(\))?`)(?:$|[^\w:`])").captures_iter(&text);
     let spans = names.filter_map(|found| Some(found.name("whole")?.range()));
     let bare = spans.filter(|span| !follows_role(&text, span.start) && !is_quoted(&text, span.start));
-    bare.map(|span| Fault::in_markup(span, "no role, such as `:class:`, stands in front", None)).collect()
+    bare.map(|span| Fault {
+        lack: Lack::Role,
+        ..Fault::in_markup(span, "no role, such as `:class:`, stands in front", None)
+    })
+    .collect()
 }
 
 /// `` `the text <a-label>` ``. A command has its placeholder in such brackets too, so the name must be a label.
@@ -111,7 +115,7 @@ pub(in crate::analysis::silent) fn labels_without_role(
             return None;
         }
         let fix = format!(":ref:{}", source.slice(span.clone()));
-        Some(Fault::in_markup(span, "the role `:ref:` is missing in front", Some(fix)))
+        Some(Fault { lack: Lack::Role, ..Fault::in_markup(span, "the role `:ref:` is missing in front", Some(fix)) })
     });
     faults.collect()
 }

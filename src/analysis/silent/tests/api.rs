@@ -199,6 +199,8 @@ fn a_name_with_a_tilde_needs_a_role_unless_the_project_has_a_default_role() {
     let case = |settings| project_with(settings, "Kiln\n====\n").add("docs/a.rst", "Call `~kiln.fire()` now.\n");
     case("").check(&["fail", "new docs/a.rst:1 `~kiln.fire()`"]);
     case("default_role = 'any'\n").check(&["pass"]);
+    case("from shared import *\n").check(&["pass"]);
+    case("").file("docs/b.rst", &"See `~kiln.Shelf`.\n".repeat(20)).check(&["pass"]);
 }
 
 #[test]

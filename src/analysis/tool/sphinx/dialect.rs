@@ -23,7 +23,7 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect> {
         let pages: Vec<_> = project.pages.into_iter().map(|page| page.source).collect();
         dialects.push(MarkupDialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
-            has_default_role: code.contains("default_role"),
+            has_default_role: code.contains("default_role") || settings.takes_settings_from_elsewhere(),
             objects: Some(object_links(&settings, &code, &pages, files, runs)),
             pages,
             ..MarkupDialect::default()
@@ -66,7 +66,8 @@ fn object_links(
             Some("obj" | "py:obj" | "autolink" | "py:autolink")
         ),
         resolves_more_names: regex!("missing.reference|resolver|type_aliases|qualname_overrides|module::")
-            .is_match(code),
+            .is_match(code)
+            || settings.takes_settings_from_elsewhere(),
         excused: excused(code),
     }
 }

@@ -29,6 +29,11 @@ impl SphinxSettings {
         self.values.entries().any(|(known, _)| known == name)
     }
 
+    /// Whether the file may get any setting by `import *` or `exec`.
+    pub(super) fn takes_settings_from_elsewhere(&self) -> bool {
+        self.values.may_have_other_keys()
+    }
+
     /// The texts of a list, as far as they are known.
     pub(super) fn list(&self, name: &str) -> impl Iterator<Item = &str> {
         self.get(name).usual().texts()
