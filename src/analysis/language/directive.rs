@@ -88,15 +88,30 @@ impl<'a> Directive<'a> {
         front.rsplit([' ', '*', '&']).next().unwrap_or(front)
     }
 
-    fn options(&self) -> impl Iterator<Item = (&'a str, &'a str)> + '_ {
-        let options = self.body.iter().map_while(|line| line.trim().strip_prefix(':')?.split_once(':'));
-        options.map(|(option, value)| (option, value.trim())).filter(|(_, value)| !value.is_empty())
+    /// A value that goes on in further lines is listed once for each line.
+    fn options(&self) -> Vec<(&'a str, &'a str)> {
+        let mut options = Vec::new();
+        // The last option, and how far its line is indented.
+        let mut open = None;
+        for line in &self.body {
+            if let Some((option, value)) = line.trim().strip_prefix(':').and_then(|rest| rest.split_once(':')) {
+                open = Some((option, indentation(line)));
+                options.push((option, value.trim()));
+            } else if let Some((option, _)) = open.filter(|(_, depth)| indentation(line) > *depth) {
+                options.push((option, line.trim()));
+            } else {
+                break;
+            }
+        }
+        options.retain(|(_, value)| !value.is_empty());
+        options
     }
 
     /// A bare `:members:` asks for all members. `:members: a, b` makes an entry for each listed name instead.
     fn members(&self) -> Members {
         let has_flag = |flag: &str| self.body.iter().any(|line| line.trim() == flag);
-        match (has_flag(":members:"), has_flag(":undoc-members:")) {
+        let has_list = self.options().iter().any(|(option, _)| *option == "members");
+        match (has_flag(":members:") && !has_list, has_flag(":undoc-members:")) {
             (true, true) => Members::Public,
             (true, false) => Members::Described,
             (false, _) => Members::None,
@@ -104,8 +119,11 @@ impl<'a> Directive<'a> {
     }
 
     fn listed_members(&self) -> impl Iterator<Item = &'a str> + '_ {
-        let lists = self.options().filter(|(option, _)| option.ends_with("members") && *option != "exclude-members");
-        lists.flat_map(|(_, names)| names.split(',').map(str::trim))
+        let lists = self
+            .options()
+            .into_iter()
+            .filter(|(option, _)| option.ends_with("members") && *option != "exclude-members");
+        lists.flat_map(|(_, names)| names.split(',').map(str::trim)).filter(|name| !name.is_empty())
     }
 
     fn terms(&self) -> Vec<&'a str> {

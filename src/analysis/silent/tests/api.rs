@@ -248,3 +248,13 @@ fn a_release_note_may_name_the_place_that_an_object_leaves() {
     let case = case.edit("kiln/__init__.py", "from .parts import Shelf\n", "");
     case.add("docs/changelog.rst", ":class:`kiln.Shelf` is now :class:`kiln.parts.Shelf`.\n").check(&["pass"]);
 }
+
+#[test]
+fn a_list_of_members_may_go_on_in_the_next_lines() {
+    let entry = |members: &str| format!(".. autoclass:: kiln.Shelf\n   :members: {members}\n");
+    let verdict = |members| {
+        let case = project_with("", ":meth:`kiln.Shelf.load`\n").file("kiln/__init__.py", SHELF);
+        case.edit("docs/api.rst", &entry("load"), &entry(members)).report().verdict.as_str()
+    };
+    assert_eq!([verdict("tilt,\n      load"), verdict("tilt,\n      fill")], ["pass", "fail"]);
+}
