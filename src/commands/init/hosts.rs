@@ -46,6 +46,8 @@ struct HostBuild<'a> {
     file: ProjectFile<'a>,
     /// The folder in which the host installs packages and runs the command.
     base: String,
+    /// The command that takes the place of the host's own installation.
+    install: Option<String>,
     command: Option<String>,
     site: Option<String>,
     variables: Map<String, Value>,
@@ -60,17 +62,24 @@ pub(super) fn candidates(project: &ProjectFiles) -> Vec<BuildCandidate> {
 }
 
 fn read(file: ProjectFile) -> Option<HostBuild> {
-    let from_file = |command: &Value, site: &Value| HostBuild {
-        file,
-        base: file.folder().to_owned(),
-        command: command.as_str().map(str::to_owned),
-        site: site.as_str().map(|site| paths::join(file.folder(), site)),
-        variables: Map::new(),
-    };
     match file.name() {
         "netlify.toml" => Some(netlify(file)),
-        "vercel.json" => Some(from_file(&file.data()["buildCommand"], &file.data()["outputDirectory"])),
+        "vercel.json" => Some(vercel(file)),
         _ => None,
+    }
+}
+
+fn vercel(file: ProjectFile) -> HostBuild {
+    let data = file.data();
+    let setting = |key: &str| data[key].as_str().map(str::to_owned);
+    HostBuild {
+        file,
+        base: file.folder().to_owned(),
+        // A runner has npm. Other package managers take the usual installation, which brings them along.
+        install: setting("installCommand").filter(|command| command.starts_with("npm ")),
+        command: setting("buildCommand"),
+        site: setting("outputDirectory").map(|site| paths::join(file.folder(), &site)),
+        variables: Map::new(),
     }
 }
 
@@ -90,7 +99,7 @@ fn netlify(file: ProjectFile) -> HostBuild {
     let command = setting("command").map(for_runner);
     let mut variables = merged(contexts.iter().rev().map(|context| &context["environment"]));
     variables.retain(|name, value| !name.starts_with("NETLIFY") && !text(value).starts_with("/opt/"));
-    HostBuild { file, base, command, site, variables }
+    HostBuild { file, base, install: None, command, site, variables }
 }
 
 fn job(project: &ProjectFiles, build: &HostBuild) -> Option<Job> {
@@ -142,9 +151,10 @@ fn preparation(project: &ProjectFiles, build: &HostBuild) -> Vec<Value> {
     if let Some(package) = project.file(base, "package.json") {
         steps.push(set_up_node(project, base, build.variables.get("NODE_VERSION").map(text)));
         // A command of the host's own builds whatever the site needs.
-        match build.command {
-            Some(_) => install.push(node_packages(project, base)),
-            None => install.extend(node_preparation(project, package)),
+        match (&build.install, &build.command) {
+            (Some(command), _) => install.push(in_folder(base, command)),
+            (None, Some(_)) => install.push(node_packages(project, base)),
+            (None, None) => install.extend(node_preparation(project, package)),
         }
     }
     steps.extend(build.variables.get("PYTHON_VERSION").map(|version| set_up("python", &text(version))));

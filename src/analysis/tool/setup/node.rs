@@ -124,12 +124,17 @@ impl Workspace<'_, '_> {
     fn build_dependencies(&mut self, package: ProjectFile, depth: usize) {
         let data = package.data();
         for (name, version) in ["dependencies", "devDependencies"].into_iter().flat_map(|table| entries(&data[table])) {
-            if depth == MAX_DEPTH || !self.links_by_name && !text(version).starts_with("workspace:") {
+            let is_local = self.links_by_name || regex!("^(?:workspace|link|file):").is_match(&text(version));
+            if depth == MAX_DEPTH || !is_local {
                 continue;
             }
             let Some(needed) = self.unbuilt.remove(name) else { continue };
             self.build_dependencies(needed, depth + 1);
             if needed.data()["scripts"].get("build").is_some() {
+                // A package that is only linked by its path has an installation of its own.
+                if !self.links_by_name && !text(version).starts_with("workspace:") {
+                    self.commands.push(node_packages(self.project, needed.folder()));
+                }
                 self.commands.push(node_script(self.project, needed.folder(), "build"));
             }
         }

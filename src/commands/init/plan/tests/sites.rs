@@ -433,3 +433,17 @@ fn a_copy_does_without_the_author_that_a_lost_step_names() {
     let files = [(CI, &*on_push(&format!("{key}, {author}, run: weave, {TO_PAGES}")))];
     assert_eq!(steps(&files), ["weave", "actions/upload-artifact"]);
 }
+
+#[test]
+fn vercels_own_installation_is_kept() {
+    let vercel =
+        r#"{"installCommand": "npm ci --legacy-peer-deps", "buildCommand": "npm run weave", "outputDirectory": "out"}"#;
+    assert_eq!(steps(&[("vercel.json", vercel), ("package.json", "{}")])[2], "npm ci --legacy-peer-deps");
+}
+
+#[test]
+fn a_package_that_the_site_links_by_its_path_is_installed_and_built() {
+    let site = ("site/package.json", r#"{"scripts": {"build": "weave"}, "dependencies": {"kiln": "link:.."}}"#);
+    let files = [README, site, ("package.json", r#"{"name": "kiln", "scripts": {"build": "tsc"}}"#)];
+    assert_eq!(steps(&files)[3..6], ["npm install", "npm run build", "cd site && npm run build"]);
+}
