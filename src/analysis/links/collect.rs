@@ -147,8 +147,10 @@ pub(super) fn from_sources<'a, V: Revision>(
     written: WrittenLink<'a>,
 ) -> Link<'a> {
     let mut answer = written.destination.as_ref().map_or(Answer::Unknown, |it| resolver.answerer.ask(it));
-    let mistake = if answer.missing() == Some(Missing::Page) { mistakes.in_link(&written) } else { None };
-    if is_shown_by_built_site(resolver, &written) {
+    let is_missing = answer.missing() == Some(Missing::Page);
+    let mistake = if is_missing { mistakes.in_link(&written) } else { mistakes.in_link_to_namesake(&written) };
+    // A built site has the namesake too, and so cannot show that mistake.
+    if is_shown_by_built_site(resolver, &written) && (is_missing || mistake.is_none()) {
         // If the link is broken after all, its rendered self overrules this answer.
         answer = Answer::Works;
     } else if mistake.is_some() {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
-use super::link::{Link, RenderedLink};
+use super::link::{Link, Mistake, RenderedLink};
 use super::mistakes::Mistakes;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
@@ -157,6 +157,10 @@ impl<'c, 'a> History<'c, 'a> {
     /// A link whose page goes has lost that page, even if its anchor was dead before.
     fn lost(&self, led_to: &Destination, link: &Link<'a>) -> Option<Destination> {
         let base = &self.change.base.answerer;
+        // A label never was an address, although a page of the same name may exist.
+        if link.mistake == Some(Mistake::Label) && self.change.head.answerer.ask(&link.destination) == Answer::Works {
+            return None;
+        }
         let whole = match led_to {
             Destination::File(_) | Destination::Source(..) | Destination::Site(..) => led_to.clone(),
             Destination::AboveSite(..)

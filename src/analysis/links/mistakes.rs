@@ -45,6 +45,16 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
         (may_be_label && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
     }
 
+    /// `` `text <cones>`_ `` beside a page `cones.html`. Most hosts add that ending, but Read the Docs does not.
+    pub(super) fn in_link_to_namesake(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
+        let (Syntax::Rst, Some(Destination::Site(index, address))) = (link.syntax, &link.destination) else {
+            return None;
+        };
+        let site = self.resolver.answerer.sites.get(*index)?;
+        let lacks_ending = site.location.is_on_read_the_docs && site.needs_ending(&address.page);
+        (lacks_ending && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
+    }
+
     fn labels(&self) -> &HashSet<String> {
         self.labels.get_or_init(|| {
             let answerer = &self.resolver.answerer;

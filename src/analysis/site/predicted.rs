@@ -89,6 +89,12 @@ impl<'a, V: Revision> PredictedSite<'a, V> {
         }
     }
 
+    /// Whether only a file with `.html` added stands behind an address.
+    pub(crate) fn needs_ending(&self, page: &str) -> bool {
+        let has = |ending: &str| self.outputs.contains_key(&format!("{page}{ending}"));
+        has(".html") && !has("") && !has("/index.html")
+    }
+
     /// Whether a rule of the host answers for a page that has no file, or may. A preview does not apply such rules.
     pub(crate) fn host_answers(&self, page: &str) -> bool {
         let has_file = |other: &str| other != page && self.has_file(other);

@@ -307,3 +307,12 @@ fn a_new_generator_is_not_blamed_for_an_anchor_that_only_github_forgives() {
     let case = with_mkdocs().file("docs/index.md", "---\ntitle: Kiln\n---\n# Cones\n\n<a href=\"#Cones\">a</a>\n");
     case.add("mkdocs.yml", "site_name: Kiln\n").check(&["pass", "uncertain docs/index.md:6 #Cones"]);
 }
+
+#[test]
+fn read_the_docs_adds_no_ending_to_a_label_that_is_named_like_a_page() {
+    let site = || with_sphinx().file("docs/conf.py", "").file("docs/firing.rst", &format!(".. _firing:\n\n{FIRING}"));
+    let (hosted, link) = (|| site().file(".readthedocs.yaml", "version: 2\n"), "See `it <firing>`_.\n");
+    hosted().add("docs/a.rst", link).check(&["fail", "new docs/a.rst:1 firing, fix :ref:`it <firing>`"]);
+    hosted().file("docs/a.rst", link).add("docs/b.rst", "More.\n").check(&["pass"]);
+    site().add("docs/a.rst", link).check(&["pass"]);
+}

@@ -252,7 +252,8 @@ impl<'a, V: Revision> Python<'a, V> {
         let docs = source.slice(class.docs.clone());
         let is_described =
             docs.contains(&format!(":: {member}")) || docs.lines().any(|line| line.trim_start().starts_with(member));
-        if member.starts_with("__") || is_described || may_be_assigned(source, member) {
+        let registers_members = source.text().contains("setattr(cls");
+        if member.starts_with("__") || is_described || registers_members || may_be_assigned(source, member) {
             return InCode::Unknown;
         }
         let signature = source.slice(class.signature.clone());

@@ -258,3 +258,12 @@ fn a_list_of_members_may_go_on_in_the_next_lines() {
     };
     assert_eq!([verdict("tilt,\n      load"), verdict("tilt,\n      fill")], ["pass", "fail"]);
 }
+
+#[test]
+fn a_class_that_registers_its_methods_may_still_have_one() {
+    let registering = "class Shelf:\n    \"\"\"One level.\"\"\"\n\n    @classmethod\n    def add(cls, it):\n        setattr(cls, it.__name__, it)\n";
+    project()
+        .file("docs/a.rst", ":meth:`kiln.Shelf.load`\n")
+        .edit("kiln/__init__.py", SHELF, registering)
+        .check(&["pass"]);
+}

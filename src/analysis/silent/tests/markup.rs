@@ -68,6 +68,7 @@ fn brackets_in_prose_and_code_are_sound() {
     let after_expression = "See [one][a] and [two][b].\n\n{/* keep */}\n[a]: https://e.org\n[b]: https://e.org";
     assert_eq!(written("docs/a.mdx", after_expression), [""; 0]);
     assert_eq!(written("changes/12.feature.md", "Added the option [`cool_down`][]."), [""; 0]);
+    assert_eq!(written("benchmark_samples/links.md", "See [the guide][none]."), [""; 0]);
     assert_eq!(written("tests/input.md", "See [the guide][none]."), [""; 0]);
 }
 

@@ -16,9 +16,9 @@ use crate::analysis::tool::addresses::DocsProject;
 const READ_THE_DOCS: [&str; 4] = [".readthedocs.io", ".rtfd.io", ".readthedocs.org", ".rtfd.org"];
 
 /// Every URL that leads to the root of one site.
-#[derive(Default)]
 pub(crate) struct Location {
     roots: Vec<Root>,
+    pub(crate) is_on_read_the_docs: bool,
 }
 
 struct Root {
@@ -57,9 +57,10 @@ fn current_version(url: &SiteUrl) -> SiteUrl {
 
 impl Location {
     pub(crate) fn new(url: Option<&SiteUrl>, project: Option<&DocsProject>, files: &dyn Files) -> Self {
-        let Some(url) = url else { return Self::default() };
+        let has_settings = files.has(".readthedocs.yaml") || files.has(".readthedocs.yml");
+        let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs: has_settings } };
         let name = url.url().host_str().and_then(|host| READ_THE_DOCS.iter().find_map(|it| host.strip_suffix(it)));
-        let is_on_read_the_docs = name.is_some() || files.has(".readthedocs.yaml") || files.has(".readthedocs.yml");
+        let is_on_read_the_docs = name.is_some() || has_settings;
         let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
         let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
         // A folder of the site itself may be named like a version.
@@ -78,7 +79,7 @@ impl Location {
             let urls = origins.iter().filter_map(|origin| format!("{origin}{path}").parse().ok());
             roots.extend(urls.map(|url| Root { url, follows_releases }));
         }
-        Self { roots }
+        Self { roots, is_on_read_the_docs }
     }
 
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
