@@ -46,6 +46,7 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     pages: Vec<&'a SourceFile<'a>>,
     inventory: Option<ByLastPart>,
     entries: OnceCell<(HashMap<String, ApiEntry>, ByLastPart)>,
+    packages: OnceCell<HashSet<String>>,
     python: Python<'a, V>,
     /// The code in languages that Python modules and C references may be built from.
     native_code: OnceCell<Vocabulary<'a>>,
@@ -98,6 +99,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             pages,
             inventory,
             entries: OnceCell::new(),
+            packages: OnceCell::new(),
             python: Python::new(tree),
             native_code: OnceCell::new(),
             aliases: OnceCell::new(),
@@ -112,9 +114,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
 
     /// The files whose docstrings the docs may show.
     pub(super) fn code_files(&self) -> Vec<&'a SourceFile<'a>> {
-        let own: HashSet<_> = self.entries().keys().map(|name| first_part(name)).collect();
-        let modules =
-            self.python.modules().filter(|(name, _)| own.contains(first_part(name)) || self.is_generated(name));
+        let modules = self.python.modules().filter(|(name, _)| self.is_documented_package(first_part(name)));
         let mut files: Vec<_> = modules.filter_map(|(_, path)| self.tree.source(path)).collect();
         files.sort_by_key(|source| source.path);
         files.dedup_by_key(|source| source.path);
@@ -357,8 +357,17 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
 
     fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
         let Some((package, _)) = reference.name.split_once('.') else { return false };
-        let is_documented = self.is_generated(package) || self.entries().keys().any(|name| first_part(name) == package);
-        reference.search == NameSearch::InScopes && reference.role.is_some() && is_documented
+        reference.search == NameSearch::InScopes && reference.role.is_some() && self.is_documented_package(package)
+    }
+
+    /// A script may write the pages with the entries. Only the inventory then shows which packages the docs have.
+    fn is_documented_package(&self, package: &str) -> bool {
+        let packages = self.packages.get_or_init(|| {
+            let listed = self.inventory.iter().flat_map(HashMap::values).flatten().map(|name| first_part(name));
+            let with_code = listed.filter(|package| matches!(self.python.find(package), InCode::Module));
+            self.entries().keys().map(|name| first_part(name)).chain(with_code).map(String::from).collect()
+        });
+        packages.contains(package) || self.is_generated(package)
     }
 
     fn is_by_hand(&self, name: &str) -> bool {

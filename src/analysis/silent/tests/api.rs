@@ -267,3 +267,13 @@ fn a_class_that_registers_its_methods_may_still_have_one() {
         .edit("kiln/__init__.py", SHELF, registering)
         .check(&["pass"]);
 }
+
+#[test]
+fn the_inventory_shows_the_docstrings_of_pages_that_a_script_writes() {
+    let after = SHELF.replace("Fill it.", "See :class:`kiln.Rack`.");
+    let case = project_with("", "Kiln\n====\n").edit("kiln/__init__.py", SHELF, &after);
+    let head_inventory = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load"]));
+    let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+    let report = pipeline::compare(&evidence, case.sources().as_ref()).report;
+    assert_eq!(outline(&report), ["fail", "new kiln/__init__.py:5 kiln.Rack"]);
+}
