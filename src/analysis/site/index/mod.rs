@@ -47,10 +47,10 @@ pub(crate) struct Site {
 pub(crate) struct SiteFile {
     path: String,
     size: u64,
-    content: Content,
+    content: FileContent,
 }
 
-enum Content {
+enum FileContent {
     Page(Box<Page>),
     Inventory(Vec<InventoryEntry>),
     Redirects(String),
@@ -63,21 +63,21 @@ impl SiteFile {
     /// `open` is called only for a file whose content matters, such as a page.
     pub(crate) fn read<R: Read>(path: String, open: impl FnOnce() -> io::Result<R>) -> io::Result<Self> {
         let extension = paths::extension(&path).map(str::to_ascii_lowercase);
-        let parse: fn(&[u8]) -> io::Result<Content> = match (&*path, extension.as_deref()) {
-            (_, Some("html" | "htm" | "xhtml")) => |bytes| Ok(Content::Page(Page::parse(bytes).into())),
-            ("objects.inv", _) => |bytes| inventory::parse(bytes).map(Content::Inventory),
+        let parse: fn(&[u8]) -> io::Result<FileContent> = match (&*path, extension.as_deref()) {
+            (_, Some("html" | "htm" | "xhtml")) => |bytes| Ok(FileContent::Page(Page::parse(bytes).into())),
+            ("objects.inv", _) => |bytes| inventory::parse(bytes).map(FileContent::Inventory),
             (path, _) if is_published_rule_file(path) => {
-                |bytes| Ok(Content::Redirects(encoding_rs::UTF_8.decode(bytes).0.into_owned()))
+                |bytes| Ok(FileContent::Redirects(encoding_rs::UTF_8.decode(bytes).0.into_owned()))
             }
-            ("sitemap.xml", _) => |bytes| Ok(Content::Sitemap(first_location(&String::from_utf8_lossy(bytes)))),
-            _ => return Ok(Self { path, size: 0, content: Content::Asset }),
+            ("sitemap.xml", _) => |bytes| Ok(FileContent::Sitemap(first_location(&String::from_utf8_lossy(bytes)))),
+            _ => return Ok(Self { path, size: 0, content: FileContent::Asset }),
         };
         let bytes = limits::PAGE.read_all(open()?)?;
         Ok(Self { path, size: bytes.len() as u64, content: parse(&bytes)? })
     }
 
     pub(crate) fn symbolic_link(path: String) -> Self {
-        Self { path, size: 0, content: Content::Unread }
+        Self { path, size: 0, content: FileContent::Unread }
     }
 }
 
@@ -88,12 +88,12 @@ impl Site {
         limits::check_site_files(self.files.len() + self.unread.len() + 1)?;
         let mut page = None;
         match content {
-            Content::Page(content) => page = Some(content),
-            Content::Inventory(names) => self.inventory = names,
-            Content::Redirects(text) => drop(self.rule_files.insert(path.clone(), text)),
-            Content::Sitemap(url) => self.listed_url = url,
-            Content::Asset => {}
-            Content::Unread => {
+            FileContent::Page(content) => page = Some(content),
+            FileContent::Inventory(names) => self.inventory = names,
+            FileContent::Redirects(text) => drop(self.rule_files.insert(path.clone(), text)),
+            FileContent::Sitemap(url) => self.listed_url = url,
+            FileContent::Asset => {}
+            FileContent::Unread => {
                 self.unread.insert(path);
                 return Ok(());
             }
