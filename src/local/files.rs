@@ -2,8 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
 use anyhow::{Context, Result, ensure};
+use ignore::WalkState;
 
 use crate::analysis::build::Build;
 use crate::analysis::model::config::Config;
@@ -69,17 +71,24 @@ pub(super) fn relative(path: &Path, folder: &Path) -> Result<String> {
     Ok(path.strip_prefix(folder)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
-/// The paths of a folder's files and symbolic links.
+/// The paths of a folder's files and symbolic links, sorted.
 pub(crate) fn below(folder: &Path, follows_gitignore: bool) -> Result<Vec<String>> {
     let mut walk = ignore::WalkBuilder::new(folder);
     walk.standard_filters(false).git_ignore(follows_gitignore).git_exclude(follows_gitignore).require_git(false);
     walk.filter_entry(|entry| entry.file_name() != ".git");
+    let (sender, entries) = mpsc::channel();
+    walk.build_parallel().run(|| {
+        let sender = sender.clone();
+        Box::new(move |entry| if sender.send(entry).is_ok() { WalkState::Continue } else { WalkState::Quit })
+    });
+    drop(sender);
     let mut paths = Vec::new();
-    for entry in walk.build() {
+    for entry in entries {
         let entry = entry?;
         if entry.depth() > 0 && entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink()) {
             paths.push(relative(entry.path(), folder)?);
         }
     }
+    paths.sort_unstable();
     Ok(paths)
 }

@@ -1,5 +1,7 @@
 //! Sets up the answerers of both sides from the evidence, and collects each side's links.
 
+use std::collections::HashSet;
+
 use super::answerer::Answerer;
 use super::change::Change;
 use super::collect::Collection;
@@ -19,6 +21,7 @@ use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::site::projects::Projects;
 use crate::analysis::site::repository::{Repository, RepositoryUrls};
+use crate::analysis::text::paths;
 
 /// Both sides, ready to be compared. Where only one commit is checked, the base is the same as the head.
 pub(super) struct Sides<'c, 'a> {
@@ -134,19 +137,20 @@ impl<'a> Sides<'_, 'a> {
         head.answerer.repository.read_headings(pages_with_anchors, &base.answerer.repository);
         let new = Collection::new(head, new, new_places);
         let mut old = base.links_in(base_tree.changed_paths(), |_| true);
-        let in_question = new.links.iter().filter(|link| !self.works_on_both_sides(link));
+        let changed = base_tree.changed_paths().chain(head_tree.changed_paths());
+        let affected: HashSet<_> = changed.flat_map(paths::with_folders_above).collect();
+        let in_question = new.links.iter().filter(|link| !self.works_on_both_sides(link, &affected));
         let kept = in_question.filter_map(|link| link.written.as_ref()).filter(|link| !is_changed(link.holder()));
         old.extend(kept.map(|link| base.reread(link)));
         (Collection::new(base, old, old_places), new)
     }
 
-    /// A link that works and leads to a file which the change leaves alone has worked before. Most links are such.
-    fn works_on_both_sides(&self, link: &Link<'a>) -> bool {
+    /// A link that works and leads to a file or a folder which is not `affected` has worked before. Most links are such.
+    fn works_on_both_sides(&self, link: &Link<'a>, affected: &HashSet<&str>) -> bool {
         let Change { base, head, .. } = self.change;
         let (Destination::File(address), Some(holder)) = (&link.destination, link.holder()) else { return false };
         let is_read_alike = head.answerer.built.is_none() && base.site_with(holder).is_none();
-        let is_kept = head.answerer.tree.has(&address.page) && head.answerer.tree.change(&address.page).is_none();
-        link.answer == Answer::Works && is_read_alike && is_kept
+        link.answer == Answer::Works && is_read_alike && !affected.contains(&*address.page)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::analysis::language::{after_front_matter, included_names};
 use crate::analysis::model::address::Address;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::lines::Head;
+use crate::analysis::parallel;
 use crate::analysis::redirects::lists_redirects;
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::patch::Edit;
@@ -91,12 +92,13 @@ impl<'a> Signs<'a> {
     pub(super) fn includers(&self, path: &str) -> &[&'a str] {
         let includers = self.includers.get_or_init(|| {
             let mut includers: HashMap<_, Vec<_>> = HashMap::new();
-            for includer in self.tree.all_paths() {
-                let names = match self.tree.text(includer) {
-                    Some(text) => included_names(text),
-                    // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
-                    None => vec![paths::file_name(includer)],
-                };
+            let tree = self.tree;
+            let included = parallel::map(tree.paths(), |path| match tree.text(path) {
+                Some(text) => included_names(text),
+                // `docs/contributing.md` is often a link to `CONTRIBUTING.md`.
+                None => vec![paths::file_name(path)],
+            });
+            for (includer, names) in tree.all_paths().zip(included) {
                 for name in names {
                     let known = includers.entry(name.to_lowercase()).or_default();
                     if known.len() < MAX_INCLUDERS {

@@ -58,7 +58,7 @@ pub(crate) fn lists_redirects(path: &str) -> bool {
 
 fn is_other_list(name: &str) -> bool {
     let names = regex!(
-        r"(?i)^(?:[\w.-]*redirects?\.(?:txt|csv|jsonl?|ya?ml|toml|[cm]?js|ts|conf|map)|staticwebapp\.config\.json|vercel\.ts|nginx\.conf|Caddyfile)$"
+        r"(?i-u)redirects?\.(?:txt|csv|jsonl?|ya?ml|toml|[cm]?js|ts|conf|map)$|^(?:staticwebapp\.config\.json|vercel\.ts|nginx\.conf|Caddyfile)$"
     );
     names.is_match(name)
 }

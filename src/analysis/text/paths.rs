@@ -9,6 +9,11 @@ pub(crate) fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// The path, then each folder above it, up to the top: `a/b`, `a`, and the empty name.
+pub(crate) fn with_folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder(path)))
+}
+
 pub(crate) fn extension(path: &str) -> Option<&str> {
     file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }

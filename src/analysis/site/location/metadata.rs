@@ -10,7 +10,7 @@ use crate::analysis::tool::addresses::DocsProject;
 
 pub(super) fn url(project: Option<&DocsProject>, files: &dyn Files) -> Option<SiteUrl> {
     let own = project.map_or("", |project| paths::folder(&project.configuration));
-    let folders = || std::iter::successors(Some(own), |folder| (!folder.is_empty()).then(|| paths::folder(folder)));
+    let folders = || paths::with_folders_above(own);
     let published = project.iter().flat_map(|project| &project.assets).filter(|asset| asset.address == "CNAME");
     let beside = ["CNAME", "static/CNAME", "public/CNAME"].map(|name| paths::join(own, name));
     let mut domains = published.map(|asset| asset.source.clone()).chain(beside).chain(["CNAME".to_owned()]);
@@ -31,11 +31,10 @@ fn of_package(folder: &str, files: &dyn Files) -> Option<SiteUrl> {
     let mut urls: Vec<_> =
         tables.iter().flat_map(|table| table.entries()).filter_map(|(key, url)| Some((key, url.text()?))).collect();
     // `Documentation = https://…` in setup.cfg, and `"Documentation": "https://…"` or `url="https://…"` in setup.py.
-    let entry = regex!(r#"(?m)^[^#\n]*?(?<key>\w+)["']?[ \t]*[:=][ \t]*["']?(?<url>https?://[^\s"',]+)"#);
-    let older = ["setup.cfg", "setup.py"].into_iter().filter_map(|name| files.text(&paths::join(folder, name)));
-    urls.extend(
-        older.flat_map(|text| entry.captures_iter(text)).map(|found| (group(&found, "key"), group(&found, "url"))),
-    );
+    for text in ["setup.cfg", "setup.py"].into_iter().filter_map(|name| files.text(&paths::join(folder, name))) {
+        let entry = regex!(r#"(?m)^[^#\n]*?(?<key>\w+)["']?[ \t]*[:=][ \t]*["']?(?<url>https?://[^\s"',]+)"#);
+        urls.extend(entry.captures_iter(text).map(|found| (group(&found, "key"), group(&found, "url"))));
+    }
 
     let named = |names: [&'static str; 2]| {
         let matching = urls.iter().filter(move |(key, _)| names.iter().any(|name| key.eq_ignore_ascii_case(name)));

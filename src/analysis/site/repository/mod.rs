@@ -56,8 +56,9 @@ impl<'a, V: Revision> Repository<'a, V> {
             }),
             None => return Lookup::Missing(Missing::Page),
         };
-        match address.required_id().filter(|id| !is_built_in(id)).zip(self.page_at(path)) {
-            Some((id, page)) => self.headings(&page).map_or(Lookup::Unknown, |headings| headings.lookup(id)),
+        let Some(id) = address.required_id().filter(|id| !is_built_in(id)) else { return found };
+        match self.page_at(path) {
+            Some(page) => self.headings(&page).map_or(Lookup::Unknown, |headings| headings.lookup(id)),
             None => found,
         }
     }

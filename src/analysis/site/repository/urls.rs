@@ -197,7 +197,7 @@ pub(crate) fn address_from(holder: &str, url: &str) -> Option<Address> {
 
 /// What follows a host and the front of a path in a URL. GitHub ignores case in the names of owners and repositories.
 fn after_prefix<'u>(url: &'u str, prefix: &str) -> Option<&'u str> {
-    let (_, rest) = url.split_once("://")?;
+    let rest = url.split_once(':')?.1.strip_prefix("//")?;
     let (front, rest) = rest.strip_prefix("www.").unwrap_or(rest).split_at_checked(prefix.len())?;
     let is_whole_part = rest.is_empty() || rest.starts_with(['/', '#', '?']);
     (!prefix.is_empty() && front.eq_ignore_ascii_case(prefix) && is_whole_part).then_some(rest)

@@ -87,7 +87,7 @@ fn is_part_of_another(tool: &Setup, config: ProjectFile, others: &[(&Setup, Proj
 
 /// The tasks that build a configuration. Those of make come first, and among them the ones that do the most.
 pub(crate) fn own_tasks(project: &ProjectFiles, tool: &Setup, config: ProjectFile) -> Vec<OwnTask> {
-    let mut folders: Vec<_> = paths_up_from(config.folder()).collect();
+    let mut folders: Vec<_> = paths::with_folders_above(config.folder()).collect();
     folders.reverse();
     let make = |folder: &str, target: &str| match folder {
         "" => format!("make {target}"),
@@ -107,10 +107,6 @@ pub(crate) fn own_tasks(project: &ProjectFiles, tool: &Setup, config: ProjectFil
         installs,
     });
     tasks.filter(|task| only_builds(project, tool, config, &task.commands)).collect()
-}
-
-fn paths_up_from(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| paths::folder(folder)))
 }
 
 /// A rule for any target, `%:`, takes the target for an output format. Of the names tried here, only `html` is one.

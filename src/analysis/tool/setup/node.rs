@@ -91,7 +91,7 @@ fn is_outside_pnpm_workspace(project: &ProjectFiles, folder: &str) -> bool {
     let Some(workspace) = project.nearest(folder, "pnpm-workspace.yaml") else { return false };
     let lists_folder = |pattern: &&str| {
         let glob = globset::Glob::new(&paths::join(workspace.folder(), pattern.trim_end_matches("/**")));
-        let mut folders = std::iter::successors(Some(folder), |folder| Some(folder.rsplit_once('/')?.0));
+        let mut folders = paths::with_folders_above(folder).filter(|folder| !folder.is_empty());
         glob.is_ok_and(|glob| folders.any(|folder| glob.compile_matcher().is_match(folder)))
     };
     let is_listed = workspace.folder() == folder || strings(&workspace.data()["packages"]).iter().any(lists_folder);
@@ -101,7 +101,7 @@ fn is_outside_pnpm_workspace(project: &ProjectFiles, folder: &str) -> bool {
 /// The commands that install what a package lists, and build the packages of the same repository that it needs.
 pub(crate) fn node_preparation(project: &ProjectFiles, package: ProjectFile) -> Vec<String> {
     let others = project.files().filter(|file| file.name() == "package.json" && file.path != package.path);
-    let mut workspace = Workspace {
+    let mut workspace = NodeWorkspace {
         project,
         unbuilt: others.map(|file| (text(&file.data()["name"]), file)).collect(),
         links_by_name: project.file("", "package.json").is_some_and(|top| top.data().get("workspaces").is_some()),
@@ -111,7 +111,7 @@ pub(crate) fn node_preparation(project: &ProjectFiles, package: ProjectFile) -> 
     workspace.commands
 }
 
-struct Workspace<'p, 'a> {
+struct NodeWorkspace<'p, 'a> {
     project: &'p ProjectFiles<'a>,
     /// By their names.
     unbuilt: HashMap<String, ProjectFile<'a>>,
@@ -120,7 +120,7 @@ struct Workspace<'p, 'a> {
     commands: Vec<String>,
 }
 
-impl Workspace<'_, '_> {
+impl NodeWorkspace<'_, '_> {
     fn build_dependencies(&mut self, package: ProjectFile, depth: usize) {
         let data = package.data();
         for (name, version) in ["dependencies", "devDependencies"].into_iter().flat_map(|table| entries(&data[table])) {

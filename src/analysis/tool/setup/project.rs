@@ -66,8 +66,7 @@ impl<'a> ProjectFiles<'a> {
 
     /// The file of that name in the folder, or in the nearest folder above it.
     pub(crate) fn nearest(&self, folder: &str, name: &str) -> Option<ProjectFile<'a>> {
-        let mut folders = std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| paths::folder(it)));
-        folders.find_map(|folder| self.file(folder, name))
+        paths::with_folders_above(folder).find_map(|folder| self.file(folder, name))
     }
 }
 
