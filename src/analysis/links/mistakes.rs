@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use super::destination::Destination;
 use super::link::Mistake;
 use super::resolver::{Resolver, WrittenLink};
-use crate::analysis::language::Noun;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::Revision;
@@ -60,8 +59,7 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
             let answerer = &self.resolver.answerer;
             let pages = answerer.sites.iter().flat_map(|site| site.pages());
             let sources = pages.filter_map(|page| answerer.tree.source(&page.source));
-            let labels = sources.flat_map(|source| source.definitions()).filter(|found| found.noun == Noun::Label);
-            labels.map(|label| label.name.to_lowercase().replace(' ', "")).collect()
+            sources.flat_map(|source| source.labels()).map(|label| label.replace(' ', "")).collect()
         })
     }
 }

@@ -141,7 +141,9 @@ impl<'a, V: Revision> Resolver<'a, V> {
 
     /// Where `url` would lead if it stood in the file `holder`. `None` for a link that is not judged.
     pub(super) fn destination(&self, holder: &str, role: FileRole, syntax: Syntax, url: &str) -> Option<Destination> {
-        if let Some(meant) = self.meant_own_url(url).filter(|_| role != FileRole::Text) {
+        if role != FileRole::Text
+            && let Some(meant) = self.meant_own_url(url)
+        {
             return Some(Destination::Misspelt(meant));
         }
         if is_full_url(url) {

@@ -130,6 +130,11 @@ impl<'a> SourceFile<'a> {
         markup.get_or_init(|| Some(ScannedMarkup::of(&self.text, Markup::of(self.path)?))).as_ref()
     }
 
+    /// The labels that the file defines, in lower case, as a reference compares them.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = String> {
+        self.definitions().iter().filter(|it| it.noun == Noun::Label).map(|label| label.name.to_lowercase())
+    }
+
     /// In the order of the text.
     pub(crate) fn mentions(&self) -> &[Mention] {
         self.mentions.get_or_init(|| {

@@ -11,7 +11,6 @@ use super::markdown::MarkdownFaults;
 use super::{includes, rst};
 use crate::analysis::choice::only;
 use crate::analysis::explain::Explainer;
-use crate::analysis::language::Noun;
 use crate::analysis::language::written::{Markup, ScannedMarkup, definition_lines, label_key};
 use crate::analysis::links::{Outcome, finding_at};
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};
@@ -220,8 +219,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         let labels = self.labels.get_or_init(|| {
             let tree = self.dialects.tree;
             let pages = self.dialects.all.iter().flat_map(|(_, dialect)| &dialect.pages);
-            let definitions = pages.filter_map(|page| tree.source(page)).flat_map(SourceFile::definitions);
-            definitions.filter(|it| it.noun == Noun::Label).map(|label| label.name.to_lowercase()).collect()
+            pages.filter_map(|page| tree.source(page)).flat_map(SourceFile::labels).collect()
         });
         labels.contains(&name.to_lowercase())
     }

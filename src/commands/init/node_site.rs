@@ -6,8 +6,9 @@ use super::job::run;
 use super::workflow::set_up_node;
 use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::setup::follow::{Follower, is_publishing};
-use crate::analysis::tool::setup::is_about_docs;
-use crate::analysis::tool::setup::node::{node_preparation, node_script};
+use crate::analysis::tool::setup::node::{
+    is_named_for_docs_build, is_plain_script_name, node_preparation, node_script,
+};
 use crate::analysis::tool::setup::project::{ProjectFile, ProjectFiles};
 use crate::analysis::tool::setup::site_signs::{runs_other_generator, site_package};
 
@@ -38,14 +39,14 @@ impl<'a> NodeSite<'a> {
     /// `sign` is a file that shows a site.
     pub(super) fn find(project: &ProjectFiles<'a>, sign: Option<ProjectFile>) -> Option<Self> {
         let (package, names) = site_package(project, sign)?;
-        let plain = names.iter().filter(|name| regex!(r"^[\w:.-]+$").is_match(name));
+        let plain = names.iter().filter(|name| is_plain_script_name(name));
         let scripts = plain.map(|name| {
             let build = node_script(project, package.folder(), name);
             (name, Follower::new(project).follow(&build, ""), build)
         });
         // Of the scripts that come to the generator, the one with the plainest name most likely prepares the pages too.
         let (_, commands, build) = scripts.min_by_key(|(name, commands, _)| {
-            let is_named_for_docs = is_about_docs(name) && name.contains("build");
+            let is_named_for_docs = is_named_for_docs_build(name);
             (is_publishing(commands), !runs_other_generator(commands), !is_named_for_docs, *name != "build", name.len())
         })?;
         let mut own_files = project.files().filter(|file| paths::is_below(file.path, package.folder()));

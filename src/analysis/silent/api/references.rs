@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::object_reference::{NameSearch, ObjectReference};
-use super::objects::Objects;
+use super::objects::{Objects, with_parents};
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
@@ -90,7 +90,7 @@ fn target_in(source: &SourceFile<'_>, body: Range<usize>) -> Option<(Range<usize
 fn scopes_in_page(source: &SourceFile<'_>, offset: usize) -> Vec<String> {
     let mut scopes = Vec::from_iter(source.current_module(offset).map(|module| module.name.clone()));
     if let Some(entry) = source.entry_around(offset).filter(|entry| entry.noun == Noun::Entry) {
-        scopes.extend(std::iter::successors(Some(&*entry.name), |it| Some(it.rsplit_once('.')?.0)).map(String::from));
+        scopes.extend(with_parents(&entry.name).map(String::from));
     }
     scopes
 }

@@ -100,7 +100,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
 
 /// Other generators read a `SUMMARY.md` too, but they keep it below the top and have a configuration of their own.
 fn is_book_without_settings(folder: &str, files: &dyn Files) -> bool {
-    let mut parents = std::iter::successors(Some(folder), |path| (!path.is_empty()).then(|| paths::folder(path)));
+    let mut parents = paths::with_folders_above(folder);
     let is_root_of = |parent: &str, name: &str| {
         let path = paths::join(parent, name);
         files.has(&path)

@@ -13,7 +13,7 @@ pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
         for found in include.captures_iter(files.text(path).unwrap_or_default()) {
             let file = found.name("file").map_or("README.md", |_| group(&found, "file"));
             // A computed path starts from the crate's folder, which is one of those above the file.
-            let folders = std::iter::successors(Some(*path), |it| (!it.is_empty()).then(|| paths::folder(it)));
+            let folders = paths::with_folders_above(path);
             pages.extend(folders.skip(1).map(|folder| paths::join(folder, file)).find(|page| files.has(page)));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::follow::is_publishing;
 use super::project::{ProjectFile, ProjectFiles, in_folder};
 use super::values::{entries, strings, text};
-use super::{Recipe, Setup};
+use super::{Recipe, Setup, is_about_docs};
 use crate::analysis::text::{group, paths, regex};
 
 /// A package is built after the packages that it needs, down to this depth.
@@ -16,7 +16,7 @@ pub(crate) fn with_node(project: &ProjectFiles, setup: &Setup, folder: &str, com
     let package = project.nearest(folder, "package.json");
     let script = package.and_then(|package| {
         let data = package.data();
-        let scripts = data["scripts"].as_object()?.iter().filter(|(name, _)| regex!(r"^[\w:.-]+$").is_match(name));
+        let scripts = data["scripts"].as_object()?.iter().filter(|(name, _)| is_plain_script_name(name));
         let builds_docs = |script: &str| setup.is_run_by(script) && !script.contains("test/") && !is_publishing(script);
         let builds = scripts.filter(|(_, script)| script.as_str().is_some_and(builds_docs));
         let name = builds.map(|(name, _)| name).min_by_key(|name| (!name.contains("build"), name.len()))?;
@@ -28,6 +28,16 @@ pub(crate) fn with_node(project: &ProjectFiles, setup: &Setup, folder: &str, com
         build: script.or_else(|| Some(in_folder(folder, &format!("npx {command}")))),
         site: None,
     }
+}
+
+/// Such a name can stand in a command without quotes.
+pub(crate) fn is_plain_script_name(name: &str) -> bool {
+    regex!(r"^[\w:.-]+$").is_match(name)
+}
+
+/// `docs:build`, or `build-site`.
+pub(crate) fn is_named_for_docs_build(script: &str) -> bool {
+    is_about_docs(script) && script.contains("build")
 }
 
 /// The command that runs a script of the `package.json` in a folder.
@@ -88,14 +98,16 @@ pub(crate) fn old_node_version(project: &ProjectFiles, folder: &str) -> Option<&
 
 /// Below a workspace, pnpm installs that workspace's packages, even if it does not list the folder.
 fn is_outside_pnpm_workspace(project: &ProjectFiles, folder: &str) -> bool {
+    if node_manager(project, folder) != "pnpm" {
+        return false;
+    }
     let Some(workspace) = project.nearest(folder, "pnpm-workspace.yaml") else { return false };
     let lists_folder = |pattern: &&str| {
         let glob = globset::Glob::new(&paths::join(workspace.folder(), pattern.trim_end_matches("/**")));
         let mut folders = paths::with_folders_above(folder).filter(|folder| !folder.is_empty());
-        glob.is_ok_and(|glob| folders.any(|folder| glob.compile_matcher().is_match(folder)))
+        glob.map(|glob| glob.compile_matcher()).is_ok_and(|glob| folders.any(|folder| glob.is_match(folder)))
     };
-    let is_listed = workspace.folder() == folder || strings(&workspace.data()["packages"]).iter().any(lists_folder);
-    node_manager(project, folder) == "pnpm" && !is_listed
+    workspace.folder() != folder && !strings(&workspace.data()["packages"]).iter().any(lists_folder)
 }
 
 /// The commands that install what a package lists, and build the packages of the same repository that it needs.

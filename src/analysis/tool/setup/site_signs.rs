@@ -1,5 +1,6 @@
 //! The files that show a site, in a repository whose generator xref-guard does not know.
 
+use super::node::is_named_for_docs_build;
 use super::project::{ProjectFile, ProjectFiles};
 use super::values::{entries, text};
 use super::{Role, all, is_about_docs};
@@ -38,7 +39,7 @@ pub(crate) fn site_package<'a>(
             || package.depth() > 0 && package.text.contains("gh-pages -")
             || page_folders.into_iter().any(holds_pages);
         let may_build = |name: &str, command: &str| {
-            let is_named_so = || name == "build" || is_about_docs(name) && name.contains("build");
+            let is_named_so = || name == "build" || is_named_for_docs_build(name);
             name == "docs:build" || is_site && (is_named_so() || runs_other_generator(command))
         };
         let data = package.data();

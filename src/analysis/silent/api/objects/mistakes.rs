@@ -64,15 +64,16 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
 
     /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
     pub(in crate::analysis::silent::api) fn lacks_member(&self, reference: &ObjectReference<'_>) -> bool {
+        if reference.role.is_none() || !reference.name.contains('.') || !self.has_inventory() {
+            return false;
+        }
         let is_of_shown_class = |name: &&String| {
-            let class = with_parents(name).nth(1).filter(|class| self.has_inventory() && self.has(class));
+            let class = with_parents(name).nth(1).filter(|class| self.has(class));
             class.and_then(|class| self.definition_of(class)).is_some_and(|it| it.noun == Noun::Class)
         };
         let names = self.whole_names(reference);
         let mut members = names.iter().filter(is_of_shown_class).peekable();
-        reference.role.is_some()
-            && reference.name.contains('.')
-            && members.peek().is_some()
+        members.peek().is_some()
             && members.all(|name| matches!(self.python.find(name), InCode::Missing))
             && !self.is_in_native_code(last_part(&reference.name))
     }
