@@ -37,7 +37,15 @@ impl GitHub {
 
     /// This route knows no branch by a former name, whereas `branches/NAME` redirects.
     pub(crate) async fn has_branch(&self, name: &str) -> Result<bool> {
-        let reference = self.get::<IgnoredAny>(&format!("git/ref/heads/{}", encoded_path(name))).await;
+        self.has_reference(&format!("heads/{name}")).await
+    }
+
+    pub(crate) async fn has_tag(&self, name: &str) -> Result<bool> {
+        self.has_reference(&format!("tags/{name}")).await
+    }
+
+    async fn has_reference(&self, name: &str) -> Result<bool> {
+        let reference = self.get::<IgnoredAny>(&format!("git/ref/{}", encoded_path(name))).await;
         Ok(found(reference)?.is_some())
     }
 

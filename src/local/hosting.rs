@@ -1,5 +1,6 @@
 //! What a git checkout knows about the repository on GitHub: its address, and what the base branch has by now.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -53,8 +54,18 @@ fn urls(checkout: &Checkout, against: Option<&str>) -> Option<RepositoryUrls> {
             Some(name) if name != default && name != "HEAD" && has_branch(name) => vec![name],
             _ => names_of_default_branch(default, has_branch(FORMER_DEFAULT_BRANCH)),
         };
-        RepositoryUrls::of_remote(&address, &names)
+        let mut urls = RepositoryUrls::of_remote(&address, &names)?;
+        urls.revisions = revisions(checkout, remote);
+        Some(urls)
     })
+}
+
+/// The names of the tags, and of a remote's branches.
+fn revisions(checkout: &Checkout, remote: &str) -> HashSet<String> {
+    let branches = format!("refs/remotes/{remote}/");
+    let listed = checkout.line(&["for-each-ref", "--format=%(refname)", "refs/tags/", &branches]).unwrap_or_default();
+    let names = listed.lines().filter_map(|name| name.strip_prefix("refs/tags/").or(name.strip_prefix(&branches)));
+    names.map(String::from).collect()
 }
 
 fn without_remote(branch: &str) -> &str {

@@ -17,7 +17,7 @@ pub(super) enum Destination {
     AboveSite(usize, Address),
     /// A file or a folder, in a URL of the repository that leaves out `blob/main`.
     WithoutBranch(Address),
-    /// A URL of the project with a slip in its scheme, its host, or a word such as `issues`. This is the URL that is meant.
+    /// A URL with a slip in its scheme or its host, or in a word such as `issues`. This is the URL that is meant.
     Misspelt(String),
     /// `[text]()`
     Empty,

@@ -1,15 +1,15 @@
 //! The reasons for which a link that looks broken may work all the same.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use super::answerer::Answerer;
 use super::destination::{Answer, Destination};
+use super::habits::Habits;
 use super::link::{Link, RenderedLink};
 use super::signs::Signs;
 use crate::analysis::language::Noun;
 use crate::analysis::language::has_front_matter;
-use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::stem;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
@@ -53,8 +53,7 @@ pub(super) struct Doubts<'c, 'a> {
     signs: Signs<'a>,
     /// The folders that generators copy to the site's root.
     static_folders: OnceCell<Vec<&'a str>>,
-    /// By top folder: whether its older links are written for a site rather than for GitHub.
-    is_written_for_site: RefCell<HashMap<&'a str, bool>>,
+    habits: OnceCell<Habits<'a>>,
     /// How many older URLs of the repository work, and how many are dead.
     repository_urls: OnceCell<(usize, usize)>,
 }
@@ -66,7 +65,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             links,
             signs: Signs::new(head.tree),
             static_folders: OnceCell::new(),
-            is_written_for_site: RefCell::default(),
+            habits: OnceCell::new(),
             repository_urls: OnceCell::new(),
         }
     }
@@ -245,19 +244,8 @@ impl<'c, 'a> Doubts<'c, 'a> {
         Some(self.about_ignored_file(page))
     }
 
-    /// Whether the link looks like a site's address, in a folder whose older links look the same and are dead on GitHub.
-    /// Another repository then publishes that folder.
-    pub(super) fn is_written_for_another_site(&self, link: &Link<'a>) -> bool {
-        let Some(folder) = link.holder().map(top_folder) else { return false };
-        if folder.is_empty() || !looks_like_site_address(link) {
-            return false;
-        }
-        *self.is_written_for_site.borrow_mut().entry(folder).or_insert_with(|| {
-            let in_folder = self.older_links().filter(|link| link.holder().map(top_folder) == Some(folder));
-            let (dead, working): (Vec<_>, Vec<_>) =
-                in_folder.filter(|link| looks_like_site_address(link)).partition(|link| link.answer.is_dead());
-            dead.len() > 1 && dead.len() * 2 > working.len()
-        })
+    pub(super) fn habits(&self) -> &Habits<'a> {
+        self.habits.get_or_init(|| Habits::of(self.links, self.head.tree))
     }
 
     /// Why a path in a file that is read on GitHub may be right, although it leads nowhere among the files at hand.
@@ -291,14 +279,9 @@ impl<'c, 'a> Doubts<'c, 'a> {
                 self.head.docs_folders().chain([""]).chain(includers.iter().map(|path| paths::folder(path)));
             !includers.is_empty() && (may_be_name() || folders.any(works_from))
         };
-        let works_in_docs = may_be_address && self.has_page(stem(&address.page)) || works_where_included();
+        let works_as_address =
+            may_be_address && self.has_page(stem(&address.page)) && !self.habits().must_be_path(link);
+        let works_in_docs = works_as_address || works_where_included();
         works_in_docs.then(|| SHOWN_ELSEWHERE.to_owned())
     }
-}
-
-/// A relative link that names no kind of file, or that starts at the root: `../setup/`, `setup.html`, `/img/cone.png`.
-fn looks_like_site_address(link: &Link<'_>) -> bool {
-    let (Destination::File(address), Some(written)) = (&link.destination, &link.written) else { return false };
-    let names_no_file = paths::extension(&address.page).is_none_or(|extension| extension == "html");
-    !written.is_full_url() && (written.url.starts_with('/') || names_no_file && Markup::of(&address.page).is_none())
 }

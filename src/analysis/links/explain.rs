@@ -7,6 +7,7 @@ use super::history::Past;
 use super::link::{Link, Mistake};
 use super::resolver::Resolver;
 use super::respell::Respeller;
+use super::slips::with_missing_scheme;
 use super::successor::Successors;
 use super::typo::Typos;
 use crate::analysis::model::finding::{Finding, Suggestion};
@@ -72,10 +73,10 @@ impl<'c, 'a> Corrector<'c, 'a> {
             self.link_to_label(finding, link);
             return;
         }
-        if let Destination::Misspelt(url) = &link.destination {
+        if let Some(url) = meant_url(link) {
             let is_as_written = link.written.as_ref().is_some_and(|written| written.url == link.text());
             let replacement = (is_as_written && finding.excerpt.is_some()).then(|| url.clone());
-            finding.suggestion = Some(Suggestion { target: url.clone(), replacement });
+            finding.suggestion = Some(Suggestion { target: url, replacement });
             return;
         }
         let meant = self.typos.meant(link).filter(|meant| !self.is_linked_beside(position, meant));
@@ -150,6 +151,15 @@ impl<'c, 'a> Corrector<'c, 'a> {
         if takes_own_fix && (is_refuted || own.suggestion.is_some()) {
             (logged.suggestion, logged.line, logged.excerpt) = (own.suggestion, own.line, own.excerpt);
         }
+    }
+}
+
+/// The whole URL that a link with a slip is meant to be.
+fn meant_url(link: &Link<'_>) -> Option<String> {
+    match (&link.destination, link.mistake) {
+        (Destination::Misspelt(url), _) => Some(url.clone()),
+        (_, Some(Mistake::NoScheme)) => with_missing_scheme(&link.written.as_ref()?.url),
+        _ => None,
     }
 }
 

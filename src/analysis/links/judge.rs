@@ -154,11 +154,15 @@ impl<'a> Judge<'_, 'a> {
     fn about_path(&self, link: &Link<'a>, written: &WrittenLink<'a>) -> Option<Option<String>> {
         let address = link.destination.address()?;
         if written.role == FileRole::Document {
+            let names_file = paths::extension(&address.page).is_some_and(|extension| extension != "html");
+            if names_file && link.answer.missing() == Some(Missing::Page) && self.doubts.habits().must_be_path(link) {
+                return Some(self.doubts.about_path_on_github(link));
+            }
             let names_source = Markup::of(&address.page).is_some();
             let is_worth_a_mention = names_source && !self.doubts.may_have_anchor_elsewhere(link);
             return is_worth_a_mention.then(|| Some(doubts::UNKNOWN_GENERATOR.to_owned()));
         }
-        if !is_surely_broken(link) || self.doubts.is_written_for_another_site(link) {
+        if !is_surely_broken(link) || self.doubts.habits().is_written_for_another_site(link) {
             return None;
         }
         Some(self.doubts.about_path_on_github(link))

@@ -40,13 +40,15 @@ pub(super) enum Logged {
     OnBothSides,
 }
 
-/// A link in a page that cannot be meant as an address, although the sources cannot show all that a site has.
+/// A link that cannot be meant as an address of the site, although the sources cannot show all that a site has.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mistake {
     /// `` `text <a-label>`_ ``
     Label,
     /// `<a href="setup.md">`
     SourceFile,
+    /// `[text](www.example.org)`
+    NoScheme,
 }
 
 impl<'a> Link<'a> {

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::destination::Destination;
 use super::link::Mistake;
 use super::resolver::{Resolver, WrittenLink};
+use super::slips::with_missing_scheme;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::Revision;
@@ -24,6 +25,9 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
 
     /// `link` leads to a page that is missing.
     pub(super) fn in_link(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
+        if with_missing_scheme(&link.url).is_some() && !matches!(link.syntax, Syntax::Own(_)) {
+            return Some(Mistake::NoScheme);
+        }
         let (FileRole::Page(index), Some(Destination::Site(..) | Destination::AboveSite(..))) =
             (link.role, &link.destination)
         else {

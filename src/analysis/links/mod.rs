@@ -16,6 +16,7 @@ mod destination;
 mod doubts;
 mod explain;
 mod grouping;
+mod habits;
 mod history;
 mod inputs;
 mod judge;
@@ -46,6 +47,8 @@ pub(crate) use self::inputs::{Hosting, LinkEvidence, LogFindings};
 pub(crate) use self::outcome::{Outcome, finding_at};
 pub(crate) use self::published::{LostAddresses, PublishedChange, SiteSides, with_published_change};
 pub(crate) use self::questions::{Questions, questions};
-pub(crate) use self::relevance::{may_affect_links, may_move_pages};
+pub(crate) use self::relevance::{may_affect_links, may_move_pages, new_addresses};
 pub(crate) use self::scan::scan;
-pub(crate) use crate::analysis::site::repository::{FORMER_DEFAULT_BRANCH, RepositoryUrls, names_of_default_branch};
+pub(crate) use crate::analysis::site::repository::{
+    FORMER_DEFAULT_BRANCH, RepositoryUrls, names_of_default_branch, other_spelling,
+};

@@ -3,24 +3,15 @@
 use std::collections::HashSet;
 
 use super::inputs::Hosting;
+use super::slips::repaired;
 use crate::analysis::language::written::Markup;
-use crate::analysis::model::config::Config;
 use crate::analysis::redirects::lists_redirects;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch};
 use crate::analysis::site::role::FileRole;
 use crate::analysis::text::regex;
 use crate::analysis::tool::TOOLS;
 
-pub(crate) fn may_affect_links(patch: &Patch, config: &Config, hosting: &Hosting) -> bool {
-    let may_be_own = |url: &str| match url.parse() {
-        Ok(parsed) => {
-            // Without the sources, the site's address is known only if it was given.
-            let is_of_site = config.site_url.as_ref().map(|site| site.address_of(&parsed).is_some());
-            hosting.repository.as_ref().is_some_and(|repository| repository.address_of(url).is_some())
-                || is_of_site.unwrap_or(parsed.host_str() != Some("github.com"))
-        }
-        Err(_) => true,
-    };
+pub(crate) fn may_affect_links(patch: &Patch, hosting: &Hosting) -> bool {
     let affects = |change: &FileChange| {
         let Some(path) =
             change.new_path.as_deref().filter(|new| change.old_path.as_deref().is_none_or(|old| old == *new))
@@ -32,9 +23,24 @@ pub(crate) fn may_affect_links(patch: &Patch, config: &Config, hosting: &Hosting
             && (is_settings(path)
                 || lists_redirects(path)
                 || is_markup && (change.opaque || may_remove_anchor(change))
-                || written_addresses(change, is_markup).any(may_be_own))
+                || written_addresses(change).any(|url| may_be_judged(url, hosting)))
     };
     patch.files().iter().any(affects)
+}
+
+/// Only the sources show all addresses of the site, so any host may be the site's.
+fn may_be_judged(url: &str, hosting: &Hosting) -> bool {
+    if !regex!(r"^https?://github\.com/[\w-]+(?:/|$)").is_match(url) || repaired(url).is_some() {
+        return true;
+    }
+    // Whether an issue or a commit exists is never asked.
+    let is_numbered = regex!(r"/(?:issues|pull|discussions|commit)/[0-9a-f]+(?:[/#?.]|$)").is_match(url);
+    !is_numbered && hosting.repository.as_ref().is_some_and(|repository| repository.is_below_home(url))
+}
+
+/// What looks like an address in the lines that a patch adds, unless the same file loses that address.
+pub(crate) fn new_addresses(patch: &Patch) -> impl Iterator<Item = &str> {
+    patch.files().iter().flat_map(written_addresses)
 }
 
 /// An added setting can exclude pages, and an added line of front matter can give a page another address.
@@ -67,7 +73,8 @@ fn may_remove_anchor(change: &FileChange) -> bool {
 }
 
 /// What looks like an address in the added lines, and is not in the removed ones.
-fn written_addresses(change: &FileChange, is_markup: bool) -> impl Iterator<Item = &str> {
+fn written_addresses(change: &FileChange) -> impl Iterator<Item = &str> {
+    let is_markup = change.new_path.as_deref().and_then(Markup::of).is_some();
     let pattern = match is_markup {
         true => regex!(
             r#"(?x) (?: \]\( | ^\s*\[[^\]^]+\]: | \b(?:href|src|srcset|poster)=["']? | ^\s*(?:\.\.\ +_.*?:|__|:target:)\  | (?:image|figure):: )

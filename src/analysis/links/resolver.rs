@@ -7,7 +7,7 @@ use url::Url;
 
 use super::answerer::Answerer;
 use super::destination::Destination;
-use super::slips::without_slip_in_front;
+use super::slips::{repaired, with_usual_host};
 use crate::analysis::language::written::{self, Markup, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::parallel;
@@ -142,7 +142,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
     /// Where `url` would lead if it stood in the file `holder`. `None` for a link that is not judged.
     pub(super) fn destination(&self, holder: &str, role: FileRole, syntax: Syntax, url: &str) -> Option<Destination> {
         if role != FileRole::Text
-            && let Some(meant) = self.meant_own_url(url)
+            && let Some(meant) = self.meant_url(syntax, url)
         {
             return Some(Destination::Misspelt(meant));
         }
@@ -171,10 +171,11 @@ impl<'a, V: Revision> Resolver<'a, V> {
         }
     }
 
-    /// The URL of the repository or of a site that is meant, where a URL has a slip in its front.
-    fn meant_own_url(&self, url: &str) -> Option<String> {
+    /// The URL that is meant by an address with a slip. In running text, a malformed URL may be an example of one.
+    fn meant_url(&self, syntax: Syntax, url: &str) -> Option<String> {
         let is_own = |meant: &String| self.urls.is_below_home(meant) || self.on_a_site(meant).is_some();
-        without_slip_in_front(url).filter(is_own)
+        let malformed = repaired(url).filter(|meant| syntax != Syntax::Bare || is_own(meant));
+        malformed.or_else(|| with_usual_host(url).filter(is_own))
     }
 
     fn of_full_url(&self, role: FileRole, url: &str) -> Option<Destination> {

@@ -186,6 +186,10 @@ impl<'c, 'a> Respeller<'c, 'a> {
     fn paths_to_address(&self, meant: &Destination, written: &str) -> Option<Vec<String>> {
         let answerer = &self.head.answerer;
         let Destination::Site(index, meant) = answerer.published(meant)? else { return None };
+        // Any other page needs a version in its URL, and nobody knows which version the author wants.
+        if answerer.sites.get(index)?.location.may_be_redirected_front_page(written) {
+            return None;
+        }
         let old = &self.link.destination.address()?.page;
         let start = match &self.link.rendered {
             Some(rendered) => answerer.built?.start_of(rendered.first.page),

@@ -58,6 +58,6 @@ fn may_work<'a>(link: &Link<'a>, doubts: &Doubts<'_, 'a>, is_repository_guessed:
             doubts.about_guessed_repository(link) != Some(None)
         }
         Destination::File(address) if is_full_url => doubts.about_ignored_file(&address.page).is_some(),
-        _ => doubts.is_written_for_another_site(link) || doubts.about_path_on_github(link).is_some(),
+        _ => doubts.habits().is_written_for_another_site(link) || doubts.about_path_on_github(link).is_some(),
     }
 }

@@ -6,10 +6,10 @@ use super::inputs::LinkEvidence;
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::Tree;
-use crate::analysis::site::location::{linked_url, main_url, stated_url};
+use crate::analysis::site::ServedSite;
+use crate::analysis::site::location::{linked_aliases, linked_url, main_url, stated_url};
 use crate::analysis::site::projects::Projects;
 use crate::analysis::site::repository::RepositoryUrls;
-use crate::analysis::site::{ServedSite, Site};
 use crate::analysis::tool::addresses::DocsProject;
 
 /// A site's generator and address. Either may be unknown.
@@ -19,6 +19,8 @@ pub(super) type SiteSetup = (Option<DocsProject>, Option<SiteUrl>);
 pub(super) struct SiteSetups {
     pub(super) base: Vec<SiteSetup>,
     pub(super) head: Vec<SiteSetup>,
+    /// Further addresses of the main site.
+    pub(super) aliases: Vec<SiteUrl>,
 }
 
 impl SiteSetups {
@@ -42,7 +44,7 @@ impl SiteSetups {
             let url = project.url.clone();
             head.push((Some(project), url));
         }
-        Self { base, head }
+        Self { base, head, aliases: Vec::new() }
     }
 
     /// Looks for the main site's address where no setting gives it: in the built site, in the package's metadata, and
@@ -58,26 +60,24 @@ impl SiteSetups {
         for (project, url) in [&mut *base, &mut *head] {
             *url = url.take().or(own_url.clone()).or_else(|| stated_url(project.as_ref(), head_tree));
         }
-        if let ((project, old_url), (_, new_url @ None)) = (base, head) {
-            *new_url =
-                url_from_links(repository, base_tree, project.as_ref(), evidence.base_site.or(evidence.head_site));
-            *old_url = old_url.take().or(new_url.clone());
+        let ((project, old_url), (_, new_url)) = (base, head);
+        let site = evidence.base_site.or(evidence.head_site);
+        let files = files_of_pages(project.as_ref());
+        if !files.is_empty() || site.is_some() {
+            let has_file = |file: &str| files.contains(file) || site.is_some_and(|it| it.page(file).is_some());
+            if new_url.is_none() {
+                *new_url = repository.name().and_then(|name| linked_url(name, base_tree, &has_file));
+                *old_url = old_url.take().or(new_url.clone());
+            }
+            let url = new_url.as_ref();
+            self.aliases = url.map(|url| linked_aliases(repository, base_tree, &has_file, url)).unwrap_or_default();
         }
         own_url.is_some()
     }
 }
 
-fn url_from_links(
-    repository: &RepositoryUrls,
-    tree: &Tree<'_, MergeBase>,
-    project: Option<&DocsProject>,
-    site: Option<&Site>,
-) -> Option<SiteUrl> {
+/// The files that the build writes for a project's pages.
+fn files_of_pages(project: Option<&DocsProject>) -> HashSet<String> {
     let pages = project.iter().flat_map(|project| &project.pages);
-    let files: HashSet<_> =
-        pages.flat_map(|page| Address::new(&*page.address, None).files().into_iter().take(1)).collect();
-    if files.is_empty() && site.is_none() {
-        return None;
-    }
-    linked_url(repository.name()?, tree, &|file| files.contains(file) || site.is_some_and(|it| it.page(file).is_some()))
+    pages.flat_map(|page| Address::new(&*page.address, None).files().into_iter().take(1)).collect()
 }

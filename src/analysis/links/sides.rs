@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::answerer::Answerer;
 use super::change::Change;
 use super::collect::Collection;
-use super::destination::{Answer, Destination};
+use super::destination::{Answer, Destination, MAIN_SITE};
 use super::inputs::LinkEvidence;
 use super::link::Link;
 use super::resolver::Resolver;
 use super::setups::{SiteSetup, SiteSetups};
+use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::parallel::both;
 use crate::analysis::repo::{Revision, Tree};
@@ -46,7 +47,7 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
 
     let is_named_by_site = setups.find_address(evidence, (base_tree, head_tree), urls);
-    let SiteSetups { base: base_sites, head: head_sites } = setups;
+    let SiteSetups { base: base_sites, head: head_sites, aliases } = setups;
 
     // Each side may name another address as its own.
     let url = if is_named_by_site { None } else { head_sites.first().and_then(|(_, url)| url.as_ref()) };
@@ -72,8 +73,9 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
 
     let audience = &Audience::new(evidence.sources, head_tree, configurations.clone());
     let preview = Some(&evidence.hosting.preview).filter(|answers| !answers.is_empty());
-    let base = &Resolver::new(answerer(base_tree, base_sites, base_built), urls, audience);
-    let head = &Resolver::new(Answerer { preview, ..answerer(head_tree, head_sites, head_built) }, urls, audience);
+    let base = &Resolver::new(answerer(base_tree, base_sites, &aliases, base_built), urls, audience);
+    let head =
+        &Resolver::new(Answerer { preview, ..answerer(head_tree, head_sites, &aliases, head_built) }, urls, audience);
     work(Sides { change: Change { base, head, sites }, is_checked, site_fault })
 }
 
@@ -108,9 +110,13 @@ fn usable_sites<'s, 'a>(
 fn answerer<'a, V: Revision>(
     tree: &'a Tree<'a, V>,
     sites: Vec<SiteSetup>,
+    aliases: &[SiteUrl],
     built: Option<&'a BuiltSite<'a, V>>,
 ) -> Answerer<'a, V> {
-    let sites = sites.into_iter().map(|(project, url)| PredictedSite::new(tree, project, url)).collect();
+    let mut sites: Vec<_> = sites.into_iter().map(|(project, url)| PredictedSite::new(tree, project, url)).collect();
+    if let Some(main) = sites.get_mut(MAIN_SITE) {
+        aliases.iter().for_each(|alias| main.location.add_alias(alias, tree));
+    }
     Answerer { tree, repository: Repository::new(tree), sites, built, preview: None }
 }
 

@@ -1,28 +1,66 @@
-//! Slips in the scheme or the host of a URL, after which the URL no longer looks like one of the project's own.
+//! Slips that keep a URL from leading where its author meant it to.
 
 use crate::analysis::choice::typos;
+use crate::analysis::text::{group, regex};
 
 const GITHUB: &str = "github.com";
 
-/// `None` for a URL that has no such slip.
-pub(super) fn without_slip_in_front(url: &str) -> Option<String> {
-    let (scheme, rest) = url.split_once("://")?;
-    let is_web = ["http", "https"].contains(&scheme);
-    if !is_web {
-        let is_slip = scheme.bytes().all(|letter| b"htps".contains(&letter)) && typos(scheme, "https").is_some();
-        return is_slip.then(|| format!("https://{rest}"));
+/// The URL that is meant by an address which leads nowhere as it is written, whichever site it names.
+pub(super) fn repaired(address: &str) -> Option<String> {
+    // Nearly every address is a plain path or a plain URL.
+    let is_plain_url = address.strip_prefix("https://").is_some_and(|rest| !rest.starts_with(['h', '/']));
+    let may_have_slip =
+        address.ends_with('>') || address.contains(".readthedocs/") || !is_plain_url && address.contains("tp");
+    if !may_have_slip {
+        return None;
     }
+    with_sound_scheme(address).or_else(|| without_wrapping(address)).or_else(|| with_whole_host(address))
+}
+
+/// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`
+fn with_sound_scheme(address: &str) -> Option<String> {
+    let shape = regex!(
+        r"^(?<front>(?:https?://)?(?<scheme>[htps]{3,6})(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
+    );
+    let found = shape.captures(address)?;
+    let is_sound = ["http://", "https://"].contains(&group(&found, "front"));
+    let scheme = ["https", "http"].into_iter().min_by_key(|it| strsim::osa_distance(it, group(&found, "scheme")))?;
+    let is_near = strsim::osa_distance(scheme, group(&found, "scheme")) <= 1;
+    (is_near && !is_sound).then(|| format!("{scheme}://{}", group(&found, "rest")))
+}
+
+/// `[text]((https://e.org))`, `[text]("https://e.org")`, `[text](https://e.org>)`
+fn without_wrapping(address: &str) -> Option<String> {
+    let shape = regex!(r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>)$"#);
+    Some(shape.captures(address)?.extract::<1>().1[0].to_owned())
+}
+
+/// `https://kiln.readthedocs/io/`
+fn with_whole_host(address: &str) -> Option<String> {
+    let [front, rest] = regex!(r"^(https?://[\w-]+\.readthedocs)/(io/.*)$").captures(address)?.extract().1;
+    Some(format!("{front}.{rest}"))
+}
+
+/// The URL that may be meant. The written URL is well formed, so it is a slip only if the result is the project's own.
+pub(super) fn with_usual_host(url: &str) -> Option<String> {
+    let (scheme, rest) = url.split_once("://")?;
     let (host, path) = rest.split_once('/')?;
     // A whole URL was pasted behind the front of another.
     let after_scheme = path.strip_prefix("https://").or_else(|| path.strip_prefix('/'));
     if let Some(pasted) = after_scheme.and_then(|rest| rest.strip_prefix(host)?.strip_prefix('/')) {
         return Some(format!("{scheme}://{host}/{pasted}"));
     }
-    if host.ends_with(".readthedocs") && path.starts_with("io/") {
-        return Some(format!("{scheme}://{host}.{path}"));
-    }
     let has_typo = host.ends_with(".com") && typos(host, GITHUB) == Some(1);
     has_typo.then(|| format!("{scheme}://{GITHUB}/{path}"))
+}
+
+/// The URL that is meant by a path which starts like a host. A file may be named so too, so the path must be dead.
+pub(super) fn with_missing_scheme(path: &str) -> Option<String> {
+    // A module may be called `kiln.io`, so such an ending counts only in front of a slash.
+    let host = regex!(
+        r"^(?:www\.[a-z0-9.-]+\.[a-z]{2,3}(?:/|$)|[a-z0-9][a-z0-9.-]*\.(?:(?:com|org)(?:/|$)|(?:io|dev|net)/.))"
+    );
+    host.is_match(path).then(|| format!("https://{path}"))
 }
 
 #[cfg(test)]
@@ -30,27 +68,61 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slip_in_the_scheme_or_the_host_is_taken_out() {
+    fn a_malformed_url_is_repaired() {
         for written in [
-            "ttps://github.com/acme/kiln",
-            "hhttps://github.com/acme/kiln",
+            "ttps://e.org/a",
+            "hhttps://e.org/a",
+            "htpts://e.org/a",
+            "https:/e.org/a",
+            "https//e.org/a",
+            "http://https://e.org/a",
+            "https://https://e.org/a",
+            "(https://e.org/a)",
+            "\"https://e.org/a\"",
+            "https://e.org/a>",
+        ] {
+            assert_eq!(repaired(written).as_deref(), Some("https://e.org/a"), "{written}");
+        }
+        assert_eq!(repaired("htp://e.org").as_deref(), Some("http://e.org"));
+        assert_eq!(repaired("http://kiln.readthedocs/io/en/").as_deref(), Some("http://kiln.readthedocs.io/en/"));
+    }
+
+    #[test]
+    fn other_schemes_and_paths_are_left_alone() {
+        for address in [
+            "http://e.org",
+            "https://httpbin.org/get",
+            "ssh://e.org/a",
+            "ftp://e.org",
+            "http/client.md",
+            "https://web.archive.org/web/2020/https://e.org",
+            "https://e.org/<name>",
+        ] {
+            assert_eq!(repaired(address), None, "{address}");
+        }
+    }
+
+    #[test]
+    fn a_slip_in_the_host_is_taken_out() {
+        for written in [
             "https://gihub.com/acme/kiln",
             "https://github.com//github.com/acme/kiln",
             "https://github.com/https://github.com/acme/kiln",
         ] {
-            assert_eq!(without_slip_in_front(written).as_deref(), Some("https://github.com/acme/kiln"), "{written}");
+            assert_eq!(with_usual_host(written).as_deref(), Some("https://github.com/acme/kiln"), "{written}");
         }
-        let hosted = without_slip_in_front("http://kiln.readthedocs/io/en/latest/");
-        assert_eq!(hosted.as_deref(), Some("http://kiln.readthedocs.io/en/latest/"));
+        for url in ["gitlab.com/a/b", "github.dev/a/b", "github1s.com/a/b", "github.com/a/b/tree/main/github.com/c"] {
+            assert_eq!(with_usual_host(&format!("https://{url}")), None, "{url}");
+        }
     }
 
     #[test]
-    fn other_schemes_and_hosts_are_no_slips() {
-        for url in
-            ["ssh://github.com/a/b", "https://gitlab.com/a/b", "https://github.dev/a/b", "https://github1s.com/a/b"]
-        {
-            assert_eq!(without_slip_in_front(url), None, "{url}");
+    fn only_a_usual_host_lacks_its_scheme() {
+        for path in ["www.e.de", "github.com/acme/kiln", "e.org", "kiln.dev/guide"] {
+            assert_eq!(with_missing_scheme(path), Some(format!("https://{path}")));
         }
-        assert_eq!(without_slip_in_front("https://github.com/acme/kiln/tree/main/vendor/github.com/a/b"), None);
+        for path in ["kiln.io", "socket.io/", "./e.org", "www.md", "setup.md"] {
+            assert_eq!(with_missing_scheme(path), None, "{path}");
+        }
     }
 }

@@ -22,9 +22,8 @@ use crate::analysis::text::digest;
 /// Whether the patch may break or write a link, so that the sources are needed.
 pub(super) fn need_sources(evidence: &Evidence) -> bool {
     let Evidence { patch, config, hosting, .. } = evidence;
-    let may_affect_links = patch
-        .as_ref()
-        .is_some_and(|patch| links::may_affect_links(patch, config, hosting) || links::adds_url_to_page(patch));
+    let may_affect_links =
+        patch.as_ref().is_some_and(|patch| links::may_affect_links(patch, hosting) || links::adds_url_to_page(patch));
     config.links && (may_affect_links || evidence.head_site.is_some())
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn linking_files(evidence: &Evidence, sources: &Snapshot) -> Vec<Stri
         }
         let mut removals = change.clone();
         removals.rows.retain(|row| row.edit != Edit::Added);
-        may_affect_links(&Patch::new(vec![removals]), &evidence.config, &evidence.hosting)
+        may_affect_links(&Patch::new(vec![removals]), &evidence.hosting)
     };
     if !evidence.config.links || !changes(evidence).iter().any(removes_target) {
         return Vec::new();

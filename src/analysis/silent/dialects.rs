@@ -43,7 +43,7 @@ impl<'a, V: Revision> Dialects<'a, V> {
     /// Whether the project writes this file for readers. Test data, copies and forms hold odd markup on purpose.
     pub(super) fn is_for_readers(&self, path: &str) -> bool {
         let is_aside = regex!(
-            r"(?i)(?:^|/)(?:_*tests?_*|specs?|bench(?:es|marks?)?(?:[-_]\w+)?|corpus|_?templates?)/|(?:issue|pull_request|discussion)_template"
+            r"(?i)(?:^|/)(?:_*tests?_*|specs?|bench(?:es|mark(?:s|ing)?)?(?:[-_]\w+)?|corpus|_?templates?)/|(?:issue|pull_request|discussion)_template"
         );
         let is_page_of_site = self.by_page.contains_key(path) && !path.starts_with("test");
         !is_sample(path) && (is_page_of_site || !is_aside.is_match(path)) && !self.marks.is_copy(path)

@@ -81,7 +81,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         lists.contains(other) || includers.iter().any(|page| shows(page, path) && shows(page, other))
     }
 
-    /// `running` is the file's running text. `removed` holds the labels whose definitions the change takes away.
+    /// `running` is the file's running text. `removed` holds the labels that the change may part from their definitions.
     pub(super) fn faults(&self, source: &SourceFile<'_>, running: &str, removed: &HashSet<String>) -> Vec<Fault> {
         let uses = uses(running);
         if uses.is_empty() {
@@ -115,7 +115,8 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
             if source.slice(0..found.whole.start).ends_with(')') {
                 continue;
             }
-            let is_plain = is_plainly_a_link(source, running, &found);
+            let is_plain =
+                is_plainly_a_link(source, running, &found) || is_usual_shortcut(source, running, &found, &own);
             let is_heading =
                 found.text.is_none() && source.slice(source.line_around(found.whole.start)).starts_with('#');
             let unused: &Vec<String> = unused.get_or_init(|| unused_labels(source.text(), &own));
@@ -244,6 +245,25 @@ fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_
     let is_placeholder = |part: &str| !part.contains(char::is_lowercase);
     let is_usage = is_placeholder(text) && is_placeholder(label) && !is_number;
     !is_tagged_title && !is_usage
+}
+
+/// `See the [firing guide].` Brackets alone may be prose, so they must be written as the file's other links are.
+fn is_usual_shortcut(
+    source: &SourceFile<'_>,
+    running: &str,
+    found: &LabelUse<'_>,
+    defined: &HashMap<String, Range<usize>>,
+) -> bool {
+    if found.text.is_some() {
+        return false;
+    }
+    let label = source.slice(found.span.clone());
+    let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+    if regex!(r"^`[^`\s-][^`]*`$").is_match(label) {
+        return defined.keys().any(|key| key.starts_with('`')) && regex!(r"\b[a-z]+,? \(?$").is_match(front);
+    }
+    let is_title = regex!(r"^[_*]*\pL[\pL-]+(?:\s+[\pL-]+)+[_*]*$").is_match(label);
+    is_title && regex!(r"(?i)\b(?:see|the|our) $").is_match(front)
 }
 
 /// A label that stands in brackets only once is used nowhere.

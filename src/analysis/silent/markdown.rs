@@ -50,7 +50,7 @@ impl MarkdownFaults {
 pub(super) fn is_address(text: &str) -> bool {
     let address = regex!(
         r"(?x) ^(?: https?://[^\s<>{}]+ | \.\.?/[\w./%\#-]+ | \#[a-z][\w-]*[a-z][\w-]*
-        | [\w./%-]+ \.(?:mdx?|rst|html|png|jpe?g|gif|svg) (?:\#[\w-]+)? | /[\w-]+/[\w./\#-]* )$"
+        | [\w./%-]+ \.(?:mdx?|rst|html|ipynb|pdf|png|jpe?g|gif|svg) (?:\#[\w-]+)? | /[\w-]+/[\w./\#-]* )$"
     );
     address.is_match(text)
 }
@@ -67,7 +67,8 @@ fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
             "a space or a line break stands between `]` and `(`",
         ),
         (regex!(r"\[(?<text>[^\[\]\n]+)\][)\].,:]\((?<url>[^\s()]+)\)"), "a sign stands between `]` and `(`"),
-        (regex!(r"\[(?<text>[^\[\]\n]+)\](?<url>https?://[^\s()]+)\)"), "its opening `(` is missing"),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\](?<url>[\w.#][^\s()]+)\)"), "its opening `(` is missing"),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\]\(\((?<url>[^\s()]+)\)"), "its opening `(` is doubled"),
         (regex!(r"\((?<text>[^()\n]+)\)\[(?<url>[^\s\[\]]+)\]"), "its round and square brackets are swapped"),
         (
             regex!(r"\[(?<text>[^\[\]\n]+)\]\{(?<url>[^\s{}#][^\s{}]*)\}"),

@@ -21,7 +21,7 @@ use crate::analysis::repo::pairing::{Occurrence, partners};
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::site::role::is_readme;
-use crate::analysis::text::paths;
+use crate::analysis::text::{paths, quote, regex};
 
 struct PlacedFault<'a> {
     place: Occurrence<'a>,
@@ -58,7 +58,7 @@ struct Scanners<'d, 'a, V> {
     objects: OnceCell<Option<Objects<'d, 'a, V>>>,
     /// The labels that the pages define for `:ref:`, in lower case.
     labels: OnceCell<HashSet<String>>,
-    /// The labels whose definitions the change takes away.
+    /// The labels that the change may part from their definitions.
     removed_labels: &'d HashSet<String>,
     files_by_lost_line: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
 }
@@ -100,7 +100,11 @@ pub(super) fn compare<'a>(
         }
         let mut finding = placed.explained(explainer);
         if let Some((holder, offset)) = before.former_definition(placed, head.tree) {
-            blame_definition(&mut finding, (holder, offset), placed, head.tree);
+            if before.removes_line(holder, offset) {
+                blame_definition(&mut finding, (holder, offset), placed, head.tree);
+            } else {
+                finding.message += &format!(" Copy its definition from {}.", quote(holder.path));
+            }
         }
         outcome.new.push(finding);
     }
@@ -125,10 +129,12 @@ fn files_by_lost_line(patch: Option<&Patch>) -> HashMap<&str, Vec<&str>> {
     files
 }
 
+/// The labels on removed lines. A link loses its definition when either of the two leaves its file.
 fn removed_labels(patch: &Patch) -> HashSet<String> {
     let rows = patch.files().iter().flat_map(|change| &change.rows);
-    let removed = rows.filter(|row| row.edit == Edit::Removed && row.text.contains("]:"));
-    removed.flat_map(|row| definition_lines(&row.text)).map(|(label, _)| label).collect()
+    let removed = rows.filter(|row| row.edit == Edit::Removed && row.text.contains(']'));
+    let in_brackets = removed.flat_map(|row| regex!(r"\[([^\[\]]+)\](?:[^(]|$)").captures_iter(&row.text));
+    in_brackets.map(|found| label_key(found.extract::<1>().1[0])).collect()
 }
 
 /// Names the definition as the cause. If the change gave its address another label, that label is the fix.
@@ -274,7 +280,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
 }
 
 impl<'a> Scanners<'_, 'a, MergeBase> {
-    /// The definition that a label had in the base, and that the change took away.
+    /// The definition that a label had in the base. The change took it away, or moved the link to another file.
     fn former_definition(
         &self,
         placed: &PlacedFault<'_>,
@@ -291,11 +297,15 @@ impl<'a> Scanners<'_, 'a, MergeBase> {
         let losing = self.files_by_lost_line.get_or_init(|| files_by_lost_line(self.dialects.tree.patch())).get(line);
         let mut former_holders = old_path.into_iter().chain(losing.into_iter().flatten().copied());
         let (holder, offset) = former_holders.find_map(|path| self.definitions.find(path, label))?;
+        let is_parted = self.removes_line(holder, offset) || old_path != Some(holder.path);
         // A definition in a code sample never made a link.
-        let is_removed = self.dialects.tree.is_touched(holder.path, Line::new(holder.line_of(offset)));
         let is_in_fence =
             holder.slice(0..offset).lines().filter(|line| line.trim_start().starts_with("```")).count() % 2 == 1;
-        (is_removed && !is_in_fence).then_some((holder, offset))
+        (is_parted && !is_in_fence).then_some((holder, offset))
+    }
+
+    fn removes_line(&self, source: &SourceFile<'_>, offset: usize) -> bool {
+        self.dialects.tree.is_touched(source.path, Line::new(source.line_of(offset)))
     }
 }
 

@@ -35,3 +35,15 @@ fn a_url_may_name_what_the_base_branch_has_gained_since() {
     link_to(&world, "main/NEWS.md#news").exits(0);
     link_to(&world, "main/NEWS.md#olds").exits(1);
 }
+
+#[test]
+fn github_is_asked_how_a_tag_is_spelled() {
+    for (existing, status) in [(&["tags/v1.2.0"][..], 1), (&["tags/v1.2.0", "heads/1.2.0"], 0), (&[], 0)] {
+        let world = World::new();
+        world.hook(move |_, seen| {
+            let exists = existing.iter().any(|name| seen.path().ends_with(&format!("/git/ref/{name}")));
+            exists.then(|| ResponseTemplate::new(200).set_body_json(json!({})))
+        });
+        link_to(&world, "1.2.0/README.md").exits(status);
+    }
+}

@@ -271,7 +271,9 @@ fn is_page_in_backticks(url: &str) -> bool {
 
 /// Whether an address has a part that a program or the reader fills in, such as `{page}`, `/:path` or `/XXXX`.
 pub(crate) fn is_template(url: &str) -> bool {
-    regex!(r"[{}$<*|…\\]|>.|\.\.\.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@|/:[a-z]\w*(?:/|$)|/X{3,}\b").is_match(url)
+    let leaves_out_a_part = url.contains("...") && !regex!(r"/compare/[\w./-]*\w\.\.\.\w").is_match(url);
+    leaves_out_a_part
+        || regex!(r"[{}$<*|…\\]|>.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@|/:[a-z]\w*(?:/|$)|/X{3,}\b").is_match(url)
 }
 
 /// Whether a directive of reST or MyST holds code or a program's output.

@@ -1,9 +1,11 @@
 mod built;
+mod habits;
 mod laws;
 mod menu;
 mod project;
 mod repository;
 mod site;
+mod slips;
 
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::model::config::Config;

@@ -374,33 +374,6 @@ fn a_dead_url_that_only_gets_the_repositorys_new_owner_is_uncertain() {
 }
 
 #[test]
-fn a_slip_in_the_url_of_an_issue_leads_nowhere() {
-    let with = |path: &str| {
-        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
-        case.add("NEWS.md", &format!("See [it](https://github.com/acme/kiln/{path}).\n"))
-    };
-    for (written, meant) in [("issue/7", "issues/7"), ("pr/7#top", "pull/7#top"), ("issues/7]", "issues/7")] {
-        let finding =
-            format!("new NEWS.md:1 https://github.com/acme/kiln/{written}, fix https://github.com/acme/kiln/{meant}");
-        with(written).check(&["fail", &finding]);
-    }
-    let garbled = |name: &str| {
-        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
-        case.add("NEWS.md", &format!("[it](ttps://github.com/acme/{name}/issues)\n")).report().new.len()
-    };
-    assert_eq!([garbled("kiln"), garbled("wheel")], [1, 0]);
-    for sound in ["issues/7", "pulls/7", "pull/7.diff", "issues?q=is", "releases/latest", "sponsors"] {
-        with(sound).check(&["pass"]);
-    }
-}
-
-#[test]
-fn a_stray_sign_at_the_end_of_an_address_is_no_placeholder() {
-    let with = |url: &str| Case::without_build().file("a.md", "").add("README.md", &format!("[a]({url})\n")).report();
-    assert_eq!([with("a.md>").new.len(), with("a/<name>").new.len()], [1, 0]);
-}
-
-#[test]
 fn a_path_from_the_code_into_the_docs_needs_its_extension() {
     let case = Case::without_build().file("docs/cones.md", "");
     assert_eq!(case.add("examples/gas/README.md", "[a](../../docs/cones)\n").report().new.len(), 1);

@@ -316,3 +316,34 @@ fn read_the_docs_adds_no_ending_to_a_label_that_is_named_like_a_page() {
     hosted().file("docs/a.rst", link).add("docs/b.rst", "More.\n").check(&["pass"]);
     site().add("docs/a.rst", link).check(&["pass"]);
 }
+
+/// The README has links to three pages below `root`, and the change removes one of those pages.
+fn with_links_below(root: &str) -> Report {
+    let readme = ["cones", "vents", "firing"].map(|page| format!("<{root}{page}.html>\n")).concat();
+    let case = with_sphinx().file("docs/conf.py", CONF).file(".readthedocs.yaml", "").file("README.md", &readme);
+    let case = case.file("pyproject.toml", "repository = \"https://github.com/acme/kiln\"\n");
+    case.file("docs/cones.rst", "").file("docs/vents.rst", "").delete("docs/firing.rst", FIRING).report()
+}
+
+#[test]
+fn the_site_has_further_addresses_that_show_the_same_commit() {
+    for root in ["www.kiln.example/en/latest", "kiln.readthedocs.io/en/latest", "acme.github.io/kiln/main"] {
+        assert_eq!(with_links_below(&format!("https://{root}/")).new.len(), 1, "{root}");
+    }
+    assert_eq!(with_links_below("https://kiln.readthedocs.io/en/stable/").uncertain.len(), 1);
+    for root in ["oven.readthedocs.io/en/latest", "old.kiln.example", "acme.github.io/kiln/next"] {
+        let report = with_links_below(&format!("https://{root}/"));
+        assert_eq!((report.new.len(), report.uncertain.len()), (0, 0), "{root}");
+    }
+}
+
+#[test]
+fn a_url_with_no_version_gets_no_fix_that_leads_to_another_page() {
+    let case =
+        Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "html_baseurl = 'https://kiln.readthedocs.io/'");
+    let cones = "Cones\n-----\n\nA cone bends at a known heat.\n";
+    case.edit("docs/index.rst", &format!("Kiln\n====\n\n{cones}"), "Kiln\n====\n")
+        .add("docs/firing.rst", &format!("Firing\n======\n\n{cones}"))
+        .file("README.md", "<https://kiln.readthedocs.io/#cones>\n")
+        .check(&["fail", "new README.md:1 https://kiln.readthedocs.io/#cones, cause docs/index.rst:4"]);
+}

@@ -17,7 +17,7 @@ pub(super) fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault>
     );
     for found in embedded.captures_iter(text) {
         let (span, end) = (found.get_match().range(), group(&found, "end"));
-        let has_role = text[..span.start].ends_with([':', '`']) || text[span.end..].starts_with([':', '`']);
+        let has_role = text[..span.start].ends_with([':', '`']) || regex!(r"^(?::[a-z]|`)").is_match(&text[span.end..]);
         let problem = match end {
             "`_" | "`__" if group(&found, "gap").is_empty() => "no space stands before `<`",
             "`_" | "`__" => continue,
@@ -53,6 +53,7 @@ pub(super) fn misplaced_backquotes(text: &str, source: &SourceFile<'_>) -> Vec<F
             `` (?<literal>[^`\n]+) `` __?
           | ` (?<before_underscore>[^`\s][^`\n]*) _ `
           | ` (?<before_backquote>[^`\s][^`\n]*) `_ `
+          | ` \ + (?<after_space>[^`\s][^`\n]*) `_
           | ` (?<after_backquote>:(?<role>[a-z]+(?::[a-z]+)?):`[^`\n]+`)
         ) (?:$|[\s.,:;!?)])"
     );
@@ -67,6 +68,8 @@ pub(super) fn misplaced_backquotes(text: &str, source: &SourceFile<'_>) -> Vec<F
             ("the underscore stands inside the backquotes", Some(format!("`{name}`_")))
         } else if let Some(name) = part("before_backquote") {
             ("a backquote follows the underscore", Some(format!("`{name}`_")))
+        } else if let Some(name) = part("after_space") {
+            ("a space follows the opening backquote", Some(format!("`{name}`_")))
         } else if is_reference_role(part("role")?) {
             ("a backquote stands in front of the role", part("after_backquote").map(String::from))
         } else {

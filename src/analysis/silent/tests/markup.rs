@@ -29,6 +29,10 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See the guide](guide.md).", "](guide.md)"),
         ("See [the guide(guide.md) now.", "[the guide(guide.md) -> [the guide](guide.md)"),
         ("See [the guide]https://e.org) now.", "[the guide]https://e.org) -> [the guide](https://e.org)"),
+        ("See [the guide]docs/guide.md) now.", "[the guide]docs/guide.md) -> [the guide](docs/guide.md)"),
+        ("See [the guide]((guide.md) now.", "[the guide]((guide.md) -> [the guide](guide.md)"),
+        ("See the [firing guide] first.", "firing guide"),
+        ("Call [`fire`] and then [`cool`].\n\n[`fire`]: https://e.org", "`cool`"),
         ("See [#12].(https://e.org/12) now.", "[#12].(https://e.org/12) -> [#12](https://e.org/12)"),
         ("See [the guide][guide.md].", "[the guide][guide.md] -> [the guide](guide.md)"),
         ("Start with [README.md], please.", "[README.md] -> [README.md](README.md)"),
@@ -55,6 +59,8 @@ fn brackets_in_prose_and_code_are_sound() {
         "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
         "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
+        "Press the [Save] button, see [1 and 2], and pass [`name`] or a [long value].",
+        "- [`vent`] Open it with [`--wide`], as [`fire`] does.\n\n[`fire`]: https://e.org",
         "- [README.md] Fix a typo\n- docs: [README.md] Fix it, as in [other.md]",
         "[Call load(a.png) first], in the range [0, size(a.png)\nor more].",
         "End each entry of the changelog with `#XXXX <https://e.org/pull/XXXX>`_.",
@@ -319,4 +325,22 @@ fn an_unknown_role_that_is_meant_as_a_link_is_a_broken_reference() {
     with("clas", "kiln.py:docstring of kiln.fire:3", "kiln.py", code)
         .check(&["fail", "new kiln.py:7 :clas:`Shelf`, fix :class:`Shelf`"]);
     assert_eq!(with("bold", "docs/a.rst:1", "docs/a.rst", ":bold:`Hot`\n").report().verdict.as_str(), "pass");
+}
+
+#[test]
+fn a_link_that_moves_to_another_file_needs_its_definition_there() {
+    let (link, definition) = ("Ask [Potters] for advice.\n", "\n[Potters]: https://e.org\n");
+    let rest = "We thank [Potters].\n";
+    let case = change().edit("README.md", &format!("{link}{rest}{definition}"), &format!("{rest}{definition}"));
+    let report = case.clone().add("HELP.md", link).report();
+    assert_eq!(report.new.len(), 1);
+    assert!(report.new[0].message.ends_with("Copy its definition from `README.md`."));
+    assert!(report.new[0].cause.is_none());
+    case.add("HELP.md", &format!("{link}{definition}")).check(&["pass"]);
+}
+
+#[test]
+fn a_space_in_the_wrong_place_keeps_a_link_in_rst_from_working() {
+    assert_eq!(written("a.rst", "See ` the guide`_ now."), ["` the guide`_ -> `the guide`_"]);
+    assert_eq!(written("a.rst", "See `it<https://e.org>`_: now."), ["`it<https://e.org>`_ -> `it <https://e.org>`_"]);
 }

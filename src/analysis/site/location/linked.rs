@@ -1,5 +1,6 @@
-//! The address of the docs as the project's own links show it, where no setting gives the address.
+//! The addresses of the docs as the project's own links show them.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
@@ -18,18 +19,23 @@ const MIN_PAGES_WITHOUT_NAME: usize = 5;
 const MAX_URLS_OF_HOST: usize = 200;
 const MAX_DEPTH: usize = 4;
 
-/// The address below which most linked pages are pages of this site.
+/// The addresses below which most linked pages are pages of this site. The best comes first.
 ///
 /// `repository` is `OWNER/NAME`. `has_file` says whether the site has a file, such as `guide/index.html`.
-pub(super) fn url(repository: &str, files: &dyn Files, has_file: &dyn Fn(&str) -> bool) -> Option<SiteUrl> {
+pub(super) fn urls(
+    repository: &str,
+    files: &dyn Files,
+    has_file: &dyn Fn(&str) -> bool,
+    may_be_root: &dyn Fn(&str) -> bool,
+) -> Vec<SiteUrl> {
     let has_page = |address: &Address| address.files().iter().any(|file| has_file(file));
     // GitHub Pages keeps this address for the repository, so a single link to a page is enough there.
     let on_github = repository.split_once('/').map(|(owner, name)| format!("https://{owner}.github.io/{name}/"));
 
-    let mut best: Option<((bool, usize), SiteUrl)> = None;
+    let mut ranked = Vec::new();
     for urls in urls_by_host(files).into_values() {
         let urls: BTreeSet<_> = urls.into_iter().filter_map(|url| Url::parse(url).ok()).collect();
-        for text in possible_roots(&urls) {
+        for text in possible_roots(&urls).into_iter().filter(|text| may_be_root(text)) {
             let has_name = holds_name(&text, paths::file_name(repository));
             let needed = match on_github.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&text)) {
                 true => 1,
@@ -41,16 +47,13 @@ pub(super) fn url(repository: &str, files: &dyn Files, has_file: &dyn Fn(&str) -
             let (found, missing): (Vec<_>, Vec<_>) = below.partition(has_page);
             // One page has several spellings.
             let pages: BTreeSet<_> = found.iter().map(|address| stem(&address.page)).collect();
-            let rank = (has_name, found.len());
-            if pages.len() >= needed
-                && found.len() > 2 * missing.len()
-                && best.as_ref().is_none_or(|(most, _)| rank > *most)
-            {
-                best = Some((rank, root));
+            if pages.len() >= needed && found.len() > 2 * missing.len() {
+                ranked.push(((has_name, found.len()), root));
             }
         }
     }
-    best.map(|(_, root)| root)
+    ranked.sort_by_key(|(rank, _)| Reverse(*rank));
+    ranked.into_iter().map(|(_, root)| root).collect()
 }
 
 /// The URLs in Markdown and reST files, without their anchors.
@@ -86,7 +89,7 @@ fn possible_roots(urls: &BTreeSet<Url>) -> BTreeSet<String> {
 }
 
 /// Whether a part of the host or a folder is the name. `kiln-extras.example.org` is another project than `kiln`.
-fn holds_name(url: &str, name: &str) -> bool {
+pub(super) fn holds_name(url: &str, name: &str) -> bool {
     let name = name.split('.').next().unwrap_or(name);
     let letters = |text: &str| text.to_ascii_lowercase().replace(['-', '_'], "");
     let name = letters(name);

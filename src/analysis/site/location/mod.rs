@@ -9,7 +9,8 @@ use url::Url;
 
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, regex};
+use crate::analysis::site::repository::RepositoryUrls;
+use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::addresses::DocsProject;
 
 /// Read the Docs serves a project under each of these.
@@ -46,7 +47,44 @@ pub(crate) fn stated_url(project: Option<&DocsProject>, files: &dyn Files) -> Op
 
 /// The address that the project's own links show. `files` and `has_file` are the base's, whose links are the older ones.
 pub(crate) fn linked_url(repository: &str, files: &dyn Files, has_file: &dyn Fn(&str) -> bool) -> Option<SiteUrl> {
-    linked::url(repository, files, has_file).as_ref().map(current_version)
+    linked::urls(repository, files, has_file, &|_| true).first().map(current_version)
+}
+
+/// The further addresses at which the project's own links find the site: Read the Docs under a second domain, and a
+/// version that is named after the base branch. Any other copy of the site may be older, and is another site.
+pub(crate) fn linked_aliases(
+    repository: &RepositoryUrls,
+    files: &dyn Files,
+    has_file: &dyn Fn(&str) -> bool,
+    url: &SiteUrl,
+) -> Vec<SiteUrl> {
+    let Some(name) = repository.name().filter(|_| !is_of_one_version(url.url().path())) else { return Vec::new() };
+    let is_hosted = is_on_read_the_docs(Some(url), files);
+    let may_be_alias = |root: &str| {
+        let is_of_branch = repository.branches.iter().any(|branch| root.ends_with(&format!("/{branch}/")));
+        let is_second_domain = is_hosted && (root.ends_with("/en/latest/") || root.ends_with("/en/stable/"));
+        (is_of_branch || is_second_domain) && linked::holds_name(root, paths::file_name(name))
+    };
+    linked::urls(name, files, has_file, &may_be_alias).iter().map(current_version).collect()
+}
+
+/// `kiln` for `kiln.readthedocs.io`.
+fn name_on_read_the_docs(url: &SiteUrl) -> Option<&str> {
+    let host = url.url().host_str()?;
+    READ_THE_DOCS.iter().find_map(|domain| host.strip_suffix(domain))
+}
+
+fn is_on_read_the_docs(url: Option<&SiteUrl>, files: &dyn Files) -> bool {
+    url.and_then(name_on_read_the_docs).is_some() || files.has(".readthedocs.yaml") || files.has(".readthedocs.yml")
+}
+
+/// The origins under which a host serves the same site.
+fn origins(url: &SiteUrl) -> Vec<String> {
+    if let Some(name) = name_on_read_the_docs(url) {
+        return READ_THE_DOCS.map(|domain| format!("https://{name}{domain}")).to_vec();
+    }
+    let bare = url.url().origin().ascii_serialization().replacen("://www.", "://", 1);
+    vec![bare.replacen("://", "://www.", 1), bare]
 }
 
 /// A project may name its released version as its address, but a change is published in the current one.
@@ -57,10 +95,8 @@ fn current_version(url: &SiteUrl) -> SiteUrl {
 
 impl Location {
     pub(crate) fn new(url: Option<&SiteUrl>, project: Option<&DocsProject>, files: &dyn Files) -> Self {
-        let has_settings = files.has(".readthedocs.yaml") || files.has(".readthedocs.yml");
-        let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs: has_settings } };
-        let name = url.url().host_str().and_then(|host| READ_THE_DOCS.iter().find_map(|it| host.strip_suffix(it)));
-        let is_on_read_the_docs = name.is_some() || has_settings;
+        let is_on_read_the_docs = is_on_read_the_docs(url, files);
+        let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs } };
         let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
         let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
         // A folder of the site itself may be named like a version.
@@ -70,16 +106,25 @@ impl Location {
         };
         paths.retain(|(path, _)| !is_own_folder(path));
 
-        let origins = match name {
-            Some(name) => READ_THE_DOCS.map(|domain| format!("https://{name}{domain}")).to_vec(),
-            None => vec![url.url().origin().ascii_serialization()],
-        };
+        let origins = origins(url);
         let mut roots = Vec::new();
         for (path, follows_releases) in paths {
             let urls = origins.iter().filter_map(|origin| format!("{origin}{path}").parse().ok());
             roots.extend(urls.map(|url| Root { url, follows_releases }));
         }
         Self { roots, is_on_read_the_docs }
+    }
+
+    /// Lets a further address lead to the site.
+    pub(crate) fn add_alias(&mut self, alias: &SiteUrl, files: &dyn Files) {
+        let mut roots = Self::new(Some(alias), None, files).roots;
+        roots.retain(|root| self.roots.iter().all(|known| known.url != root.url));
+        self.roots.extend(roots);
+    }
+
+    /// Whether a URL names no version, and reaches the front page only because Read the Docs redirects it.
+    pub(crate) fn may_be_redirected_front_page(&self, url: &str) -> bool {
+        self.is_on_read_the_docs && Url::parse(url).is_ok_and(|url| url.path() == "/")
     }
 
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
@@ -111,8 +156,7 @@ fn versions(path: &str, is_on_read_the_docs: bool, latest_is_release: bool) -> V
     };
     let mut paths = match regex!(r"^(?<front>.*/)(?:latest|dev)/$").captures(path) {
         Some(found) => named(group(&found, "front")),
-        // The change is for the branch of one version.
-        None if regex!(r"/(?:stable|v?[0-9][\w.]*)/$").is_match(path) => Vec::new(),
+        None if is_of_one_version(path) => Vec::new(),
         None if latest_is_release => named(path),
         None if is_on_read_the_docs => [named(&format!("{path}en/")), named(path)].concat(),
         None => Vec::new(),
@@ -125,6 +169,11 @@ fn versions(path: &str, is_on_read_the_docs: bool, latest_is_release: bool) -> V
     let is_above_versions = latest_is_release && paths.iter().any(|(version, _)| *version == format!("{path}dev/"));
     paths.push((path.to_owned(), is_above_versions));
     paths
+}
+
+/// Whether a site's path shows that the change is for the branch of one version.
+fn is_of_one_version(path: &str) -> bool {
+    regex!(r"/(?:stable|main|master|v?[0-9][\w.]*)/$").is_match(path)
 }
 
 /// A site whose configured address leaves the version out has other sites below it: `en/stable/`, `v2.1/`.

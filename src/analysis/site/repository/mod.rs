@@ -1,6 +1,7 @@
 //! The repository as GitHub shows it: its files, its folders and the headings of its pages.
 
 mod headings;
+mod own_pages;
 mod urls;
 
 use std::cell::RefCell;
@@ -8,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use self::headings::{Headings, is_built_in};
+pub(crate) use self::own_pages::other_spelling;
 pub(crate) use self::urls::{FORMER_DEFAULT_BRANCH, RepositoryUrls, address_from, names_of_default_branch};
 use crate::analysis::language::Noun;
 use crate::analysis::language::written::Markup;

@@ -1,6 +1,7 @@
 //! The links that lead to the repository's own files.
 
-use crate::analysis::choice::near_miss;
+use std::collections::HashSet;
+
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::address::Address;
 use crate::analysis::repo::snapshot::Files;
@@ -8,7 +9,7 @@ use crate::analysis::text::{group, paths, regex};
 use crate::analysis::tool::addresses::files_below;
 
 /// The paths below a repository's front page at which GitHub has pages of its own, and which a folder may be named too.
-const OWN_PAGES: &str = "actions activity archive assets attestations blame blob branches codespaces commit commits \
+pub(super) const OWN_PAGES: &str = "actions activity archive assets attestations blame blob branches codespaces commit commits \
     community compare contribute contributors deployments discussions edit files find fork forks generate graphs info \
     issues labels milestone milestones models network new packages pkgs projects pull pulls pulse raw releases rules \
     runs search security settings stargazers subscription suites tags tarball tree upload watchers wiki workflows zipball";
@@ -22,6 +23,8 @@ pub(crate) struct RepositoryUrls {
     prefixes: Vec<String>,
     /// The names that the base branch may have.
     pub(crate) branches: Vec<String>,
+    /// Tags and branches that are known to exist. There may be more.
+    pub(crate) revisions: HashSet<String>,
     pub(crate) known_from: KnownFrom,
 }
 
@@ -61,6 +64,7 @@ impl RepositoryUrls {
             home: home.to_owned(),
             prefixes: views.into_iter().chain(raw).flat_map(of_view).collect(),
             branches: branches.iter().map(|branch| (*branch).to_owned()).collect(),
+            revisions: HashSet::new(),
             known_from: KnownFrom::GitHub,
         }
     }
@@ -84,7 +88,7 @@ impl RepositoryUrls {
             return known.clone();
         }
         let branches: Vec<_> = known.branches.iter().map(String::as_str).collect();
-        Self { known_from: KnownFrom::Remote, ..Self::new(&parent, &branches) }
+        Self { known_from: KnownFrom::Remote, revisions: known.revisions.clone(), ..Self::new(&parent, &branches) }
     }
 
     pub(crate) fn is_guess(&self) -> bool {
@@ -158,21 +162,9 @@ impl RepositoryUrls {
         after_prefix(url, &self.home).is_some()
     }
 
-    /// The URL that is meant, where a URL has a slip in the name of one of GitHub's own pages: `issue/7`, `pull/7]`.
-    pub(crate) fn meant_page(&self, url: &str) -> Option<String> {
-        let path = after_prefix(url, &self.home)?.strip_prefix('/')?;
-        let front = url.strip_suffix(path)?;
-        let with_stray_sign = regex!(r"^(?<page>(?:issues|pull|discussions)/[0-9]+)[\]>,;]+$").captures(path);
-        if let Some(found) = with_stray_sign {
-            return Some(format!("{front}{}", group(&found, "page")));
-        }
-        let (first, rest) = path.split_at(path.find(['/', '#', '?']).unwrap_or(path.len()));
-        if OWN_PAGES.split(' ').any(|page| page.eq_ignore_ascii_case(first)) {
-            return None;
-        }
-        let usual = ["issues", "pull", "discussions", "releases", "commit", "compare", "actions", "milestone"];
-        let meant = if first == "pr" { Some("pull") } else { near_miss(first, usual.into_iter()) };
-        Some(format!("{front}{}{rest}", meant?))
+    /// What follows the front page and its slash in a URL: `issues/7`.
+    pub(super) fn path_below_home<'u>(&self, url: &'u str) -> Option<&'u str> {
+        after_prefix(url, &self.home)?.strip_prefix('/')
     }
 
     /// The front of a URL that shows a file or a folder of the base branch, with a last slash.

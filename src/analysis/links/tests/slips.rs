@@ -1,0 +1,67 @@
+use super::*;
+use crate::analysis::links::{Hosting, RepositoryUrls};
+
+#[test]
+fn a_slip_in_the_url_of_an_issue_leads_nowhere() {
+    let with = |path: &str| {
+        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        case.add("NEWS.md", &format!("See [it](https://github.com/acme/kiln/{path}).\n"))
+    };
+    for (written, meant) in [("issue/7", "issues/7"), ("pr/7#top", "pull/7#top"), ("issues/7]", "issues/7")] {
+        let finding =
+            format!("new NEWS.md:1 https://github.com/acme/kiln/{written}, fix https://github.com/acme/kiln/{meant}");
+        with(written).check(&["fail", &finding]);
+    }
+    let garbled = |name: &str| {
+        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        case.add("NEWS.md", &format!("[it](https://gihub.com/acme/{name}/issues)\n")).report().new.len()
+    };
+    assert_eq!([garbled("kiln"), garbled("wheel")], [1, 0]);
+    for sound in ["issues/7", "pulls/7", "pull/7.diff", "issues?q=is", "releases/latest", "sponsors"] {
+        with(sound).check(&["pass"]);
+    }
+}
+
+#[test]
+fn a_stray_sign_at_the_end_of_an_address_is_no_placeholder() {
+    let with = |url: &str| Case::without_build().file("a.md", "").add("README.md", &format!("[a]({url})\n")).report();
+    assert_eq!([with("a.md>").new.len(), with("a/<name>").new.len()], [1, 0]);
+}
+
+#[test]
+fn a_malformed_url_is_dead_whichever_site_it_names() {
+    let case = |text: &str| with_mkdocs().file("mkdocs.yml", MKDOCS).add("docs/a.md", text);
+    case("[a](ttps://e.org/a)\n").check(&["fail", "new docs/a.md:1 ttps://e.org/a, fix https://e.org/a"]);
+    case("The server rejects http://https://e.org/a as a URL.\n").check(&["pass"]);
+}
+
+#[test]
+fn a_url_without_its_scheme_is_dead_unless_a_file_has_that_name() {
+    let expected = |path: &str| format!("new {path}:1 www.e.org/a, fix https://www.e.org/a");
+    let in_site = with_sphinx().file("docs/conf.py", CONF).add("docs/a.rst", "`a <www.e.org/a>`_\n");
+    in_site.check(&["fail", &expected("docs/a.rst")]);
+    let on_github = Case::without_build().add("README.md", "[a](www.e.org/a)\n");
+    on_github.clone().check(&["fail", &expected("README.md")]);
+    on_github.file("www.e.org/a", "").check(&["pass"]);
+}
+
+#[test]
+fn a_version_is_misspelt_only_if_a_tag_has_its_other_spelling() {
+    let fixes = |path: &str| {
+        let case = Case::without_build().add("NEWS.md", &format!("[all](https://github.com/acme/kiln/{path})\n"));
+        let mut urls = RepositoryUrls::new("https://github.com/acme/kiln", &["main"]);
+        urls.revisions = ["v1.0.0", "v1.1.0", "1.1.0", "0.9.0", "v1.0"].map(String::from).into();
+        let evidence =
+            Evidence { hosting: Hosting { repository: Some(urls), ..Hosting::default() }, ..case.evidence() };
+        let new = pipeline::compare(&evidence, case.sources().as_ref()).report.new;
+        let fixes = new.into_iter().map(|finding| finding.suggestion.unwrap().target);
+        fixes.map(|url| url.replace("https://github.com/acme/kiln/", "")).collect::<Vec<_>>()
+    };
+    assert_eq!(fixes("releases/tag/1.0.0"), ["releases/tag/v1.0.0"]);
+    assert_eq!(fixes("blob/v0.9.0/README.md#use"), ["blob/0.9.0/README.md#use"]);
+    assert_eq!(fixes("compare/1.0.0...1.2.0"), ["compare/v1.0.0...v1.2.0"]);
+    assert_eq!(fixes("compare/1.0.0...HEAD"), ["compare/v1.0.0...HEAD"]);
+    for sound in ["compare/0.9.0...v1.0.0", "compare/v1.1.0...v1.2.0", "releases/tag/1.1.0", "tree/1.0/docs"] {
+        assert_eq!(fixes(sound), [""; 0], "{sound}");
+    }
+}
