@@ -41,7 +41,8 @@ impl<'a> Collection<'a> {
             collection.push(from_sources(resolver, &mistakes, link));
         }
         if let Some(site) = resolver.answerer.built {
-            let suspects: Vec<_> = collection.positions_of(|link| link.answer.missing().is_some());
+            let suspects: Vec<_> =
+                collection.positions_of(|link| link.answer.missing().is_some() || is_respelled(link));
             for place in rendered {
                 collection.add_rendered(site, place, &suspects);
             }
@@ -67,7 +68,7 @@ impl<'a> Collection<'a> {
         (self.links[position].place.as_ref()?.span.end > span.start).then_some(position)
     }
 
-    /// `suspects` are the written links that do not work. One of them may be a link that could not be placed.
+    /// `suspects` are the written links that may be a rendered link which could not be placed.
     fn add_rendered<V: Revision>(&mut self, site: &'a BuiltSite<'a, V>, place: LinkPlace<'a>, suspects: &[usize]) {
         let LinkPlace { spot, links: positions, is_repeat } = place;
         // A template's link is shown as the page nearest the root has it. The page for errors is served from anywhere.
@@ -165,7 +166,8 @@ pub(super) fn from_sources<'a, V: Revision>(
 fn is_shown_by_built_site<V: Revision>(resolver: &Resolver<'_, V>, link: &WrittenLink<'_>) -> bool {
     let Some(site) = resolver.answerer.built else { return false };
     // A generator may leave an empty link, or a menu entry that has no page, out of the site.
-    if link.is_full_url() || link.url.is_empty() || matches!(link.syntax, Syntax::Own(_)) {
+    let is_left_out = link.url.is_empty() || matches!(link.syntax, Syntax::Own(_));
+    if link.is_full_url() || is_left_out || matches!(link.destination, Some(Destination::Misspelt(_))) {
         return false;
     }
     match link.role {
@@ -193,9 +195,15 @@ fn as_built<V: Revision>(site: &BuiltSite<'_, V>, link: &BrokenLink<'_>) -> (Des
     }
 }
 
+/// Whether the markup takes spaces or escapes out of a link, so that the page's link is not found in the sources.
+fn is_respelled(link: &Link<'_>) -> bool {
+    link.written.as_ref().is_some_and(|written| !written.url.is_empty() && written.url != link.text())
+}
+
 /// Whether a written link can account for a link in a page: a menu entry for a link of the menu, or a URL for itself.
 fn may_have_become(link: &Link<'_>, broken: &BrokenLink<'_>) -> bool {
-    link.text() == broken.href || link.is_generators_own() && names_same_target(link.text(), &broken.target.to_string())
+    let is_same_url = link.text() == broken.href || link.written.as_ref().is_some_and(|it| it.url == broken.href);
+    is_same_url || link.is_generators_own() && names_same_target(link.text(), &broken.target.to_string())
 }
 
 /// Whether two spellings end in the same page's name and have the same anchor. Either may leave the page out.

@@ -7,6 +7,7 @@ use super::answerer::Answerer;
 use super::destination::{Answer, Destination};
 use super::habits::Habits;
 use super::link::{Link, RenderedLink};
+use super::resolver::is_full_url;
 use super::signs::Signs;
 use crate::analysis::language::Noun;
 use crate::analysis::language::has_front_matter;
@@ -54,6 +55,7 @@ pub(super) struct Doubts<'c, 'a> {
     /// The folders that generators copy to the site's root.
     static_folders: OnceCell<Vec<&'a str>>,
     habits: OnceCell<Habits<'a>>,
+    has_urls_without_version: OnceCell<bool>,
     /// How many older URLs of the repository work, and how many are dead.
     repository_urls: OnceCell<(usize, usize)>,
 }
@@ -66,6 +68,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             signs: Signs::new(head.tree),
             static_folders: OnceCell::new(),
             habits: OnceCell::new(),
+            has_urls_without_version: OnceCell::new(),
             repository_urls: OnceCell::new(),
         }
     }
@@ -126,12 +129,13 @@ impl<'c, 'a> Doubts<'c, 'a> {
         may_be_generated.then(|| format!("Git ignores {}, so the build may generate that file.", quote(path)))
     }
 
-    /// Why the author of a change need not answer for a link, whatever became of its target: the link names a
-    /// released version, or its file is kept elsewhere.
+    /// A released version keeps what the change removes.
+    pub(super) fn about_release(&self, link: &Link<'a>) -> Option<String> {
+        self.head.follows_releases(link.text()).then(|| RELEASED.to_owned())
+    }
+
+    /// Why the author of a change need not answer for a link, whatever became of its target.
     pub(super) fn about_holder(&self, link: &Link<'a>) -> Option<String> {
-        if self.head.follows_releases(link.text()) {
-            return Some(RELEASED.to_owned());
-        }
         let is_page = link.rendered.is_some() || matches!(link.role()?, FileRole::Page(_));
         let is_copy = !is_page && self.head.repository.marks.is_copy(link.holder()?);
         let reason = "`.gitattributes` marks this file as generated or vendored, so its links are kept elsewhere.";
@@ -210,6 +214,14 @@ impl<'c, 'a> Doubts<'c, 'a> {
 
     fn older_links(&self) -> impl Iterator<Item = &'c Link<'a>> {
         self.links.iter().filter(|link| !link.is_touched(self.head.tree))
+    }
+
+    /// A project can have Read the Docs redirect every URL that lacks its version. Its older URLs then lack it too.
+    pub(super) fn about_missing_version(&self) -> Option<String> {
+        let lacks_version =
+            |link: &Link<'a>| matches!(link.destination, Destination::AboveSite(..)) && is_full_url(link.text());
+        let has_older = *self.has_urls_without_version.get_or_init(|| self.older_links().any(lacks_version));
+        has_older.then(|| "Older URLs leave out the version too, so the host may redirect them.".to_owned())
     }
 
     /// Whether the change takes the same URL with another owner out of the link's file.

@@ -13,7 +13,7 @@ use super::typo::Typos;
 use crate::analysis::model::finding::{Finding, Suggestion};
 use crate::analysis::model::lines::Head;
 use crate::analysis::site::role::FileRole;
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::{group, paths, regex};
 
 /// Finds the fixes that need no base.
 pub(super) struct Corrector<'c, 'a> {
@@ -154,11 +154,16 @@ impl<'c, 'a> Corrector<'c, 'a> {
     }
 }
 
-/// The whole URL that a link with a slip is meant to be.
+/// The whole address that a link with a slip is meant to be.
 fn meant_url(link: &Link<'_>) -> Option<String> {
     match (&link.destination, link.mistake) {
         (Destination::Misspelt(url), _) => Some(url.clone()),
         (_, Some(Mistake::NoScheme)) => with_missing_scheme(&link.written.as_ref()?.url),
+        (_, Some(Mistake::NoEnding)) => {
+            let url = &link.written.as_ref()?.url;
+            let path = paths::without_fragment(url);
+            Some(format!("{path}.html{}", url.strip_prefix(path)?))
+        }
         _ => None,
     }
 }

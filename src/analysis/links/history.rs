@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
-use super::link::{Link, Mistake, RenderedLink};
+use super::link::{Link, RenderedLink};
 use super::mistakes::Mistakes;
+use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
 use crate::analysis::site::change::SiteChange;
+use crate::analysis::site::repository::address_from;
 
 /// What a link that does not work in the head was in the base.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -134,6 +136,9 @@ impl<'c, 'a> History<'c, 'a> {
         if let Some(lost) = destinations.find_map(|destination| self.lost(destination, link)) {
             return Past::Worked(lost);
         }
+        if let Some(lost) = same.and_then(|old| self.lost_on_github(old, link)) {
+            return Past::Worked(lost);
+        }
         if same.is_none() && link.is_touched(self.change.head.answerer.tree) {
             return written();
         }
@@ -157,8 +162,8 @@ impl<'c, 'a> History<'c, 'a> {
     /// A link whose page goes has lost that page, even if its anchor was dead before.
     fn lost(&self, led_to: &Destination, link: &Link<'a>) -> Option<Destination> {
         let base = &self.change.base.answerer;
-        // A label never was an address, although a page of the same name may exist.
-        if link.mistake == Some(Mistake::Label) && self.change.head.answerer.ask(&link.destination) == Answer::Works {
+        // The target is still there, and a link with such a mistake never reached it.
+        if link.mistake.is_some() && self.change.head.answerer.ask(&link.destination) == Answer::Works {
             return None;
         }
         let whole = match led_to {
@@ -172,6 +177,19 @@ impl<'c, 'a> History<'c, 'a> {
         // Where the head's sources merely do not show the target, the base's sources must have shown it.
         let is_comparable = link.answer.is_dead() || base.lookup(&needed).target().is_some();
         (base.ask(&needed) == Answer::Works && is_comparable).then_some(whole)
+    }
+
+    /// A page's link may never have worked in the site, and yet have led to a file where GitHub shows that page.
+    fn lost_on_github(&self, old: &Link<'a>, new: &Link<'a>) -> Option<Destination> {
+        let file_of = |link: &Link<'a>| {
+            let written = link.written.as_ref().filter(|it| it.syntax == Syntax::Markdown && !it.is_full_url())?;
+            Some(Address::new(address_from(written.holder(), &written.url)?.page, None))
+        };
+        let (was, is) = (file_of(old)?, file_of(new)?);
+        let is_lost = new.answer == Answer::Dead(Missing::Page)
+            && self.change.base.answerer.tree.has(&was.page)
+            && self.change.head.answerer.repository.lookup(&is).missing().is_some();
+        is_lost.then_some(Destination::File(was))
     }
 
     /// The past of a link that the head's built site has broken. `None` if the change wrote the link.

@@ -59,7 +59,9 @@ impl<'a> Judge<'_, 'a> {
         };
         let doubt = match &link.answer {
             Answer::Doubtful(reason) => Some(reason.clone()),
-            _ => doubt.or_else(|| self.doubts.about_holder(link)),
+            // The base lacks the target too, so the author would add a link that is dead now or after the next release.
+            _ if matches!(past, Past::Written(_)) => doubt.or_else(|| self.doubts.about_holder(link)),
+            _ => doubt.or_else(|| self.doubts.about_release(link)).or_else(|| self.doubts.about_holder(link)),
         };
         Some(doubt.map_or(Judgement::New, Judgement::Uncertain))
     }
@@ -120,6 +122,7 @@ impl<'a> Judge<'_, 'a> {
         }
         match &link.destination {
             Destination::Empty => Some(None),
+            Destination::AboveSite(..) if written.is_full_url() => Some(self.doubts.about_missing_version()),
             Destination::AboveSite(..) => Some(Some(doubts::OTHER_SITE.to_owned())),
             Destination::Site(_, address) if written.is_full_url() && is_other_version(address) => None,
             Destination::Site(..) | Destination::Source(..) if link.answer.is_dead() => {

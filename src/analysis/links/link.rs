@@ -49,6 +49,8 @@ pub(super) enum Mistake {
     SourceFile,
     /// `[text](www.example.org)`
     NoScheme,
+    /// `setup` for `setup.html`, on a host that does not add the ending.
+    NoEnding,
 }
 
 impl<'a> Link<'a> {

@@ -34,6 +34,7 @@ fn problem(link: &Link<'_>) -> (&'static str, String) {
             about_address("the link names a page's source file, which the site does not have")
         }
         (_, Some(Mistake::NoScheme)) => about_address("the URL lacks `https://`, so a browser reads it as a path"),
+        (_, Some(Mistake::NoEnding)) => about_address("the link lacks `.html`, and Read the Docs does not add that"),
         (Destination::Empty, _) => about_address("the link has no address"),
         (Destination::Misspelt(_), _) => about_address("the URL has a typo, and leads nowhere"),
         (Destination::WithoutBranch(_), _) => {

@@ -48,14 +48,17 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
         (may_be_label && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
     }
 
-    /// `` `text <cones>`_ `` beside a page `cones.html`. Most hosts add that ending, but Read the Docs does not.
+    /// A link to `cones` beside a page `cones.html`. Most hosts add that ending, but Read the Docs does not.
     pub(super) fn in_link_to_namesake(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
-        let (Syntax::Rst, Some(Destination::Site(index, address))) = (link.syntax, &link.destination) else {
-            return None;
-        };
+        let Some(Destination::Site(index, address)) = &link.destination else { return None };
         let site = self.resolver.answerer.sites.get(*index)?;
-        let lacks_ending = site.location.is_on_read_the_docs && site.needs_ending(&address.page);
-        (lacks_ending && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
+        // A generator may add the ending to a Markdown link or a menu entry.
+        let is_as_written = link.is_full_url() || matches!(link.syntax, Syntax::Rst | Syntax::Html);
+        if !site.location.lacks_clean_urls || !is_as_written || !site.needs_ending(&address.page) {
+            return None;
+        }
+        let is_label = link.syntax == Syntax::Rst && self.labels().contains(&link.url.to_lowercase());
+        Some(if is_label { Mistake::Label } else { Mistake::NoEnding })
     }
 
     fn labels(&self) -> &HashSet<String> {

@@ -21,6 +21,7 @@ mod history;
 mod inputs;
 mod judge;
 mod link;
+mod lost_headings;
 mod message;
 mod mistakes;
 mod outcome;

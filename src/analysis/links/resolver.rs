@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use url::Url;
 
 use super::answerer::Answerer;
-use super::destination::Destination;
+use super::destination::{Destination, MAIN_SITE};
 use super::slips::{repaired, with_usual_host};
 use crate::analysis::language::written::{self, Markup, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
@@ -78,13 +78,22 @@ impl<'a, V: Revision> Resolver<'a, V> {
         if let Some(index) = self.site_with(path) {
             return Some(FileRole::Page(index));
         }
-        let is_in_docs = || self.answerer.docs_folders().any(|docs| !docs.is_empty() && paths::is_below(path, docs));
         Some(match FileRole::of(path)? {
             // The generator checks the relative links of an included file or a translation.
-            FileRole::Document if !is_readme(path) && is_in_docs() => FileRole::Text,
+            FileRole::Document if !is_readme(path) && self.may_be_part_of_page(path) => FileRole::Text,
             FileRole::Document if !self.audience.may_be_published(path) => FileRole::OnGitHub,
             FileRole::OnGitHub if self.audience.has_front_matter(path) => FileRole::Document,
             role => role,
+        })
+    }
+
+    /// Whether a file that is no page stands among pages of its own markup, and is not merely copied into the site.
+    fn may_be_part_of_page(&self, path: &str) -> bool {
+        self.answerer.sites.iter().any(|site| {
+            let mut folders = site.project.iter().flat_map(|project| &project.folders);
+            folders.any(|folder| !folder.is_empty() && paths::is_below(path, folder))
+                && site.address_of(path).is_none()
+                && site.pages().iter().any(|page| Markup::of(&page.source) == Markup::of(path))
         })
     }
 
@@ -200,8 +209,18 @@ impl<'a, V: Revision> Resolver<'a, V> {
         located.peek()?;
         let url = Url::parse(url).ok()?;
         let addresses = located.filter_map(|(index, site)| Some((index, site.location.address_of(&url)?)));
-        let (index, address) = addresses.min_by_key(|(_, address)| address.page.len())?;
-        Some(Destination::Site(index, address))
+        match addresses.min_by_key(|(_, address)| address.page.len()) {
+            Some((index, address)) => Some(Destination::Site(index, address)),
+            None => self.without_version(&url),
+        }
+    }
+
+    /// A URL that names a page of the main site, but neither its language nor its version.
+    fn without_version(&self, url: &Url) -> Option<Destination> {
+        let site = self.answerer.sites.get(MAIN_SITE)?;
+        let address = site.location.address_without_version(url)?;
+        let page = Address::new(&*address.page, None);
+        (!page.page.is_empty() && site.lookup(&page).exists()).then_some(Destination::AboveSite(MAIN_SITE, address))
     }
 
     /// A link that climbs too far on its way to a file. Any other link above the top may lead to a page of GitHub's own.

@@ -53,7 +53,8 @@ fn may_work<'a>(link: &Link<'a>, doubts: &Doubts<'_, 'a>, is_repository_guessed:
     match &link.destination {
         Destination::Site(_, address) if is_full_url && is_other_version(address) => true,
         _ if link.rendered.is_some() => false,
-        _ if doubts.about_holder(link).is_some() || doubts.about_ignored_source(link).is_some() => true,
+        _ if doubts.about_release(link).is_some() || doubts.about_holder(link).is_some() => true,
+        _ if doubts.about_ignored_source(link).is_some() => true,
         Destination::File(_) if is_full_url && is_repository_guessed => {
             doubts.about_guessed_repository(link) != Some(None)
         }

@@ -8,6 +8,7 @@ use super::collect::Collection;
 use super::destination::{Answer, Destination, MAIN_SITE};
 use super::inputs::LinkEvidence;
 use super::link::Link;
+use super::lost_headings;
 use super::resolver::Resolver;
 use super::setups::{SiteSetup, SiteSetups};
 use crate::analysis::model::address::SiteUrl;
@@ -44,7 +45,7 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let configurations: Vec<_> =
         setups.head.iter().filter_map(|(project, _)| Some(project.as_ref()?.configuration.clone())).collect();
     let guess = || RepositoryUrls::guess(head_tree, configurations.iter().map(String::as_str));
-    let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess);
+    let urls = &RepositoryUrls::in_use(evidence.hosting.repository.as_ref(), guess).with_former_owners(base_tree);
 
     let is_named_by_site = setups.find_address(evidence, (base_tree, head_tree), urls);
     let SiteSetups { base: base_sites, head: head_sites, aliases } = setups;
@@ -115,7 +116,7 @@ fn answerer<'a, V: Revision>(
 ) -> Answerer<'a, V> {
     let mut sites: Vec<_> = sites.into_iter().map(|(project, url)| PredictedSite::new(tree, project, url)).collect();
     if let Some(main) = sites.get_mut(MAIN_SITE) {
-        aliases.iter().for_each(|alias| main.location.add_alias(alias, tree));
+        aliases.iter().for_each(|alias| main.location.add_alias(alias, main.project.as_ref(), tree));
     }
     Answerer { tree, repository: Repository::new(tree), sites, built, preview: None }
 }
@@ -141,7 +142,8 @@ impl<'a> Sides<'_, 'a> {
             _ => None,
         });
         head.answerer.repository.read_headings(pages_with_anchors, &base.answerer.repository);
-        let new = Collection::new(head, new, new_places);
+        let mut new = Collection::new(head, new, new_places);
+        lost_headings::mark(self.change, &mut new.links);
         let mut old = base.links_in(base_tree.changed_paths(), |_| true);
         let changed = base_tree.changed_paths().chain(head_tree.changed_paths());
         let affected: HashSet<_> = changed.flat_map(paths::with_folders_above).collect();

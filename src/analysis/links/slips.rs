@@ -20,7 +20,7 @@ pub(super) fn repaired(address: &str) -> Option<String> {
 /// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`
 fn with_sound_scheme(address: &str) -> Option<String> {
     let shape = regex!(
-        r"^(?<front>(?:https?://)?(?<scheme>[htps]{3,6})(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
+        r"^(?<front>(?:https?://)?(?<scheme>[htps]{3,6}|[a-z]https?)(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
     );
     let found = shape.captures(address)?;
     let is_sound = ["http://", "https://"].contains(&group(&found, "front"));
@@ -72,6 +72,7 @@ mod tests {
         for written in [
             "ttps://e.org/a",
             "hhttps://e.org/a",
+            "ghttps://e.org/a",
             "htpts://e.org/a",
             "https:/e.org/a",
             "https//e.org/a",

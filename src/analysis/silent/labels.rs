@@ -10,6 +10,7 @@ use super::markdown::is_address;
 use crate::analysis::choice::near_miss;
 use crate::analysis::language::included_names;
 use crate::analysis::language::written::{MASK, Markup, definition_lines, is_list_of_definitions, label_key};
+use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::site::role::is_news_fragment;
 use crate::analysis::text::{is_word, paths, quote, regex};
@@ -107,7 +108,9 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
                 continue;
             }
             if found.text.is_none() && self.names_page(source, running, &found) {
-                let fault = Fault::in_markup(found.whole, "it has no address", Some(format!("[{label}]({label})")));
+                let is_beside = paths::destination(source.path, label).is_some_and(|it| self.dialects.tree.has(&it));
+                let fix = is_beside.then(|| format!("[{label}]({label})"));
+                let fault = Fault::in_markup(found.whole, "it has no address", fix);
                 faults.extend(self.is_undefined(source.path, label).then_some(fault));
                 continue;
             }
@@ -143,8 +146,8 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     fn names_page(&self, source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
         let label = source.slice(found.span.clone());
         let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
-        let is_page = |path: String| Markup::of(&path).is_some() && self.dialects.tree.has(&path);
-        paths::destination(source.path, label).is_some_and(is_page) && regex!(r"\b[a-z]+ $|^See $").is_match(front)
+        let is_page = || !self.dialects.tree.ending_with(label.trim_start_matches(['.', '/'])).is_empty();
+        Markup::of(label).is_some() && regex!(r"\b(?:[a-z]+|See) $").is_match(front) && is_page()
     }
 
     fn is_undefined(&self, path: &str, label: &str) -> bool {

@@ -58,8 +58,17 @@ impl Anchors {
     }
 
     fn may_be_unlisted(&self, id: &str) -> bool {
+        self.unlisted.is_incomplete || self.may_be_of_unclear_title(id)
+    }
+
+    fn may_be_of_unclear_title(&self, id: &str) -> bool {
         let id = letters(id);
-        self.unlisted.is_incomplete || self.unlisted.unclear.iter().any(|title| title.may_give(&id))
+        self.unlisted.unclear.iter().any(|title| title.may_give(&id))
+    }
+
+    /// Whether the text that was read does not give this id. A part of the page that was not read still may.
+    pub(crate) fn is_absent_from_text(&self, id: &str) -> bool {
+        !self.by_id.contains_key(id) && !self.may_be_of_unclear_title(id)
     }
 
     /// The ids that may be offered as a fix. Of the ids on one line, the preferred one comes first.

@@ -72,7 +72,8 @@ pub(crate) fn is_readme(path: &str) -> bool {
 
 /// A note such as `changes/12.feature.md`, which a release joins into the changelog.
 pub(crate) fn is_news_fragment(path: &str) -> bool {
-    regex!(r"(?:^|/)(?:changes|newsfragments|news|changelog\.d)/[^/]+\.[a-z]+\.md$").is_match(path)
+    regex!(r"(?:^|/)(?:changes|newsfragments|news|changelog(?:\.d)?|CHANGES)/[^/]+\.[a-z]+(?:\.[0-9]+)?\.(?:md|rst)$")
+        .is_match(path)
 }
 
 /// Test data, another project's files, or a template for new projects.

@@ -54,6 +54,8 @@ pub(crate) struct ObjectLinks {
     /// An extension pulls in the documentation of C or C++ code.
     pub(crate) documents_c: bool,
     pub(crate) shows_inherited_members: bool,
+    /// The build joins the notes on unreleased changes into the release notes.
+    pub(crate) shows_news_fragments: bool,
     /// Text between backquotes refers to an object even without a role.
     pub(crate) is_default_role: bool,
     /// The project's own code or an extension may turn a name into a link that the tool alone would not.

@@ -1,11 +1,13 @@
 mod built;
 mod habits;
+mod hosts;
 mod laws;
 mod menu;
 mod project;
 mod repository;
 mod site;
 mod slips;
+mod unbuilt;
 
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::model::config::Config;

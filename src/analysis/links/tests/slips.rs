@@ -1,5 +1,6 @@
 use super::*;
 use crate::analysis::links::{Hosting, RepositoryUrls};
+use crate::analysis::site::Site;
 
 #[test]
 fn a_slip_in_the_url_of_an_issue_leads_nowhere() {
@@ -64,4 +65,19 @@ fn a_version_is_misspelt_only_if_a_tag_has_its_other_spelling() {
     for sound in ["compare/0.9.0...v1.0.0", "compare/v1.1.0...v1.2.0", "releases/tag/1.1.0", "tree/1.0/docs"] {
         assert_eq!(fixes(sound), [""; 0], "{sound}");
     }
+}
+
+#[test]
+fn a_built_page_shows_no_trace_of_some_slips() {
+    let new_in = |text: &str, link: &str| {
+        let case = with_sphinx().file("docs/conf.py", CONF).add("docs/a.rst", text);
+        let front = ("index.html", "<h1>Kiln</h1><p>It gets hot.</p>");
+        let page = format!("<p>See <a href=\"{link}\">it</a>.</p>");
+        let (base_site, head_site) = (Some(Site::of(&[front])), Some(Site::of(&[front, ("a.html", &page)])));
+        let report = pipeline::compare(&Evidence { base_site, head_site, ..case.evidence() }, case.sources().as_ref());
+        outline(&report.report)
+    };
+    let with_odd_scheme = new_in("See `it <ttps://e.org>`_.\n", "ttps://e.org");
+    assert_eq!(with_odd_scheme, ["fail", "new docs/a.rst:1 ttps://e.org, fix https://e.org"]);
+    assert_eq!(new_in("See `it <Gas kilns>`_.\n", "Gaskilns"), ["fail", "new docs/a.rst:1 Gas kilns"]);
 }

@@ -121,8 +121,12 @@ fn if_lost<'a>(
     if !before.has_inventory() && in_sources == before.linked_by_sources(old) {
         return None;
     }
-    let finding = explained(reference, after, explainer);
-    let reason = if reference.is_in_history() {
+    let mut finding = explained(reference, after, explainer);
+    finding.suggestion = finding.suggestion.or_else(|| after.under_other_name(reference).map(as_fix));
+    // An object that keeps its own name is not gone, and even an old release note can follow it.
+    let own_name = |name: &str| name.rsplit('.').next().map(String::from);
+    let has_moved = finding.suggestion.as_ref().is_some_and(|fix| own_name(&fix.target) == own_name(&reference.name));
+    let reason = if reference.is_in_history() && !has_moved {
         Some(IN_HISTORY)
     } else if !after.has_inventory() && after.gains_entry_outside_pages(&reference.name) {
         Some(ENTRY_ELSEWHERE)
@@ -137,15 +141,22 @@ fn if_lost<'a>(
     Some(Finding { reason: reason.map(String::from), ..finding })
 }
 
-/// For a reference that the change wrote, and that is no link. Naming an object that the docs leave out is no fault.
+/// For a reference that the change wrote, and that is no link.
 fn if_misnamed<'a>(
     reference: &ObjectReference<'a>,
     after: &Objects<'_, 'a, Head>,
     explainer: &Explainer<'a>,
 ) -> Option<Finding<Head>> {
     if let Some(whole) = after.behind_alias(reference).or_else(|| after.under_other_name(reference)) {
-        let suggestion = Some(Suggestion { replacement: Some(whole.clone()), target: whole });
-        return Some(Finding { suggestion, ..finding(reference) });
+        return Some(Finding { suggestion: Some(as_fix(whole)), ..finding(reference) });
+    }
+    if after.is_left_out(reference) && after.links_what_it_names() {
+        let name = quote(&reference.name);
+        let message = format!(
+            "The code has {name}, but the docs have no entry for it, so the reference is shown without a link. \
+             Add an entry, or write `!` in front of the name."
+        );
+        return Some(Finding { message, ..finding(reference) });
     }
     if after.is_out_of_reach(reference) {
         return Some(explained(reference, after, explainer));
@@ -159,6 +170,10 @@ fn if_misnamed<'a>(
     let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
     let is_fault = if reference.is_in_history() { is_typo } else { is_absent || finding.suggestion.is_some() };
     is_fault.then_some(finding)
+}
+
+fn as_fix(name: String) -> Suggestion {
+    Suggestion { replacement: Some(name.clone()), target: name }
 }
 
 fn finding<V>(reference: &ObjectReference<'_>) -> Finding<V> {

@@ -277,3 +277,58 @@ fn the_inventory_shows_the_docstrings_of_pages_that_a_script_writes() {
     let report = pipeline::compare(&evidence, case.sources().as_ref()).report;
     assert_eq!(outline(&report), ["fail", "new kiln/__init__.py:5 kiln.Rack"]);
 }
+
+fn with_inventories(case: &Case, before: &[&str], after: &[&str]) -> Vec<String> {
+    let (base_site, head_site) = (Some(site_with(before)), Some(site_with(after)));
+    let evidence = pipeline::Evidence { base_site, head_site, ..case.evidence() };
+    outline(&pipeline::compare(&evidence, case.sources().as_ref()).report)
+}
+
+fn site_with(names: &[&str]) -> Site {
+    let mut site = inventory(names);
+    site.add(SiteFile::read("index.html".to_owned(), || Ok(&b"<h1>Kiln</h1><p>It gets hot.</p>"[..])).unwrap())
+        .unwrap();
+    site
+}
+
+#[test]
+fn naming_what_the_docs_leave_out_is_a_fault_where_the_older_names_are_links() {
+    let result = |older: &str, name: &str| {
+        let code = format!("{SHELF}\ndef fire():\n    pass\n\ndef _warm():\n    pass\n");
+        let case = project().file("kiln/__init__.py", &code).file("docs/a.rst", older);
+        let names = ["kiln", "kiln.Shelf"];
+        with_inventories(&case.add("docs/b.rst", &format!(":func:`kiln.{name}`\n")), &names, &names)
+    };
+    let links = ":class:`kiln.Shelf`\n".repeat(10);
+    assert_eq!(result(&links, "fire"), ["fail", "new docs/b.rst:1 kiln.fire"]);
+    assert_eq!(result(&links, "_warm"), ["pass"]);
+    assert_eq!(result(&format!("{links}:func:`kiln.fire` :func:`kiln._warm`\n"), "fire"), ["pass"]);
+    assert_eq!(result(":class:`kiln.Shelf`\n", "fire"), ["pass"]);
+}
+
+#[test]
+fn a_changelog_must_follow_an_object_that_only_moves() {
+    let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "").file("kiln/racks.py", SHELF);
+    let case =
+        case.file("kiln/__init__.py", "from .racks import Shelf\n").file("docs/changelog.rst", ":class:`kiln.Shelf`\n");
+    let case = case.edit("docs/index.rst", ".. autoclass:: kiln.Shelf\n", ".. autoclass:: kiln.racks.Shelf\n");
+    let report = with_inventories(&case, &["kiln.Shelf"], &["kiln.racks.Shelf"]);
+    assert_eq!(
+        report[..2],
+        ["fail", "new docs/changelog.rst:1 kiln.Shelf, cause docs/index.rst:1, fix kiln.racks.Shelf"]
+    );
+}
+
+#[test]
+fn a_news_fragment_is_read_if_the_build_joins_it_into_the_release_notes() {
+    let result = |settings: &str, module: &str| {
+        let notes = format!(".. currentmodule:: {module}\n\n.. towncrier release notes start\n");
+        let case = project_with(settings, ".. autoclass:: kiln.Shelf\n").file("kiln/__init__.py", SHELF);
+        let case = case.file("docs/notes.rst", &notes).add("changes/7.feature.rst", "Added :class:`Shelf`.\n");
+        with_inventories(&case, &["kiln.Shelf"], &["kiln.Shelf"])
+    };
+    let towncrier = "extensions = ['sphinxcontrib.towncrier.ext']\n";
+    assert_eq!(result(towncrier, "os"), ["fail", "new changes/7.feature.rst:1 Shelf, fix kiln.Shelf"]);
+    assert_eq!(result(towncrier, "kiln"), ["pass"]);
+    assert_eq!(result("", "os"), ["pass"]);
+}

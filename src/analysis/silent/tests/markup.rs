@@ -36,6 +36,7 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See [#12].(https://e.org/12) now.", "[#12].(https://e.org/12) -> [#12](https://e.org/12)"),
         ("See [the guide][guide.md].", "[the guide][guide.md] -> [the guide](guide.md)"),
         ("Start with [README.md], please.", "[README.md] -> [README.md](README.md)"),
+        ("It is hot. See [README.md].", "[README.md] -> [README.md](README.md)"),
         ("See [it](#Options for \"cones\" here).", "[it](#Options for \"cones\" here)"),
         ("See [`fire](guide.md#fire)` now.", "[`fire](guide.md#fire)` -> [`fire`](guide.md#fire)"),
         ("See [it all](my guide.md).", "[it all](my guide.md) -> [it all](my%20guide.md)"),

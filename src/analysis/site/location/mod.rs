@@ -16,10 +16,14 @@ use crate::analysis::tool::addresses::DocsProject;
 /// Read the Docs serves a project under each of these.
 const READ_THE_DOCS: [&str; 4] = [".readthedocs.io", ".rtfd.io", ".readthedocs.org", ".rtfd.org"];
 
+const HOST_SETTINGS: [&str; 2] = [".readthedocs.yaml", ".readthedocs.yml"];
+
 /// Every URL that leads to the root of one site.
 pub(crate) struct Location {
     roots: Vec<Root>,
-    pub(crate) is_on_read_the_docs: bool,
+    is_on_read_the_docs: bool,
+    /// The host does not serve `a.html` at the address `a`.
+    pub(crate) lacks_clean_urls: bool,
 }
 
 struct Root {
@@ -50,8 +54,8 @@ pub(crate) fn linked_url(repository: &str, files: &dyn Files, has_file: &dyn Fn(
     linked::urls(repository, files, has_file, &|_| true).first().map(current_version)
 }
 
-/// The further addresses at which the project's own links find the site: Read the Docs under a second domain, and a
-/// version that is named after the base branch. Any other copy of the site may be older, and is another site.
+/// The further addresses at which the project's own links find the site. Each is a version whose name says which
+/// commit it shows, such as `latest` or the name of the base branch. Any other copy may be older, and is another site.
 pub(crate) fn linked_aliases(
     repository: &RepositoryUrls,
     files: &dyn Files,
@@ -59,11 +63,14 @@ pub(crate) fn linked_aliases(
     url: &SiteUrl,
 ) -> Vec<SiteUrl> {
     let Some(name) = repository.name().filter(|_| !is_of_one_version(url.url().path())) else { return Vec::new() };
-    let is_hosted = is_on_read_the_docs(Some(url), files);
     let may_be_alias = |root: &str| {
-        let is_of_branch = repository.branches.iter().any(|branch| root.ends_with(&format!("/{branch}/")));
-        let is_second_domain = is_hosted && (root.ends_with("/en/latest/") || root.ends_with("/en/stable/"));
-        (is_of_branch || is_second_domain) && linked::holds_name(root, paths::file_name(name))
+        let mut versions = repository.branches.iter().map(String::as_str).chain(["latest", "stable", "dev"]);
+        // Another language is another site, and so is the old home of docs that have left Read the Docs.
+        let is_other_site = regex!(r"/[a-z]{2}(?:[-_][A-Za-z]+)?/\w+/$").is_match(root)
+            && !(root.contains("/en/") && is_on_read_the_docs(Some(url), files));
+        versions.any(|version| root.ends_with(&format!("/{version}/")))
+            && !is_other_site
+            && linked::holds_name(root, paths::file_name(name))
     };
     linked::urls(name, files, has_file, &may_be_alias).iter().map(current_version).collect()
 }
@@ -75,7 +82,14 @@ fn name_on_read_the_docs(url: &SiteUrl) -> Option<&str> {
 }
 
 fn is_on_read_the_docs(url: Option<&SiteUrl>, files: &dyn Files) -> bool {
-    url.and_then(name_on_read_the_docs).is_some() || files.has(".readthedocs.yaml") || files.has(".readthedocs.yml")
+    url.and_then(name_on_read_the_docs).is_some() || HOST_SETTINGS.iter().any(|name| files.has(name))
+}
+
+/// Read the Docs may build each page as a folder, or build only the previews of a site that is published elsewhere.
+fn may_have_clean_urls(url: Option<&SiteUrl>, files: &dyn Files) -> bool {
+    let mut settings = HOST_SETTINGS.iter().filter_map(|name| files.text(name));
+    let is_elsewhere = |url: &SiteUrl| name_on_read_the_docs(url).is_none() && !url.url().path().ends_with("/latest/");
+    url.is_some_and(is_elsewhere) || settings.any(|text| text.contains("dirhtml") || text.contains("htmldir"))
 }
 
 /// The origins under which a host serves the same site.
@@ -96,7 +110,8 @@ fn current_version(url: &SiteUrl) -> SiteUrl {
 impl Location {
     pub(crate) fn new(url: Option<&SiteUrl>, project: Option<&DocsProject>, files: &dyn Files) -> Self {
         let is_on_read_the_docs = is_on_read_the_docs(url, files);
-        let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs } };
+        let lacks_clean_urls = is_on_read_the_docs && !may_have_clean_urls(url, files);
+        let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs, lacks_clean_urls } };
         let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
         let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
         // A folder of the site itself may be named like a version.
@@ -112,12 +127,12 @@ impl Location {
             let urls = origins.iter().filter_map(|origin| format!("{origin}{path}").parse().ok());
             roots.extend(urls.map(|url| Root { url, follows_releases }));
         }
-        Self { roots, is_on_read_the_docs }
+        Self { roots, is_on_read_the_docs, lacks_clean_urls }
     }
 
     /// Lets a further address lead to the site.
-    pub(crate) fn add_alias(&mut self, alias: &SiteUrl, files: &dyn Files) {
-        let mut roots = Self::new(Some(alias), None, files).roots;
+    pub(crate) fn add_alias(&mut self, alias: &SiteUrl, project: Option<&DocsProject>, files: &dyn Files) {
+        let mut roots = Self::new(Some(alias), project, files).roots;
         roots.retain(|root| self.roots.iter().all(|known| known.url != root.url));
         self.roots.extend(roots);
     }
@@ -134,6 +149,13 @@ impl Location {
     /// `None` for a URL of another site.
     pub(crate) fn address_of(&self, url: &Url) -> Option<Address> {
         self.nearest_root(url).map(|(_, address)| address)
+    }
+
+    /// The address in a URL that leaves out `/en/latest/`. Read the Docs adds that only for the front page.
+    pub(crate) fn address_without_version(&self, url: &Url) -> Option<Address> {
+        let roots = self.roots.iter().filter(|_| self.is_on_read_the_docs);
+        let mut hosts = roots.filter_map(|root| root.url.url().as_str().strip_suffix("/en/latest/"));
+        hosts.find_map(|host| host.parse::<SiteUrl>().ok()?.address_of(url))
     }
 
     /// Whether a URL is that of a version which shows a change only after the next release.

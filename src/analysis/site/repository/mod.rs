@@ -1,5 +1,6 @@
 //! The repository as GitHub shows it: its files, its folders and the headings of its pages.
 
+mod former_owners;
 mod headings;
 mod own_pages;
 mod urls;

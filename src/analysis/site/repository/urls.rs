@@ -55,14 +55,9 @@ impl RepositoryUrls {
     /// `url` is the repository's own page, such as `https://github.com/acme/kiln`.
     pub(crate) fn new(url: &str, branches: &[&str]) -> Self {
         let home = url.split_once("://").map_or(url, |(_, rest)| rest).trim_end_matches('/');
-        let views = ["blob", "tree", "raw", "edit", "blame"].map(|view| format!("{home}/{view}"));
-        let raw = home.strip_prefix("github.com/").map(|name| format!("raw.githubusercontent.com/{name}"));
-        let of_view = |view: String| {
-            branches.iter().flat_map(move |branch| [format!("{view}/{branch}"), format!("{view}/refs/heads/{branch}")])
-        };
         Self {
             home: home.to_owned(),
-            prefixes: views.into_iter().chain(raw).flat_map(of_view).collect(),
+            prefixes: prefixes(home, branches),
             branches: branches.iter().map(|branch| (*branch).to_owned()).collect(),
             revisions: HashSet::new(),
             known_from: KnownFrom::GitHub,
@@ -89,6 +84,11 @@ impl RepositoryUrls {
         }
         let branches: Vec<_> = known.branches.iter().map(String::as_str).collect();
         Self { known_from: KnownFrom::Remote, revisions: known.revisions.clone(), ..Self::new(&parent, &branches) }
+    }
+
+    /// Lets the URLs of the same repository under another name lead to its files. `name` is `OWNER/NAME`.
+    pub(super) fn add_name(&mut self, name: &str) {
+        self.prefixes.extend(prefixes(&format!("github.com/{name}"), &self.branches));
     }
 
     pub(crate) fn is_guess(&self) -> bool {
@@ -180,6 +180,17 @@ impl RepositoryUrls {
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
         self.prefixes.iter().filter_map(|prefix| prefix.split('/').next())
     }
+}
+
+/// The fronts of the URLs that show the files of some branches.
+fn prefixes(home: &str, branches: &[impl AsRef<str>]) -> Vec<String> {
+    let views = ["blob", "tree", "raw", "edit", "blame"].map(|view| format!("{home}/{view}"));
+    let raw = home.strip_prefix("github.com/").map(|name| format!("raw.githubusercontent.com/{name}"));
+    let of_view = |view: String| {
+        let names = branches.iter().map(AsRef::as_ref);
+        names.flat_map(move |branch| [format!("{view}/{branch}"), format!("{view}/refs/heads/{branch}")])
+    };
+    views.into_iter().chain(raw).flat_map(of_view).collect()
 }
 
 /// Where a link in the file `holder` leads. `None` above the top, where GitHub has pages such as `../../issues`.

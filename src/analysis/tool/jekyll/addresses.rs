@@ -60,7 +60,8 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
     for (path, name) in files_below(files, &folder).filter(|(_, name)| !is_excluded(name)) {
         add_file(&mut project, &settings, (path, name), files.text(path).unwrap_or_default())?;
     }
-    Some(project)
+    // A theme alone only dresses up Markdown files, whose links then work as they do on GitHub.
+    (!project.pages.is_empty() || !runs.is_empty()).then_some(project)
 }
 
 /// `None` for a page whose address cannot be told. `name` is the file's path from the source folder.

@@ -28,9 +28,9 @@ const MAX_DETAILS_BYTES: usize = 64 << 10;
 impl Crash {
     /// From Sphinx 8.2 on, most reports have no heading of their own.
     pub(super) fn opened_by(line: &str) -> Option<Self> {
-        // Extension error (sphinx.ext.autodoc):
+        // `Extension error (sphinx.ext.autodoc):`. An extension may give its errors a category of its own.
         let heading = regex!(
-            r"(?x)^(?: (?:Configuration|Extension|Sphinx|Theme|Application|Encoding|Recursion|Sphinx\ version|Sphinx\ parallel\ build|reST\ markup)
+            r"(?x)^(?: (?:[\w-]+|Sphinx\ version|Sphinx\ parallel\ build|reST\ markup)
                        \ error(?:\ \([\w.]+\))? | Exception\ occurred | Interrupted ) [:!]$
             | Warning,\ treated\ as\ error[:!]$ | ^Last\ Messages$"
         );

@@ -61,6 +61,7 @@ fn object_links(
         generated_packages: generated_packages(code, files),
         documents_c: regex!("breathe|exhale|hawkmoth|c_autodoc|rocm_docs").is_match(code),
         shows_inherited_members: code.contains("inherited") || texts.any(|text| text.contains("inherited-members")),
+        shows_news_fragments: code.contains("towncrier"),
         is_default_role: matches!(
             settings.get("default_role").text(),
             Some("obj" | "py:obj" | "autolink" | "py:autolink")

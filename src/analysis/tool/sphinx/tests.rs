@@ -59,6 +59,7 @@ fn a_crash_is_quoted_by_its_exception() {
             "NameError: name 'a'",
         ),
         ("Theme error:\nno theme named 'a' found\nmake: stopping", "Theme error: no theme named 'a' found"),
+        ("kiln-cone error:\nCone 6 has no chart", "kiln-cone error: Cone 6 has no chart"),
         ("Versions\nLast Messages\n    building [mo]: 0\nTraceback\n    a.errors.Odd: b\n", "a.errors.Odd: b"),
     ] {
         assert_eq!(endings(&[START, report]), [Ending::Died(reason.to_owned())]);

@@ -6,6 +6,7 @@ use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::silent::api::builtins::is_builtin;
 use crate::analysis::silent::api::object_reference::{NameSearch, ObjectReference};
 use crate::analysis::silent::api::python::InCode;
+use crate::analysis::silent::api::references;
 use crate::analysis::text::{regex, words};
 
 impl<'a, V: Revision> Objects<'_, 'a, V> {
@@ -53,13 +54,38 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     /// imports the object, or by a class that inherits it.
     pub(in crate::analysis::silent::api) fn under_other_name(&self, reference: &ObjectReference<'_>) -> Option<String> {
         let namesakes = self.inventory.as_ref()?.get(last_part(&reference.name))?;
-        if reference.role.is_none() || self.settings.iter().any(|settings| settings.resolves_more_names) {
+        if reference.role.is_none() || self.resolves_more_names() {
             return None;
         }
         let meant = self.whole_names(reference).into_iter().find_map(|name| self.definition_of(&name))?;
         let same = namesakes.iter().filter(|name| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, meant)));
         // Another class may inherit the member too, and is not what the author means.
         same.filter(|name| ends_with(name, &meant.name)).min_by_key(|name| name.len()).cloned()
+    }
+
+    /// Whether a page names a public object of the project's code, which the docs show under no name.
+    pub(in crate::analysis::silent::api) fn is_left_out(&self, reference: &ObjectReference<'_>) -> bool {
+        let is_public = !reference.name.split('.').any(|part| part.starts_with('_'));
+        self.has_inventory()
+            && is_public
+            && !self.resolves_more_names()
+            && !reference.place.source.is_code()
+            && self.names_own_package(reference)
+            && self.definition_of(&reference.name).is_some()
+    }
+
+    /// Whether nearly all older references into the project's own package are links. Other projects use a role also
+    /// to set off a name that the docs leave out.
+    pub(in crate::analysis::silent::api) fn links_what_it_names(&self) -> bool {
+        const MIN_LINKS: usize = 10;
+        const LINKS_PER_MISS: usize = 10;
+        *self.links_what_it_names.get_or_init(|| {
+            let in_pages = references::all(self, &|path, _| !path.ends_with(".py"));
+            let older = in_pages.iter().filter(|it| !it.place.is_touched(self.tree) && !it.is_in_history());
+            let (links, misses): (Vec<_>, Vec<_>) =
+                older.filter(|it| self.names_own_package(it)).partition(|it| self.linked(it) == Linked::Yes);
+            links.len() >= MIN_LINKS && links.len() >= misses.len() * LINKS_PER_MISS
+        })
     }
 
     /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
@@ -101,7 +127,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
     pub(in crate::analysis::silent::api) fn behind_alias(&self, reference: &ObjectReference<'_>) -> Option<String> {
         let (alias, rest) = reference.name.split_once('.')?;
-        if reference.role.is_none() || self.settings.iter().any(|settings| settings.resolves_more_names) {
+        if reference.role.is_none() || self.resolves_more_names() {
             return None;
         }
         let aliases = self.aliases.get_or_init(|| {
@@ -120,10 +146,9 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     /// anybody's, so those roles count only after the name of a class.
     fn is_short_own_name(&self, reference: &ObjectReference<'_>) -> bool {
         let first = first_part(&reference.name);
-        let is_resolved_by_tool = self.settings.iter().all(|settings| !settings.resolves_more_names);
         let is_telling = matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
             || reference.role.is_some() && first != reference.name && first.starts_with(char::is_uppercase);
-        if !is_telling || is_builtin(first) || !is_resolved_by_tool {
+        if !is_telling || is_builtin(first) || self.resolves_more_names() {
             return false;
         }
         // Where the project has such an object, only the inventory shows for certain that the name does not reach it.
@@ -139,6 +164,10 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
             lines.filter(|line| !line.contains('`')).flat_map(words).collect()
         };
         first == reference.name && !self.used_names.get_or_init(used).contains(first) && !self.is_in_native_code(first)
+    }
+
+    fn resolves_more_names(&self) -> bool {
+        self.settings.iter().any(|settings| settings.resolves_more_names)
     }
 
     fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {

@@ -16,6 +16,7 @@ use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
 use crate::analysis::silent::dialects::Dialects;
 use crate::analysis::site::Site;
 use crate::analysis::site::git_marks::GitMarks;
+use crate::analysis::site::role::is_news_fragment;
 use crate::analysis::text::regex;
 use crate::analysis::tool::dialect::ObjectLinks;
 
@@ -46,6 +47,8 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     marks: &'d GitMarks<'a>,
     settings: Vec<&'d ObjectLinks>,
     pages: Vec<&'a SourceFile<'a>>,
+    /// The current module at the place where the release notes take in the news fragments.
+    pub(super) news_module: Option<&'a str>,
     inventory: Option<ByLastPart>,
     entries: OnceCell<(HashMap<String, ApiEntry>, ByLastPart)>,
     packages: OnceCell<HashSet<String>>,
@@ -56,6 +59,7 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     aliases: OnceCell<HashMap<String, String>>,
     /// The words in the code, outside the lines that hold references.
     used_names: OnceCell<HashSet<&'a str>>,
+    links_what_it_names: OnceCell<bool>,
     known: RefCell<HashMap<String, Linked>>,
 }
 
@@ -86,6 +90,14 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
                     .extend(tree.included_by(page).into_iter().filter(|it| it.language().is_some_and(|it| it.is_page)));
             }
         }
+        let mut settings = projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref());
+        let shows_news = settings.any(|settings| settings.shows_news_fragments);
+        let release_notes = pages.iter().find_map(|page| Some((*page, news_marker_in(page)?))).filter(|_| shows_news);
+        let news_module = release_notes.and_then(|(page, offset)| page.current_module(offset)).map(|it| &*it.name);
+        if release_notes.is_some() {
+            let fragments = tree.with_extensions(&["rst"]).filter(|path| is_news_fragment(path));
+            pages.extend(fragments.filter_map(|path| tree.source(path)));
+        }
         pages.sort_by_key(|page| page.path);
         pages.dedup_by_key(|page| page.path);
         // One site's inventory says nothing of another project's objects.
@@ -99,6 +111,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             marks: &dialects.marks,
             settings: projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref()).collect(),
             pages,
+            news_module,
             inventory,
             entries: OnceCell::new(),
             packages: OnceCell::new(),
@@ -106,6 +119,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             native_code: OnceCell::new(),
             aliases: OnceCell::new(),
             used_names: OnceCell::new(),
+            links_what_it_names: OnceCell::new(),
             known: RefCell::default(),
         })
     }
@@ -243,6 +257,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     fn entries_ending_in(&self, name: &str) -> impl Iterator<Item = &String> + use<'_, 'd, 'a, V> {
         self.entries.get_or_init(|| self.read_entries()).1.get(last_part(name)).into_iter().flatten()
     }
+}
+
+/// The offset at which towncrier puts the news fragments into a page.
+fn news_marker_in(page: &SourceFile<'_>) -> Option<usize> {
+    Some(regex!(r"(?m)^\.\. +towncrier(?: release notes start|-draft-entries::)").find(page.text())?.start())
 }
 
 fn is_example(path: &str) -> bool {

@@ -1,0 +1,56 @@
+//! Links that no build will ever show, so that the sources have to decide.
+
+use super::*;
+
+const FAQ: &str = "[Cones](#cones)\n\n## Cones\n\nA cone bends at a known heat.\n";
+
+fn with_renamed_heading(case: Case, path: &str, page: &str) -> Case {
+    case.edit(path, page, &page.replace("## Cones", "## Witness cones"))
+}
+
+fn with_docsify() -> Case {
+    Case::without_build().file("docs/index.html", "<script>window.$docsify = {}</script>").file("docs/README.md", "")
+}
+
+#[test]
+fn a_jekyll_theme_alone_leaves_the_links_to_github() {
+    let case = Case::without_build().file("docs/_config.yml", "theme: jekyll-theme-slate\n");
+    with_renamed_heading(case, "docs/faq.md", FAQ)
+        .check(&["fail", "new docs/faq.md:1 #cones, cause docs/faq.md:3, fix #witness-cones"]);
+}
+
+#[test]
+fn a_file_among_the_pages_is_checked_if_its_markup_is_not_theirs() {
+    let case = with_sphinx().file("docs/conf.py", CONF);
+    with_renamed_heading(case, "docs/design/faq.md", FAQ)
+        .check(&["fail", "new docs/design/faq.md:1 #cones, cause docs/design/faq.md:3, fix #witness-cones"]);
+}
+
+#[test]
+fn a_page_with_an_include_loses_a_heading_unless_that_heading_moves() {
+    let page = format!("{FAQ}\n[More](more.md ':include')\n");
+    let case = with_renamed_heading(with_docsify(), "docs/faq.md", &page);
+    assert_eq!(case.clone().file("docs/more.md", "More.\n").report().new.len(), 1);
+    case.edit("docs/more.md", "More.\n", "More.\n\n## Cones\n").check(&["pass"]);
+}
+
+#[test]
+fn a_link_that_worked_only_on_github_can_break_there() {
+    let case = with_docsify().file("docs/guide/a.md", "[Cones](cones.md)\n");
+    case.clone().file("docs/guide/cones.md", FAQ).add("docs/b.md", "More.\n").check(&["pass"]);
+    let report = case.delete("docs/guide/cones.md", FAQ).report();
+    assert_eq!(outline(&report), ["fail", "new docs/guide/a.md:1 cones.md, cause docs/guide/cones.md"]);
+}
+
+#[test]
+fn a_url_may_name_the_former_owner_of_the_repository() {
+    let with_links_to = |names: &[&str]| {
+        let url = |name: &&str| format!("<https://github.com/potter/kiln/blob/main/src/{name}.rs>\n");
+        let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        let case = case.file("README.md", &names.iter().map(url).collect::<String>());
+        case.file("src/lid.rs", "").file("src/vent.rs", "").delete("src/cone.rs", "fn bend() {}\n").report().new.len()
+    };
+    assert_eq!(with_links_to(&["cone", "lid", "vent"]), 1);
+    assert_eq!(with_links_to(&["cone", "lid"]), 0);
+    assert_eq!(with_links_to(&["cone", "lid", "vent", "wheel", "pedal"]), 0);
+}
