@@ -101,10 +101,9 @@ impl<'a, V: Revision> Answerer<'a, V> {
                     None => Lookup::Missing(Missing::Page),
                 },
             },
-            Destination::AboveSite(..)
-            | Destination::WithoutBranch(_)
-            | Destination::Misspelt(_)
-            | Destination::Empty => Lookup::Missing(Missing::Page),
+            Destination::AboveSite(..) | Destination::Unreached(_) | Destination::Misspelt(_) | Destination::Empty => {
+                Lookup::Missing(Missing::Page)
+            }
         }
     }
 
@@ -120,9 +119,7 @@ impl<'a, V: Revision> Answerer<'a, V> {
     /// Whether the sources would show the destination if it existed.
     fn sources_show(&self, destination: &Destination) -> bool {
         match destination {
-            Destination::File(_) | Destination::WithoutBranch(_) | Destination::Misspelt(_) | Destination::Empty => {
-                true
-            }
+            Destination::File(_) | Destination::Unreached(_) | Destination::Misspelt(_) | Destination::Empty => true,
             Destination::AboveSite(..) => false,
             // A host may forgive a path that climbs above the top, as a browser does.
             Destination::Source(_, address) if address.page.starts_with("../") => false,

@@ -167,7 +167,8 @@ fn is_shown_by_built_site<V: Revision>(resolver: &Resolver<'_, V>, link: &Writte
     let Some(site) = resolver.answerer.built else { return false };
     // A generator may leave an empty link, or a menu entry that has no page, out of the site.
     let is_left_out = link.url.is_empty() || matches!(link.syntax, Syntax::Own(_));
-    if link.is_full_url() || is_left_out || matches!(link.destination, Some(Destination::Misspelt(_))) {
+    let leaves_site = matches!(link.destination, Some(Destination::Misspelt(_) | Destination::Unreached(_)));
+    if link.is_full_url() || is_left_out || leaves_site {
         return false;
     }
     match link.role {

@@ -15,8 +15,9 @@ pub(super) enum Destination {
     Site(usize, Address),
     /// An address of the site with this index, in a link that leaves out the site's path on its server.
     AboveSite(usize, Address),
-    /// A file or a folder, in a URL of the repository that leaves out `blob/main`.
-    WithoutBranch(Address),
+    /// A file or a folder that the link names and does not reach. The link is a URL that leaves out `blob/main`, or a
+    /// path that works on GitHub and leads out of the site.
+    Unreached(Address),
     /// A URL with a slip in its scheme or its host, or in a word such as `issues`. This is the URL that is meant.
     Misspelt(String),
     /// `[text]()`
@@ -57,7 +58,7 @@ impl Destination {
             | Self::Source(_, address)
             | Self::Site(_, address)
             | Self::AboveSite(_, address)
-            | Self::WithoutBranch(address) => Some(address),
+            | Self::Unreached(address) => Some(address),
             Self::Misspelt(_) | Self::Empty => None,
         }
     }
@@ -70,13 +71,13 @@ impl Destination {
     pub(super) fn site(&self) -> Option<usize> {
         match self {
             Self::Source(index, _) | Self::Site(index, _) | Self::AboveSite(index, _) => Some(*index),
-            Self::File(_) | Self::WithoutBranch(_) | Self::Misspelt(_) | Self::Empty => None,
+            Self::File(_) | Self::Unreached(_) | Self::Misspelt(_) | Self::Empty => None,
         }
     }
 
     /// Whether the address holds a path of the repository rather than an address of a site.
     pub(super) fn is_path(&self) -> bool {
-        matches!(self, Self::File(_) | Self::Source(..) | Self::WithoutBranch(_))
+        matches!(self, Self::File(_) | Self::Source(..) | Self::Unreached(_))
     }
 
     /// Another address in the same repository or site.
@@ -84,7 +85,7 @@ impl Destination {
         match self {
             Self::Source(index, _) => Self::Source(*index, address),
             Self::Site(index, _) | Self::AboveSite(index, _) => Self::Site(*index, address),
-            Self::File(_) | Self::WithoutBranch(_) | Self::Misspelt(_) | Self::Empty => Self::File(address),
+            Self::File(_) | Self::Unreached(_) | Self::Misspelt(_) | Self::Empty => Self::File(address),
         }
     }
 

@@ -7,7 +7,7 @@ use super::answerer::Answerer;
 use super::destination::{Answer, Destination};
 use super::habits::Habits;
 use super::link::{Link, RenderedLink};
-use super::resolver::is_full_url;
+use super::resolver::{WrittenLink, is_full_url};
 use super::signs::Signs;
 use crate::analysis::language::Noun;
 use crate::analysis::language::has_front_matter;
@@ -150,6 +150,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
         let has_moved = self.head.tree.change(written.holder()).is_some_and(|it| it.old_path != it.new_path);
         let may_work = has_moved && has_front_matter(text)
             || self.has_page(stem(&address.page))
+            || address.page.strip_suffix(".md").is_some_and(|stem| self.head.tree.has(&format!("{stem}.mdx")))
             || self.signs.may_be_redirected(address)
             || self.signs.gains_unseen_text(&address.page)
             || self.may_have_anchor_elsewhere(link);
@@ -169,8 +170,14 @@ impl<'c, 'a> Doubts<'c, 'a> {
         may_work.then(|| SHOWN_ELSEWHERE.to_owned())
     }
 
+    /// Whether a path names a file if it starts at a folder above its own file, as some generators read it.
+    pub(super) fn works_from_above(&self, link: &WrittenLink<'a>) -> bool {
+        let path = paths::without_fragment(&link.url);
+        paths::with_folders_above(paths::folder(link.holder())).any(|it| self.head.tree.has(&paths::join(it, path)))
+    }
+
     fn has_page(&self, stem: &str) -> bool {
-        ["md", "rst"].iter().any(|extension| self.head.tree.has(&format!("{stem}.{extension}")))
+        ["md", "mdx", "rst"].iter().any(|extension| self.head.tree.has(&format!("{stem}.{extension}")))
     }
 
     /// Whether another renderer may give a heading the link's anchor: `kiln-fire` where GitHub makes `kilnfire`.
@@ -214,6 +221,16 @@ impl<'c, 'a> Doubts<'c, 'a> {
 
     fn older_links(&self) -> impl Iterator<Item = &'c Link<'a>> {
         self.links.iter().filter(|link| !link.is_touched(self.head.tree))
+    }
+
+    /// Why a page's link may work, although it leads out of the site and names a file of the repository.
+    pub(super) fn about_unreached_file(&self, file: &Address, repository: Option<&str>) -> Option<String> {
+        if self.head.built.is_none() {
+            return Some(
+                "A plugin may turn this link into a URL of the repository. Only the built site can tell.".into(),
+            );
+        }
+        self.head.may_be_served_beside(file, repository).then(|| OTHER_SITE.to_owned())
     }
 
     /// A project can have Read the Docs redirect every URL that lacks its version. Its older URLs then lack it too.

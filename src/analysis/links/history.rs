@@ -168,10 +168,9 @@ impl<'c, 'a> History<'c, 'a> {
         }
         let whole = match led_to {
             Destination::File(_) | Destination::Source(..) | Destination::Site(..) => led_to.clone(),
-            Destination::AboveSite(..)
-            | Destination::WithoutBranch(_)
-            | Destination::Misspelt(_)
-            | Destination::Empty => return None,
+            Destination::AboveSite(..) | Destination::Unreached(_) | Destination::Misspelt(_) | Destination::Empty => {
+                return None;
+            }
         };
         let needed = if link.answer.missing()? == Missing::Page { whole.with_anchor(None) } else { whole.clone() };
         // Where the head's sources merely do not show the target, the base's sources must have shown it.

@@ -130,7 +130,10 @@ impl<'a> Judge<'_, 'a> {
             }
             Destination::Site(index, _) if written.url.starts_with('/') && self.lacks_url(*index) => None,
             Destination::Site(..) | Destination::Source(..) => Some(Some(doubts::NOT_SHOWN.to_owned())),
-            Destination::WithoutBranch(_) | Destination::Misspelt(_) => Some(None),
+            Destination::Unreached(file) if !written.is_full_url() => {
+                Some(self.doubts.about_unreached_file(file, self.change.head.urls.name()))
+            }
+            Destination::Unreached(_) | Destination::Misspelt(_) => Some(None),
             Destination::File(_) if written.is_full_url() => self.about_repository_url(link),
             Destination::File(_) => self.about_path(link, written),
         }
@@ -158,7 +161,8 @@ impl<'a> Judge<'_, 'a> {
         let address = link.destination.address()?;
         if written.role == FileRole::Document {
             let names_file = paths::extension(&address.page).is_some_and(|extension| extension != "html");
-            if names_file && link.answer.missing() == Some(Missing::Page) && self.doubts.habits().must_be_path(link) {
+            let lacks_file = names_file && link.answer.missing() == Some(Missing::Page);
+            if lacks_file && self.doubts.habits().must_be_path(link) && !self.doubts.works_from_above(written) {
                 return Some(self.doubts.about_path_on_github(link));
             }
             let names_source = Markup::of(&address.page).is_some();

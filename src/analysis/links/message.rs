@@ -3,6 +3,7 @@
 use super::destination::{Answer, Destination};
 use super::link::{Link, Mistake};
 use super::outcome::{finding, finding_at};
+use super::resolver::is_full_url;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::limits;
@@ -37,7 +38,10 @@ fn problem(link: &Link<'_>) -> (&'static str, String) {
         (_, Some(Mistake::NoEnding)) => about_address("the link lacks `.html`, and Read the Docs does not add that"),
         (Destination::Empty, _) => about_address("the link has no address"),
         (Destination::Misspelt(_), _) => about_address("the URL has a typo, and leads nowhere"),
-        (Destination::WithoutBranch(_), _) => {
+        (Destination::Unreached(_), _) if !is_full_url(link.text()) => {
+            about_address("the link leads out of the site, and only the repository has its target")
+        }
+        (Destination::Unreached(_), _) => {
             about_address("the URL names no branch, so GitHub does not show the file or folder")
         }
         (Destination::AboveSite(..), _) if fault != Some(LinkFault::NoPageAboveRoot) => {

@@ -40,6 +40,7 @@ mod successor;
 #[cfg(test)]
 mod tests;
 mod typo;
+mod unreached;
 
 pub(crate) use self::added::{added_urls, adds_url_to_page};
 pub(crate) use self::compare::compare;

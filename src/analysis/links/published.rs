@@ -119,7 +119,7 @@ impl<'c, 'a> PublishedChange<'c, 'a> {
         let base = &self.change.base.answerer;
         let mut words = Vec::new();
         for path in base.tree.changed_paths() {
-            let with_folders = std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0));
+            let with_folders = paths::with_named_folders(path);
             let lost = with_folders.filter(|path| self.is_lost(&Destination::File(Address::new(*path, None))));
             words.extend(lost.map(|path| search_word(paths::file_name(path))));
             if Markup::of(path).is_some() && self.change.head.answerer.tree.has(path) {

@@ -162,6 +162,13 @@ impl<'a, V: Revision> Resolver<'a, V> {
         if !matches!(syntax, Syntax::Own(_)) && has_scheme_or_host(url) {
             return None;
         }
+        if matches!(role, FileRole::Page(_) | FileRole::Document)
+            && self.answerer.built.is_some()
+            && let Some(file) = self.answerer.unpublished_file(holder, url)
+            && self.answerer.built_link_leaves_site(holder, url)
+        {
+            return Some(Destination::Unreached(file));
+        }
         match role {
             FileRole::Page(_) | FileRole::OnGitHub if url.is_empty() => Some(Destination::Empty),
             _ if url.is_empty() => None,
@@ -199,7 +206,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
         if role == FileRole::Text {
             return self.on_a_site(url);
         }
-        let without_branch = self.urls.path_without_branch(url, self.answerer.tree).map(Destination::WithoutBranch);
+        let without_branch = self.urls.path_without_branch(url, self.answerer.tree).map(Destination::Unreached);
         without_branch.or_else(|| self.urls.meant_page(url).map(Destination::Misspelt)).or_else(|| self.on_a_site(url))
     }
 
@@ -250,7 +257,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
         let from_root = Address::new(percent_decoded(resolved.path().trim_start_matches('/')), None);
         let is_meant_for_site = site.lookup(&from_root).exists() || self.source_from_root(index, &from_root).is_some();
         if !url.starts_with('/') || from_root.page.is_empty() || !is_meant_for_site {
-            return None;
+            // A built site has already shown whether the link is published as it is written.
+            let file =
+                self.answerer.unpublished_file(holder, url).filter(|_| self.answerer.built_site(index).is_none());
+            return file.map(Destination::Unreached);
         }
         Some(Destination::AboveSite(index, Address::from_root(url)))
     }

@@ -72,7 +72,7 @@ impl<'c, 'a> Respeller<'c, 'a> {
         let path = paths::without_fragment(front);
         let between = &front[path.len()..];
         let keeps_path = self.is_same_page(&self.link.destination, meant)
-            && !matches!(self.link.destination, Destination::AboveSite(..) | Destination::WithoutBranch(_));
+            && !matches!(self.link.destination, Destination::AboveSite(..) | Destination::Unreached(_));
         if keeps_path {
             return Some(format!("{front}{anchor}")).filter(|respelled| respelled != text);
         }
@@ -138,7 +138,7 @@ impl<'c, 'a> Respeller<'c, 'a> {
                 let exists = answerer.ask(&destination.with_anchor(None)).missing().is_none();
                 Some((Some(index), stem(&address.page).to_owned(), exists))
             }
-            _ if matches!(destination, Destination::AboveSite(..) | Destination::WithoutBranch(_)) => None,
+            _ if matches!(destination, Destination::AboveSite(..) | Destination::Unreached(_)) => None,
             _ => Some((None, destination.address()?.page.clone(), true)),
         };
         identity(a).is_some_and(|a| Some(a) == identity(b))
@@ -146,7 +146,7 @@ impl<'c, 'a> Respeller<'c, 'a> {
 
     /// The paths that may lead to `meant`, unescaped. The closest to the style of `written` comes first.
     fn paths_to(&self, meant: &Destination, written: &str) -> Vec<String> {
-        if let Destination::WithoutBranch(address) = &self.link.destination {
+        if let Destination::Unreached(address) = &self.link.destination {
             return self.url_with_branch(&address.page).into_iter().collect();
         }
         let (as_file, as_address) = (self.paths_to_file(meant, written), self.paths_to_address(meant, written));

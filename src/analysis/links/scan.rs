@@ -13,6 +13,7 @@ use super::sides::with_sides;
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::lines::Head;
 use crate::analysis::site::location::is_other_version;
+use crate::analysis::site::repository::RepositoryUrls;
 
 pub(crate) struct LinkScan {
     /// The links that are certainly broken, together with the log's findings that still stand.
@@ -39,7 +40,7 @@ pub(crate) fn scan(evidence: &LinkEvidence<'_>, logged: Vec<Finding<Head>>) -> L
                 if let Some(finding) = &mut logged[at] {
                     corrector.complete(finding, corrected(position, 1), link);
                 }
-            } else if is_surely_broken(link) && !may_work(link, &doubts, head.urls.is_guess()) {
+            } else if is_surely_broken(link) && !may_work(link, &doubts, head.urls) {
                 broken.push((position, ()));
             }
         }
@@ -48,16 +49,15 @@ pub(crate) fn scan(evidence: &LinkEvidence<'_>, logged: Vec<Finding<Head>>) -> L
     })
 }
 
-fn may_work<'a>(link: &Link<'a>, doubts: &Doubts<'_, 'a>, is_repository_guessed: bool) -> bool {
+fn may_work<'a>(link: &Link<'a>, doubts: &Doubts<'_, 'a>, urls: &RepositoryUrls) -> bool {
     let is_full_url = super::resolver::is_full_url(link.text());
     match &link.destination {
         Destination::Site(_, address) if is_full_url && is_other_version(address) => true,
         _ if link.rendered.is_some() => false,
         _ if doubts.about_release(link).is_some() || doubts.about_holder(link).is_some() => true,
         _ if doubts.about_ignored_source(link).is_some() => true,
-        Destination::File(_) if is_full_url && is_repository_guessed => {
-            doubts.about_guessed_repository(link) != Some(None)
-        }
+        Destination::File(_) if is_full_url && urls.is_guess() => doubts.about_guessed_repository(link) != Some(None),
+        Destination::Unreached(file) if !is_full_url => doubts.about_unreached_file(file, urls.name()).is_some(),
         Destination::File(address) if is_full_url => doubts.about_ignored_file(&address.page).is_some(),
         _ => doubts.habits().is_written_for_another_site(link) || doubts.about_path_on_github(link).is_some(),
     }

@@ -33,12 +33,11 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
         finding.own_path().filter(|path| is_added(path))?;
         originals.get(&spelling(finding)?).filter(|original| !is_added(original))
     };
-    let copies = report.new.extract_if(.., |finding| original_of(finding).is_some()).map(|finding| {
-        let reason = original_of(&finding)
+    for finding in &mut report.new {
+        finding.reason = original_of(finding)
             .map(|path| format!("This file looks like a copy of {}, where the link was already broken.", quote(path)));
-        Finding { reason, ..finding }
-    });
-    let copies = copies.collect();
+    }
+    let copies = report.new.extract_if(.., |finding| finding.reason.is_some()).collect();
     add_findings(&mut report.uncertain, copies, context.ignores);
 }
 

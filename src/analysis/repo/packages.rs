@@ -9,7 +9,7 @@ impl<V: Revision> Tree<'_, V> {
     /// none is a module of its own, and stands here without its extension.
     pub(crate) fn top_package<'p>(&self, path: &'p str) -> &'p str {
         let is_package = |folder: &&str| ["py", "pyi"].iter().any(|it| self.has(&format!("{folder}/__init__.{it}")));
-        let folders = std::iter::successors(Some(paths::folder(path)), |it| Some(it.rsplit_once('/')?.0));
+        let folders = paths::with_named_folders(paths::folder(path));
         folders.take_while(is_package).last().unwrap_or_else(|| paths::without_extension(path))
     }
 

@@ -52,7 +52,7 @@ fn may_appear_in_build<V: Revision>(path: &str, dialects: &Dialects<'_, V>) -> b
     let submodules = tree.text(".gitmodules").unwrap_or_default();
     let is_opaque =
         |folder: &str| tree.has(folder) || submodules.lines().any(|line| line.ends_with(&format!("= {folder}")));
-    let mut folders = std::iter::successors(Some(paths::folder(path)), |it| Some(it.rsplit_once('/')?.0));
+    let mut folders = paths::with_named_folders(paths::folder(path));
     if path.starts_with("..") || dialects.marks.is_ignored(path) || folders.any(is_opaque) {
         return true;
     }

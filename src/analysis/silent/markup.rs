@@ -243,6 +243,9 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         }
         let running = ScannedMarkup::of(source.text(), Markup::Rst).running_text(source.text());
         let mut faults = rst::faults_in_roles(source, &running);
+        if self.dialects.all.iter().all(|(_, dialect)| !dialect.has_default_role) {
+            faults.extend(rst::objects_without_role(&running));
+        }
         faults.retain(|fault| {
             let objects = self.objects.get_or_init(|| Objects::of(self.dialects, None)).as_ref();
             // A project that writes its docstrings in MyST means such a role.

@@ -53,6 +53,16 @@ impl<'a, V: Revision> BuiltSite<'a, V> {
         }
     }
 
+    /// As the page spells them.
+    pub(crate) fn links_on(&self, page: &str) -> impl Iterator<Item = &'a str> {
+        self.served.site.page(page).into_iter().flat_map(|page| page.links())
+    }
+
+    /// Whether a link in the file `page` leads out of the site, and is not meant for one of its pages either.
+    pub(crate) fn is_on_another_site(&self, page: &str, href: &str) -> bool {
+        matches!(self.served.target(&self.served.base_of(page), href), Request::OtherSite)
+    }
+
     /// The folder from which a browser starts the relative links in the file `page`.
     pub(crate) fn start_of(&self, page: &str) -> Option<String> {
         Some(paths::folder(&self.served.address_of_base(page)?.page).to_owned())

@@ -14,6 +14,11 @@ pub(crate) fn with_folders_above(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder(path)))
 }
 
+/// The same, without the top: `a/b`, then `a`.
+pub(crate) fn with_named_folders(path: &str) -> impl Iterator<Item = &str> {
+    with_folders_above(path).filter(|folder| !folder.is_empty())
+}
+
 pub(crate) fn extension(path: &str) -> Option<&str> {
     file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, extension)| extension)
 }

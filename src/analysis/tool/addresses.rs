@@ -226,7 +226,7 @@ pub(crate) fn matcher(patterns: &[&str]) -> impl Fn(&str) -> bool + use<> {
     }
     let patterns = builder.build().ok();
     move |path| {
-        let mut with_folders = std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0));
+        let mut with_folders = paths::with_named_folders(path);
         let matches = |part: &str| patterns.as_ref().is_some_and(|all| all.matched(part, part != path).is_ignore());
         with_folders.any(matches)
     }

@@ -25,3 +25,22 @@ fn under_an_unknown_generator_a_file_must_exist_where_the_other_links_name_files
     case(|file| format!("../{file}")).check(&["pass", "uncertain docs/a.md:1 kilns.md"]);
     assert_eq!(case(str::to_owned).file(".gitignore", "kilns.*\n").report().verdict, Verdict::Pass);
 }
+
+#[test]
+fn an_unknown_generator_may_start_a_path_at_the_top_or_ignore_its_extension() {
+    let case = || folder_with_links(str::to_owned).file("Doxyfile", "");
+    assert_eq!(case().add("docs/a.md", "[a](docs/cones.md)\n").report().verdict, Verdict::Pass);
+    let renamed = case().file("docs/a.md", "[a](b.md)\n").rename(("docs/b.md", FIRING), ("docs/b.mdx", FIRING));
+    assert_eq!(renamed.report().verdict, Verdict::Pass);
+}
+
+#[test]
+fn starlight_may_keep_a_link_to_a_page_that_becomes_mdx() {
+    let settings = "export default defineConfig({ integrations: [starlight({ title: 'Kiln' })] });\n";
+    let new_after_move_to = |name: &str| {
+        let case =
+            Case::without_build().file("astro.config.mjs", settings).file("src/content/docs/a.md", "[b](./b.md)\n");
+        case.rename(("src/content/docs/b.md", FIRING), (&format!("src/content/docs/{name}"), FIRING)).report().new.len()
+    };
+    assert_eq!([new_after_move_to("b.mdx"), new_after_move_to("c.md")], [0, 1]);
+}

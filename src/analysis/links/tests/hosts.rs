@@ -12,8 +12,12 @@ fn read_the_docs_adds_no_ending_to_a_label_that_is_named_like_a_page() {
 
 /// The README has links to three pages below `root`, and the change removes one of those pages.
 fn with_links_below(root: &str) -> Report {
+    with_links_and_file(root, ".readthedocs.yaml")
+}
+
+fn with_links_and_file(root: &str, file: &str) -> Report {
     let readme = ["cones", "vents", "firing"].map(|page| format!("<{root}{page}.html>\n")).concat();
-    let case = with_sphinx().file("docs/conf.py", CONF).file(".readthedocs.yaml", "").file("README.md", &readme);
+    let case = with_sphinx().file("docs/conf.py", CONF).file(file, "").file("README.md", &readme);
     let case = case.file("pyproject.toml", "repository = \"https://github.com/acme/kiln\"\n");
     case.file("docs/cones.rst", "").file("docs/vents.rst", "").delete("docs/firing.rst", FIRING).report()
 }
@@ -29,6 +33,7 @@ fn the_site_has_further_addresses_that_show_the_same_commit() {
         assert_eq!(with_links_below(&format!("https://{root}/")).new.len(), 1, "{root}");
     }
     assert_eq!(with_links_below("https://kiln.readthedocs.io/en/stable/").uncertain.len(), 1);
+    assert_eq!(with_links_and_file("https://kiln.github.io/latest/", "netlify.toml").uncertain.len(), 1);
     for root in
         ["oven.readthedocs.io/en/latest", "old.kiln.example", "kiln.example/de/latest", "acme.github.io/kiln/next"]
     {

@@ -8,6 +8,7 @@ mod repository;
 mod site;
 mod slips;
 mod unbuilt;
+mod unreached;
 
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::model::config::Config;

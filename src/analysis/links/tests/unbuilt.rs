@@ -54,3 +54,9 @@ fn a_url_may_name_the_former_owner_of_the_repository() {
     assert_eq!(with_links_to(&["cone", "lid"]), 0);
     assert_eq!(with_links_to(&["cone", "lid", "vent", "wheel", "pedal"]), 0);
 }
+
+#[test]
+fn a_page_about_building_is_no_sign_of_a_generator() {
+    let with = |path: &str| Case::without_build().file(path, "").add("docs/a.md", "[a](gone.md)\n").report().verdict;
+    assert_eq!([with("docs/build.md"), with("docs/build.sh")], [Verdict::Fail, Verdict::Pass]);
+}

@@ -9,6 +9,7 @@ mod object_reference;
 mod objects;
 mod python;
 mod references;
+mod shown;
 
 use std::collections::HashSet;
 
@@ -124,8 +125,8 @@ fn if_lost<'a>(
     let mut finding = explained(reference, after, explainer);
     finding.suggestion = finding.suggestion.or_else(|| after.under_other_name(reference).map(as_fix));
     // An object that keeps its own name is not gone, and even an old release note can follow it.
-    let own_name = |name: &str| name.rsplit('.').next().map(String::from);
-    let has_moved = finding.suggestion.as_ref().is_some_and(|fix| own_name(&fix.target) == own_name(&reference.name));
+    let has_moved =
+        finding.suggestion.as_ref().is_some_and(|fix| without_modules(&fix.target) == without_modules(&reference.name));
     let reason = if reference.is_in_history() && !has_moved {
         Some(IN_HISTORY)
     } else if !after.has_inventory() && after.gains_entry_outside_pages(&reference.name) {
@@ -147,7 +148,8 @@ fn if_misnamed<'a>(
     after: &Objects<'_, 'a, Head>,
     explainer: &Explainer<'a>,
 ) -> Option<Finding<Head>> {
-    if let Some(whole) = after.behind_alias(reference).or_else(|| after.under_other_name(reference)) {
+    let meant = after.behind_alias(reference).or_else(|| after.under_other_name(reference));
+    if let Some(whole) = meant.or_else(|| after.with_own_package(reference)) {
         return Some(Finding { suggestion: Some(as_fix(whole)), ..finding(reference) });
     }
     if after.is_left_out(reference) && after.links_what_it_names() {
@@ -170,6 +172,11 @@ fn if_misnamed<'a>(
     let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
     let is_fault = if reference.is_in_history() { is_typo } else { is_absent || finding.suggestion.is_some() };
     is_fault.then_some(finding)
+}
+
+/// `Shelf.load` of `kiln.racks.Shelf.load`, and `fire` of `kiln.fire`.
+fn without_modules(name: &str) -> &str {
+    regex!(r"\b(?:[A-Z].*|\w+)$").find(name).map_or(name, |found| found.as_str())
 }
 
 fn as_fix(name: String) -> Suggestion {

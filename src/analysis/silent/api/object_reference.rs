@@ -30,8 +30,9 @@ impl ObjectReference<'_> {
     /// Whether the text tells of earlier versions, as a changelog or a note on a deprecation does.
     pub(super) fn is_in_history(&self) -> bool {
         let source = self.place.source;
-        let is_log =
-            regex!(r"(?i)change|history|news|release|whats.?new|migrat|upgrad|deprecat|(?:^|/)v?[0-9]+\.[0-9]");
+        let is_log = regex!(
+            r"(?i)change|history|news|release|whats.?new|migrat|upgrad|deprecat|(?:^|/)versions\.|(?:^|/)v?[0-9]+\.[0-9]"
+        );
         let start = source.text().floor_char_boundary(self.place.span.start.saturating_sub(400));
         let lines = source.slice(start..self.place.span.start).rsplit('\n');
         let mut block = lines.scan(false, |has_ended, line| {

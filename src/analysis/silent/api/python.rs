@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::objects::with_parents;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
@@ -107,8 +108,11 @@ impl<'a, V: Revision> Python<'a, V> {
             let Some(module) = self.name_of(source.path) else { continue };
             let key = tail.rsplit('.').next().unwrap_or(tail).to_lowercase();
             for object in source.definitions_under(&key).iter().filter_map(|(_, it)| source.definitions().get(*it)) {
-                let packages = std::iter::successors(Some(module), |it| Some(it.rsplit_once('.')?.0));
-                names.extend(packages.map(|it| format!("{it}.{}", object.name)).filter(|name| name.ends_with(&dotted)));
+                names.extend(
+                    with_parents(module)
+                        .map(|it| format!("{it}.{}", object.name))
+                        .filter(|name| name.ends_with(&dotted)),
+                );
             }
         }
         names

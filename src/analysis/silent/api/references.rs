@@ -7,7 +7,6 @@ use super::objects::{Objects, with_parents};
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
-use crate::analysis::site::role::is_news_fragment;
 use crate::analysis::text::{group, regex};
 
 /// `is_wanted` gets the file's path and the name, before any file is parsed.
@@ -26,9 +25,9 @@ pub(super) fn all<'a, V: Revision>(
             }
             if !source.is_code() {
                 reference.scopes = scopes_in_page(source, start);
-                reference
-                    .scopes
-                    .extend(objects.news_module.filter(|_| is_news_fragment(source.path)).map(String::from));
+                if source.current_module(start).is_none() {
+                    reference.scopes.extend(objects.outer_modules(source.path).map(String::from));
+                }
             } else if let Some((owner, scopes)) = objects.docstring_around(source, start) {
                 (reference.owner, reference.scopes) = (Some(owner), scopes);
             } else {

@@ -13,7 +13,7 @@ use crate::analysis::text::{group, regex};
 pub(super) fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
     let mut faults = Vec::new();
     let embedded = regex!(
-        r"`(?<text>[^`<>\s](?:[^`<>\n]|\n[ \t]*[^\s`<>])*?)(?<gap>\s*)<(?<url>https?://[^\s<>`]+|[\w./-]+\.html[^\s<>`]*)>(?<end>_*`(?: ?_+\b)?)"
+        r"`(?<text>[^`<>\s](?:[^`<>\n]|\n[ \t]*[^\s`<>])*?)(?<gap>\s*)<(?<url>https?://[^\s<>`]+|[\w./-]+\.(?:html|pdf)[^\s<>`]*)>(?<end>_*`(?: ?_+\b)?)"
     );
     for found in embedded.captures_iter(text) {
         let (span, end) = (found.get_match().range(), group(&found, "end"));

@@ -103,7 +103,8 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
         return None;
     }
     let fix = format!("{}:{role}:`{}`{ending}", if is_glued { " " } else { "" }, body.trim());
-    Some(Fault::in_markup(span, problem, Some(fix)))
+    // No role takes a URL, so mending its signs would not make it a link.
+    Some(Fault::in_markup(span, problem, (!body.contains("://")).then_some(fix)))
 }
 
 /// Only the author knows where the role ends, so there is no fix.

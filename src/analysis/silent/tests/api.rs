@@ -332,3 +332,48 @@ fn a_news_fragment_is_read_if_the_build_joins_it_into_the_release_notes() {
     assert_eq!(result(towncrier, "kiln"), ["pass"]);
     assert_eq!(result("", "os"), ["pass"]);
 }
+
+#[test]
+fn an_included_file_takes_the_current_module_of_its_page() {
+    let result = |module: &str| {
+        let page = format!(".. currentmodule:: {module}\n\n.. include:: ../USAGE.rst\n");
+        let case = project().file("kiln/__init__.py", SHELF).file("docs/a.rst", &page);
+        with_inventories(&case.edit("USAGE.rst", "", "Use :class:`Shelf`.\n"), &["kiln.Shelf"], &["kiln.Shelf"])
+    };
+    assert_eq!(result("kiln"), ["pass"]);
+    assert_eq!(result("os"), ["fail", "new USAGE.rst:1 Shelf, fix kiln.Shelf"]);
+}
+
+#[test]
+fn a_typo_in_the_name_of_the_package_is_a_fault_unless_the_code_uses_that_name() {
+    let case = |code: &str| project().file("kiln/__init__.py", code).add("docs/a.rst", ":class:`klin.Shelf`\n");
+    case(SHELF).check(&["fail", "new docs/a.rst:1 klin.Shelf, fix kiln.Shelf"]);
+    case(&format!("import klin\n{SHELF}")).check(&["pass"]);
+}
+
+#[test]
+fn a_docstring_counts_where_only_a_derived_class_shows_it() {
+    let code =
+        "class Base(other.Base):\n    def load(self):\n        \"\"\"Fill it.\"\"\"\n\nclass Shelf(Base):\n    pass\n";
+    let case = project().file("kiln/__init__.py", "").file("kiln/cones.py", "class Cone:\n    pass\n");
+    let case = case.edit("kiln/racks.py", code, &code.replace("it.", "a :class:`Cone`."));
+    let names = ["kiln", "kiln.cones.Cone", "kiln.racks.Shelf", "kiln.racks.Shelf.load"];
+    assert_eq!(with_inventories(&case, &names, &names), ["fail", "new kiln/racks.py:3 Cone, fix kiln.cones.Cone"]);
+}
+
+#[test]
+fn a_tilde_needs_a_role_in_a_docstring_too() {
+    let case = |settings: &str| {
+        let case = project_with(settings, ".. automodule:: kiln\n   :members:\n");
+        case.edit("kiln/__init__.py", SHELF, &SHELF.replace("Fill it.", "Fill the `~kiln.Shelf`."))
+    };
+    case("").check(&["fail", "new kiln/__init__.py:5 `~kiln.Shelf`"]);
+    case("default_role = 'obj'\n").check(&["pass"]);
+}
+
+#[test]
+fn a_list_of_versions_may_name_a_member_of_a_class_that_is_gone() {
+    let case = project().file("docs/versions.rst", ":meth:`kiln.Shelf.load`\n");
+    let report = case.edit("kiln/__init__.py", SHELF, &SHELF.replace("Shelf", "Rack")).report();
+    assert_eq!((report.new.len(), report.uncertain.len()), (0, 1));
+}

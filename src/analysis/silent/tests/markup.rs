@@ -345,3 +345,8 @@ fn a_space_in_the_wrong_place_keeps_a_link_in_rst_from_working() {
     assert_eq!(written("a.rst", "See ` the guide`_ now."), ["` the guide`_ -> `the guide`_"]);
     assert_eq!(written("a.rst", "See `it<https://e.org>`_: now."), ["`it<https://e.org>`_ -> `it <https://e.org>`_"]);
 }
+
+#[test]
+fn a_role_around_a_url_gets_no_fix() {
+    assert_eq!(written("a.rst", "See :doc:`it <https://e.org>`_ now."), [":doc:`it <https://e.org>`_"]);
+}

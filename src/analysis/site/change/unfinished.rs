@@ -46,8 +46,7 @@ pub(super) fn missing_pages(sites: BuiltSites<'_>, moves: &Moves<'_>) -> Option<
         let is_named =
             |path: &str| route::parts(path).last().is_some_and(|name| words(name).all(|it| named.contains(it)));
         // A section's settings apply to the pages below it.
-        let folders =
-            source.into_iter().flat_map(|path| std::iter::successors(Some(path), |it| Some(it.rsplit_once('/')?.0)));
+        let folders = source.into_iter().flat_map(paths::with_named_folders);
         let has_changed = |path: &str| base.tree.change(path).is_some();
         let mut sections = folders.skip(1).map(|folder| paths::join(folder, "_index.md"));
         source.is_some_and(has_changed) || is_named(source.unwrap_or(file)) || sections.any(|it| has_changed(&it))

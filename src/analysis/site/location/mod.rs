@@ -1,22 +1,19 @@
 //! The addresses at which a site is published.
 
+mod evidence;
 mod linked;
 mod metadata;
+mod read_the_docs;
 #[cfg(test)]
 mod tests;
 
 use url::Url;
 
+pub(crate) use self::evidence::{linked_aliases, linked_url, main_url, stated_url};
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::site::repository::RepositoryUrls;
-use crate::analysis::text::{group, paths, regex};
+use crate::analysis::text::{group, regex};
 use crate::analysis::tool::addresses::DocsProject;
-
-/// Read the Docs serves a project under each of these.
-const READ_THE_DOCS: [&str; 4] = [".readthedocs.io", ".rtfd.io", ".readthedocs.org", ".rtfd.org"];
-
-const HOST_SETTINGS: [&str; 2] = [".readthedocs.yaml", ".readthedocs.yml"];
 
 /// Every URL that leads to the root of one site.
 pub(crate) struct Location {
@@ -32,85 +29,19 @@ struct Root {
     follows_releases: bool,
 }
 
-/// The main site's address. `given` is the user's setting, and `hosted` is what the service that builds the docs says.
-pub(crate) fn main_url(
-    project: Option<&DocsProject>,
-    given: Option<&SiteUrl>,
-    hosted: Option<&SiteUrl>,
-) -> Option<SiteUrl> {
-    // A generator's configuration may give only the domain, below which the host serves each version.
-    let is_above_hosted = |own: &SiteUrl| hosted.is_some_and(|hosted| own.address_of(hosted.url()).is_some());
-    let own = project.and_then(|project| project.url.as_ref()).filter(|own| !is_above_hosted(own));
-    given.or(own).map(current_version).or(hosted.cloned())
-}
-
-/// The address that the repository states outside the generator's configuration.
-pub(crate) fn stated_url(project: Option<&DocsProject>, files: &dyn Files) -> Option<SiteUrl> {
-    metadata::url(project, files).as_ref().map(current_version)
-}
-
-/// The address that the project's own links show. `files` and `has_file` are the base's, whose links are the older ones.
-pub(crate) fn linked_url(repository: &str, files: &dyn Files, has_file: &dyn Fn(&str) -> bool) -> Option<SiteUrl> {
-    linked::urls(repository, files, has_file, &|_| true).first().map(current_version)
-}
-
-/// The further addresses at which the project's own links find the site. Each is a version whose name says which
-/// commit it shows, such as `latest` or the name of the base branch. Any other copy may be older, and is another site.
-pub(crate) fn linked_aliases(
-    repository: &RepositoryUrls,
-    files: &dyn Files,
-    has_file: &dyn Fn(&str) -> bool,
-    url: &SiteUrl,
-) -> Vec<SiteUrl> {
-    let Some(name) = repository.name().filter(|_| !is_of_one_version(url.url().path())) else { return Vec::new() };
-    let may_be_alias = |root: &str| {
-        let mut versions = repository.branches.iter().map(String::as_str).chain(["latest", "stable", "dev"]);
-        // Another language is another site, and so is the old home of docs that have left Read the Docs.
-        let is_other_site = regex!(r"/[a-z]{2}(?:[-_][A-Za-z]+)?/\w+/$").is_match(root)
-            && !(root.contains("/en/") && is_on_read_the_docs(Some(url), files));
-        versions.any(|version| root.ends_with(&format!("/{version}/")))
-            && !is_other_site
-            && linked::holds_name(root, paths::file_name(name))
-    };
-    linked::urls(name, files, has_file, &may_be_alias).iter().map(current_version).collect()
-}
-
-/// `kiln` for `kiln.readthedocs.io`.
-fn name_on_read_the_docs(url: &SiteUrl) -> Option<&str> {
-    let host = url.url().host_str()?;
-    READ_THE_DOCS.iter().find_map(|domain| host.strip_suffix(domain))
-}
-
-fn is_on_read_the_docs(url: Option<&SiteUrl>, files: &dyn Files) -> bool {
-    url.and_then(name_on_read_the_docs).is_some() || HOST_SETTINGS.iter().any(|name| files.has(name))
-}
-
-/// Read the Docs may build each page as a folder, or build only the previews of a site that is published elsewhere.
-fn may_have_clean_urls(url: Option<&SiteUrl>, files: &dyn Files) -> bool {
-    let mut settings = HOST_SETTINGS.iter().filter_map(|name| files.text(name));
-    let is_elsewhere = |url: &SiteUrl| name_on_read_the_docs(url).is_none() && !url.url().path().ends_with("/latest/");
-    url.is_some_and(is_elsewhere) || settings.any(|text| text.contains("dirhtml") || text.contains("htmldir"))
-}
-
 /// The origins under which a host serves the same site.
 fn origins(url: &SiteUrl) -> Vec<String> {
-    if let Some(name) = name_on_read_the_docs(url) {
-        return READ_THE_DOCS.map(|domain| format!("https://{name}{domain}")).to_vec();
+    if let Some(origins) = read_the_docs::origins(url) {
+        return origins;
     }
     let bare = url.url().origin().ascii_serialization().replacen("://www.", "://", 1);
     vec![bare.replacen("://", "://www.", 1), bare]
 }
 
-/// A project may name its released version as its address, but a change is published in the current one.
-fn current_version(url: &SiteUrl) -> SiteUrl {
-    let current = url.url().as_str().strip_suffix("/stable/").and_then(|front| format!("{front}/latest/").parse().ok());
-    current.unwrap_or_else(|| url.clone())
-}
-
 impl Location {
     pub(crate) fn new(url: Option<&SiteUrl>, project: Option<&DocsProject>, files: &dyn Files) -> Self {
-        let is_on_read_the_docs = is_on_read_the_docs(url, files);
-        let lacks_clean_urls = is_on_read_the_docs && !may_have_clean_urls(url, files);
+        let is_on_read_the_docs = read_the_docs::builds(url, files);
+        let lacks_clean_urls = is_on_read_the_docs && !read_the_docs::may_have_clean_urls(url, files);
         let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs, lacks_clean_urls } };
         let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
         let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
@@ -134,6 +65,10 @@ impl Location {
     pub(crate) fn add_alias(&mut self, alias: &SiteUrl, project: Option<&DocsProject>, files: &dyn Files) {
         let mut roots = Self::new(Some(alias), project, files).roots;
         roots.retain(|root| self.roots.iter().all(|known| known.url != root.url));
+        for root in &mut roots {
+            // Only Read the Docs fixes the meaning of `latest`. Elsewhere it may as well be the latest release.
+            root.follows_releases |= !self.is_on_read_the_docs && root.url.url().path().ends_with("/latest/");
+        }
         self.roots.extend(roots);
     }
 

@@ -67,8 +67,7 @@ pub(crate) fn places<'a, V: Revision>(side: &BuiltSite<'a, V>) -> Vec<LinkPlace<
     let mut positions = spellings.iter().enumerate();
     for on_page in side.broken.chunk_by(|a, b| a.page == b.page) {
         let page = on_page[0].page;
-        let links = side.served.site.page(page).into_iter().flat_map(|page| page.links());
-        let (neighbours, own_source) = (&links.map(fit::decoded).collect(), side.origins.source_of(page));
+        let (neighbours, own_source) = (&side.links_on(page).map(fit::decoded).collect(), side.origins.source_of(page));
         for (link, (position, spellings)) in on_page.iter().zip(&mut positions) {
             let found = SpotSearch { side, spots, link, spellings, neighbours, own_source }.spots();
             others.extend(found.is_empty().then(|| unplaced(position)));

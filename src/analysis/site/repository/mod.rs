@@ -41,7 +41,7 @@ impl<'a, V: Revision> Repository<'a, V> {
     pub(crate) fn lookup(&self, address: &Address) -> Lookup {
         let path = &*address.page;
         // A file with files below it is a symbolic link or a submodule.
-        let mut parents = std::iter::successors(Some(paths::folder(path)), |path| Some(path.rsplit_once('/')?.0));
+        let mut parents = paths::with_named_folders(paths::folder(path));
         if self.submodules.contains(&path)
             || parents.any(|parent| self.tree.has(parent) || self.submodules.contains(&parent))
         {

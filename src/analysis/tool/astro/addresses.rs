@@ -139,7 +139,7 @@ impl Starlight {
 }
 
 impl Conventions for Starlight {
-    fn read(&self, holder: &str, syntax: Syntax, url: &str, _: &dyn Files) -> Reading {
+    fn read(&self, holder: &str, syntax: Syntax, url: &str, files: &dyn Files) -> Reading {
         let path = paths::without_fragment(url);
         match syntax {
             Syntax::Own(SLUG_ENTRY | MENU_ENTRY) if url.contains(':') => Reading::Unknown,
@@ -151,7 +151,11 @@ impl Conventions for Starlight {
             _ if path.starts_with(['~', '@']) || path.starts_with("src/") => Reading::Unknown,
             // Pictures are bundled, and a plugin may turn a link to a source into one to its page.
             Syntax::Markdown if routes::names_asset(path) || matches!(paths::extension(path), Some("md" | "mdx")) => {
-                Reading::Source(Address::in_repository(holder, url))
+                let source = Address::in_repository(holder, url);
+                // Such a plugin may just drop the extension, so that the link outlives a change from `.md` to `.mdx`.
+                let as_mdx = format!("{}x", source.page);
+                let has_changed = source.page.ends_with(".md") && !files.has(&source.page) && files.has(&as_mdx);
+                Reading::Source(if has_changed { Address { page: as_mdx, ..source } } else { source })
             }
             _ => Reading::AsWritten,
         }

@@ -137,7 +137,7 @@ fn build_file<'a>(project: &ProjectFiles<'a>) -> Option<ProjectFile<'a>> {
             return false;
         }
         let is_in_docs = is_about_docs(file.folder());
-        is_in_docs && manifest.is_match(file.name())
+        is_in_docs && manifest.is_match(file.name()) && !is_page(file)
             || (is_in_docs || file.depth() == 0) && settings.is_match(file.name())
     })
 }

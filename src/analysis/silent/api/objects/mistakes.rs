@@ -1,6 +1,7 @@
 //! Whether a reference that is no link was clearly meant for one of the project's own objects.
 
 use super::{Linked, Objects, ends_with, first_part, in_scopes, last_part, with_parents};
+use crate::analysis::choice::near_miss;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::silent::api::builtins::is_builtin;
@@ -43,8 +44,12 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         let namesakes = self.inventory.as_ref().and_then(|inventory| inventory.get(last_part(&reference.name)));
         let is_listed = namesakes.is_some_and(|names| names.iter().any(|name| ends_with(name, &reference.name)));
         // The name may instead mean a namesake beside it, which the docs leave out.
-        let has_namesake =
-            || in_scopes(reference).skip(1).any(|name| !matches!(self.python.find(&name), InCode::Missing));
+        let may_exist = |name: String| match self.python.find(&name) {
+            InCode::Missing => false,
+            InCode::MaybeInherited => !matches!(reference.role, Some("class" | "exc")),
+            _ => true,
+        };
+        let has_namesake = || in_scopes(reference).skip(1).any(may_exist);
         let may_be_method = reference.role == Some("meth") && !reference.name.contains('.');
         let is_short = || reference.search == NameSearch::InScopes && self.is_short_own_name(reference);
         is_listed && !may_be_method && is_short() && !has_namesake()
@@ -140,6 +145,25 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         (whole != reference.name && self.has(&whole)).then_some(whole)
     }
 
+    /// `kiln.Shelf` for `klin.Shelf`. A package that the code uses is another project, however like its name is.
+    pub(in crate::analysis::silent::api) fn with_own_package(&self, reference: &ObjectReference<'_>) -> Option<String> {
+        let (package, rest) = reference.name.split_once('.').filter(|_| reference.role.is_some())?;
+        if self.is_documented_package(package) {
+            return None;
+        }
+        let whole = format!("{}.{rest}", near_miss(package, self.packages().iter().map(String::as_str))?);
+        (self.has(&whole) && !self.is_used_in_code(package)).then_some(whole)
+    }
+
+    /// A name that the code uses, as it does an import, is no typo.
+    fn is_used_in_code(&self, name: &str) -> bool {
+        let used = self.used_names.get_or_init(|| {
+            let lines = self.code_files().into_iter().flat_map(|source| source.text().lines());
+            lines.filter(|line| !line.contains('`')).flat_map(words).collect()
+        });
+        used.contains(name)
+    }
+
     /// Whether a name without its package can only be meant for a class or a function of this project.
     ///
     /// Of other projects' objects, only Python's built-ins have such short names. A module or an attribute may be
@@ -158,12 +182,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         if !self.python.names_ending_with(first).is_empty() {
             return false;
         }
-        // A name that the code uses, as it does an import, is no typo.
-        let used = || {
-            let lines = self.code_files().into_iter().flat_map(|source| source.text().lines());
-            lines.filter(|line| !line.contains('`')).flat_map(words).collect()
-        };
-        first == reference.name && !self.used_names.get_or_init(used).contains(first) && !self.is_in_native_code(first)
+        first == reference.name && !self.is_used_in_code(first) && !self.is_in_native_code(first)
     }
 
     fn resolves_more_names(&self) -> bool {

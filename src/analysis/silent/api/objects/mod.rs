@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::object_reference::{NameSearch, ObjectReference};
 use super::python::{InCode, Python};
+use super::shown::{OuterModules, ShownTexts};
 use crate::analysis::language::{Members, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::patch::Edit;
@@ -16,7 +17,6 @@ use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
 use crate::analysis::silent::dialects::Dialects;
 use crate::analysis::site::Site;
 use crate::analysis::site::git_marks::GitMarks;
-use crate::analysis::site::role::is_news_fragment;
 use crate::analysis::text::regex;
 use crate::analysis::tool::dialect::ObjectLinks;
 
@@ -47,8 +47,7 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     marks: &'d GitMarks<'a>,
     settings: Vec<&'d ObjectLinks>,
     pages: Vec<&'a SourceFile<'a>>,
-    /// The current module at the place where the release notes take in the news fragments.
-    pub(super) news_module: Option<&'a str>,
+    outer_modules: OuterModules<'a>,
     inventory: Option<ByLastPart>,
     entries: OnceCell<(HashMap<String, ApiEntry>, ByLastPart)>,
     packages: OnceCell<HashSet<String>>,
@@ -82,24 +81,10 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             dialects.all.iter().filter(|(_, dialect)| dialect.objects.is_some() && is_published(&dialect.pages));
         let projects: Vec<_> = projects.collect();
         let tool = projects.first()?.0;
-        let mut pages = Vec::new();
-        for page in projects.iter().flat_map(|(_, dialect)| &dialect.pages).filter_map(|page| tree.source(page)) {
-            pages.push(page);
-            if page.text().contains(".. include::") || page.text().contains("{include}") {
-                pages
-                    .extend(tree.included_by(page).into_iter().filter(|it| it.language().is_some_and(|it| it.is_page)));
-            }
-        }
-        let mut settings = projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref());
-        let shows_news = settings.any(|settings| settings.shows_news_fragments);
-        let release_notes = pages.iter().find_map(|page| Some((*page, news_marker_in(page)?))).filter(|_| shows_news);
-        let news_module = release_notes.and_then(|(page, offset)| page.current_module(offset)).map(|it| &*it.name);
-        if release_notes.is_some() {
-            let fragments = tree.with_extensions(&["rst"]).filter(|path| is_news_fragment(path));
-            pages.extend(fragments.filter_map(|path| tree.source(path)));
-        }
-        pages.sort_by_key(|page| page.path);
-        pages.dedup_by_key(|page| page.path);
+        let settings: Vec<_> = projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref()).collect();
+        let own_pages = projects.iter().flat_map(|(_, dialect)| &dialect.pages).filter_map(|page| tree.source(page));
+        let shows_news = settings.iter().any(|settings| settings.shows_news_fragments);
+        let ShownTexts { files: pages, outer_modules } = ShownTexts::of(own_pages, tree, shows_news);
         // One site's inventory says nothing of another project's objects.
         let listed = site.map(Site::inventory).filter(|names| !names.is_empty() && projects.len() == 1);
         let inventory = listed.map(|names| {
@@ -109,9 +94,9 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
             tool,
             tree,
             marks: &dialects.marks,
-            settings: projects.iter().filter_map(|(_, dialect)| dialect.objects.as_ref()).collect(),
+            settings,
             pages,
-            news_module,
+            outer_modules,
             inventory,
             entries: OnceCell::new(),
             packages: OnceCell::new(),
@@ -126,6 +111,11 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
 
     pub(super) fn pages(&self) -> &[&'a SourceFile<'a>] {
         &self.pages
+    }
+
+    /// The modules from which short names start in a file, because of the pages that take in that file.
+    pub(super) fn outer_modules(&self, path: &str) -> impl Iterator<Item = &'a str> {
+        self.outer_modules.get(path).into_iter().flatten().copied()
     }
 
     /// The files whose docstrings the docs may show.
@@ -205,7 +195,14 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         };
         // A package may import one of several classes under a name, so each such name may be the owner's.
         let names = with_parents(module).map(|package| format!("{package}.{local}"));
-        let shown: Vec<_> = names.filter(|name| self.has(name)).collect();
+        let mut shown: Vec<_> = names.filter(|name| self.has(name)).collect();
+        if shown.is_empty() {
+            // The docs may show a method only in a class that inherits it.
+            let namesakes = self.inventory.iter().filter_map(|inventory| inventory.get(last_part(local))).flatten();
+            let is_owner =
+                |name: &&String| matches!(self.python.find(name), InCode::Defined(_, it) if std::ptr::eq(it, owner));
+            shown.extend(namesakes.filter(is_owner).cloned());
+        }
         // Names start from the owner's class and module, and from the owner itself if that is a class.
         let (depth, skipped) =
             (local.split('.').count() + 1, usize::from(owner.noun != Noun::Class && local == owner.name));
@@ -221,14 +218,17 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         }
     }
 
-    /// A script may write the pages with the entries. Only the inventory then shows which packages the docs have.
     fn is_documented_package(&self, package: &str) -> bool {
-        let packages = self.packages.get_or_init(|| {
+        self.packages().contains(package) || self.is_generated(package)
+    }
+
+    /// A script may write the pages with the entries. Only the inventory then shows which packages the docs have.
+    fn packages(&self) -> &HashSet<String> {
+        self.packages.get_or_init(|| {
             let listed = self.inventory.iter().flat_map(HashMap::values).flatten().map(|name| first_part(name));
             let with_code = listed.filter(|package| matches!(self.python.find(package), InCode::Module));
             self.entries().keys().map(|name| first_part(name)).chain(with_code).map(String::from).collect()
-        });
-        packages.contains(package) || self.is_generated(package)
+        })
     }
 
     fn native_code(&self) -> &Vocabulary<'a> {
@@ -257,11 +257,6 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     fn entries_ending_in(&self, name: &str) -> impl Iterator<Item = &String> + use<'_, 'd, 'a, V> {
         self.entries.get_or_init(|| self.read_entries()).1.get(last_part(name)).into_iter().flatten()
     }
-}
-
-/// The offset at which towncrier puts the news fragments into a page.
-fn news_marker_in(page: &SourceFile<'_>) -> Option<usize> {
-    Some(regex!(r"(?m)^\.\. +towncrier(?: release notes start|-draft-entries::)").find(page.text())?.start())
 }
 
 fn is_example(path: &str) -> bool {
