@@ -377,3 +377,13 @@ fn a_list_of_versions_may_name_a_member_of_a_class_that_is_gone() {
     let report = case.edit("kiln/__init__.py", SHELF, &SHELF.replace("Shelf", "Rack")).report();
     assert_eq!((report.new.len(), report.uncertain.len()), (0, 1));
 }
+
+#[test]
+fn only_a_miss_that_needs_nitpicky_shows_that_the_log_reports_objects() {
+    let new_beside = |role: &str| {
+        let log = sphinx(&[&format!("docs/old.rst:1: WARNING: {role} reference target not found: gone")]);
+        let case = Case::new(&log, &log).file("docs/conf.py", "").file("docs/index.rst", ".. automodule:: kiln\n");
+        case.file("kiln/__init__.py", SHELF).add("docs/a.rst", ":class:`kiln.Rack`\n").report().new.len()
+    };
+    assert_eq!(["'any'", "'myst'", "None:any", "http:get", "py:class"].map(new_beside), [1, 1, 1, 1, 0]);
+}

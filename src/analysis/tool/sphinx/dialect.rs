@@ -7,6 +7,7 @@ use super::checks::NITPICKY;
 use super::members;
 use super::settings::{FILE_NAME, SphinxSettings};
 use crate::analysis::model::run::Run;
+use crate::analysis::model::warning::Warning;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{group, paths, regex, words};
 use crate::analysis::tool::dialect::{MarkupDialect, ObjectLinks};
@@ -38,8 +39,11 @@ fn reports_objects(code: &str, runs: &[&Run]) -> bool {
 }
 
 pub(super) fn is_nitpicky(run: &Run) -> bool {
-    run.command.text.as_deref().is_some_and(switches_nitpicky_on)
-        || run.warnings.iter().any(|warning| warning.check == Some(&NITPICKY))
+    // An extension may report the misses of its own roles in any case.
+    let needs_nitpicky = |warning: &Warning| {
+        warning.check == Some(&NITPICKY) && regex!(r"\b(?:py|c|cpp|js):[a-z]").is_match(&warning.message)
+    };
+    run.command.text.as_deref().is_some_and(switches_nitpicky_on) || run.warnings.iter().any(needs_nitpicky)
 }
 
 fn switches_nitpicky_on(text: &str) -> bool {

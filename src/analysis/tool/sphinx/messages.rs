@@ -102,7 +102,9 @@ fn by_role(text: &str) -> Option<Miss<'_>> {
     let external = text.strip_prefix("external ");
     let (role, rest) = external.unwrap_or(text).split_once(' ')?;
     let target = rest.strip_prefix("reference target not found: ")?;
-    Some((kind_of_role(role), if external.is_some() { Intersphinx } else { Nitpicky }, target.into()))
+    // Sphinx reports `:any:` and the links in Markdown whether or not it is nitpicky.
+    let is_always_reported = external.is_some() || regex!(r"^(?:'|None:)(?:any|myst)'?$").is_match(role);
+    Some((kind_of_role(role), if is_always_reported { Intersphinx } else { Nitpicky }, target.into()))
 }
 
 fn rare<'a>(text: &'a str, tag: &str) -> Option<Miss<'a>> {
