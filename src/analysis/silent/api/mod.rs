@@ -92,7 +92,9 @@ pub(super) fn compare<'a>(
             {
                 None
             }
-            None if reference.place.is_touched(head.tree) => if_misnamed(reference, &after, explainer),
+            None if reference.place.is_touched(head.tree) => {
+                if_misnamed(reference, &after, explainer).or_else(|| if_left_out(reference, &after))
+            }
             None => None,
         };
         if let Some(finding) = finding {
@@ -152,14 +154,6 @@ fn if_misnamed<'a>(
     if let Some(whole) = meant.or_else(|| after.with_own_package(reference)) {
         return Some(Finding { suggestion: Some(as_fix(whole)), ..finding(reference) });
     }
-    if after.is_left_out(reference) && after.links_what_it_names() {
-        let name = quote(&reference.name);
-        let message = format!(
-            "The code has {name}, but the docs have no entry for it, so the reference is shown without a link. \
-             Add an entry, or write `!` in front of the name."
-        );
-        return Some(Finding { message, ..finding(reference) });
-    }
     if after.is_out_of_reach(reference) {
         return Some(explained(reference, after, explainer));
     }
@@ -172,6 +166,19 @@ fn if_misnamed<'a>(
     let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
     let is_fault = if reference.is_in_history() { is_typo } else { is_absent || finding.suggestion.is_some() };
     is_fault.then_some(finding)
+}
+
+/// For a reference that the change wrote, that is no link, and that may well name something which the code has.
+fn if_left_out<'a>(reference: &ObjectReference<'a>, after: &Objects<'_, 'a, Head>) -> Option<Finding<Head>> {
+    if !after.is_left_out(reference) || !after.links_what_it_names() {
+        return None;
+    }
+    let message = format!(
+        "The docs have no entry for {}, so the reference is shown without a link. Add an entry, or write `!` in front \
+         of the name.",
+        quote(&reference.name)
+    );
+    Some(Finding { message, ..finding(reference) })
 }
 
 /// `Shelf.load` of `kiln.racks.Shelf.load`, and `fire` of `kiln.fire`.

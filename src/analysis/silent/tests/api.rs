@@ -301,6 +301,7 @@ fn naming_what_the_docs_leave_out_is_a_fault_where_the_older_names_are_links() {
     };
     let links = ":class:`kiln.Shelf`\n".repeat(10);
     assert_eq!(result(&links, "fire"), ["fail", "new docs/b.rst:1 kiln.fire"]);
+    assert_eq!(result(&links, "Shelf.__len__"), ["pass"]);
     assert_eq!(result(&links, "_warm"), ["pass"]);
     assert_eq!(result(&format!("{links}:func:`kiln.fire` :func:`kiln._warm`\n"), "fire"), ["pass"]);
     assert_eq!(result(":class:`kiln.Shelf`\n", "fire"), ["pass"]);
@@ -386,4 +387,22 @@ fn only_a_miss_that_needs_nitpicky_shows_that_the_log_reports_objects() {
         case.file("kiln/__init__.py", SHELF).add("docs/a.rst", ":class:`kiln.Rack`\n").report().new.len()
     };
     assert_eq!(["'any'", "'myst'", "None:any", "http:get", "py:class"].map(new_beside), [1, 1, 1, 1, 0]);
+}
+
+#[test]
+fn the_inventory_holds_for_a_project_within_the_site_but_not_for_one_beside_it() {
+    let result = |folder: &str| {
+        let case = project().file("kiln/__init__.py", SHELF).file(&format!("{folder}/conf.py"), "");
+        let case = case.file(&format!("{folder}/index.rst"), "").add("docs/a.rst", ":class:`Shelf`\n");
+        with_inventories(&case, &["kiln.Shelf"], &["kiln.Shelf"]).remove(0)
+    };
+    assert_eq!([result("docs/tutorial"), result("manual")], ["fail", "pass"]);
+}
+
+#[test]
+fn a_member_that_only_a_foreign_base_class_may_have_is_no_link() {
+    let case = project().file("kiln/__init__.py", "class Shelf(other.Shelf):\n    pass\n");
+    let case =
+        case.file("docs/a.rst", &":class:`kiln.Shelf`\n".repeat(10)).add("docs/b.rst", ":meth:`kiln.Shelf.tilt`\n");
+    assert_eq!(with_inventories(&case, &["kiln.Shelf"], &["kiln.Shelf"]), ["fail", "new docs/b.rst:1 kiln.Shelf.tilt"]);
 }

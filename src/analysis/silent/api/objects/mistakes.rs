@@ -68,15 +68,18 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         same.filter(|name| ends_with(name, &meant.name)).min_by_key(|name| name.len()).cloned()
     }
 
-    /// Whether a page names a public object of the project's code, which the docs show under no name.
+    /// Whether a page gives a public name in the project's own package, for which the docs have no entry.
     pub(in crate::analysis::silent::api) fn is_left_out(&self, reference: &ObjectReference<'_>) -> bool {
         let is_public = !reference.name.split('.').any(|part| part.starts_with('_'));
+        // A release note may name what the code no longer has.
+        let is_in_shown_parent =
+            || !reference.is_in_history() && with_parents(&reference.name).nth(1).is_some_and(|it| self.has(it));
         self.has_inventory()
             && is_public
             && !self.resolves_more_names()
             && !reference.place.source.is_code()
             && self.names_own_package(reference)
-            && self.definition_of(&reference.name).is_some()
+            && (self.definition_of(&reference.name).is_some() || is_in_shown_parent())
     }
 
     /// Whether nearly all older references into the project's own package are links. Other projects use a role also

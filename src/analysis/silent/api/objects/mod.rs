@@ -85,8 +85,10 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         let own_pages = projects.iter().flat_map(|(_, dialect)| &dialect.pages).filter_map(|page| tree.source(page));
         let shows_news = settings.iter().any(|settings| settings.shows_news_fragments);
         let ShownTexts { files: pages, outer_modules } = ShownTexts::of(own_pages, tree, shows_news);
-        // One site's inventory says nothing of another project's objects.
-        let listed = site.map(Site::inventory).filter(|names| !names.is_empty() && projects.len() == 1);
+        // One site's inventory says nothing of another project's objects, unless the site has that project's pages too.
+        let all_pages: HashSet<_> = projects.iter().flat_map(|(_, dialect)| &dialect.pages).collect();
+        let is_one_site = projects.iter().any(|(_, dialect)| dialect.pages.len() == all_pages.len());
+        let listed = site.map(Site::inventory).filter(|names| !names.is_empty() && is_one_site);
         let inventory = listed.map(|names| {
             by_last_part(names.iter().filter(|it| !it.role.starts_with("std:")).map(|it| it.name.replace("::", ".")))
         });
