@@ -51,6 +51,10 @@ impl<'a> Judge<'_, 'a> {
             Past::Worked(led_to) if self.has_gained_its_generator(link, led_to) => {
                 Some(doubts::FORMER_GENERATOR.to_owned())
             }
+            // A file that GitHub showed has become a page, so its links are as new to the site as if just written.
+            Past::Worked(Destination::File(_)) if matches!(link.destination, Destination::Unreached(_)) => {
+                self.about_written_link(link)?
+            }
             Past::Worked(led_to) => {
                 let gone = self.change.base.answerer.lookup_lost(led_to, link.answer.missing()?);
                 self.doubts.about_loss(link, gone.as_ref(), *led_to == link.destination)

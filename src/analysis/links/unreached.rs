@@ -37,7 +37,8 @@ impl<V: Revision> Answerer<'_, V> {
         // Whatever lies above such a root belongs to other repositories.
         let is_whole_space =
             root.zip(repository).is_some_and(|(root, name)| root.trim_matches('/') == paths::file_name(name));
-        let may_be_page = !self.tree.has(&file.page) || file.page.ends_with(".html");
-        may_be_page && !is_whole_space
+        let is_web_page = file.page.ends_with(".html") || self.tree.has(&paths::join(&file.page, "index.html"));
+        let is_folder = !self.tree.has(&file.page);
+        is_web_page || is_folder && !is_whole_space
     }
 }

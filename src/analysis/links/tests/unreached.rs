@@ -31,4 +31,6 @@ fn a_folder_may_be_a_site_beside_the_docs_unless_they_fill_the_repositorys_space
     assert_eq!(verdict("kiln/manual", "../examples/"), "pass");
     assert_eq!(verdict("kiln", "../examples/"), "fail");
     assert_eq!(verdict("kiln", "../oven/"), "pass");
+    let with_web_page = book_at("kiln", "../examples/").file("examples/index.html", "");
+    assert_eq!(with_site(&with_web_page, "../examples/").remove(0), "pass");
 }
