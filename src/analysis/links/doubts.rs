@@ -287,6 +287,9 @@ impl<'c, 'a> Doubts<'c, 'a> {
                 "`.gitignore` names this path, so the file may exist although xref-guard does not see it.".to_owned(),
             );
         }
+        if self.habits().has_anchors_for_elsewhere(link) {
+            return Some("Many anchors in this folder are dead on GitHub, so its files may be shown elsewhere.".into());
+        }
         if written.role == FileRole::Form && address_from("", url).is_some_and(|from_top| tree.has(&from_top.page)) {
             return Some(
                 "The file is at the top, but a form's relative link starts at the issue's own URL.".to_owned(),

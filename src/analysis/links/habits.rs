@@ -23,6 +23,8 @@ pub(super) struct Habits<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PathForm {
+    /// `#cones`
+    Anchor,
     /// `setup.md`
     Page,
     /// `img/cone.png`
@@ -45,10 +47,11 @@ impl<'a> Habits<'a> {
         for link in links {
             let Some(key) = folder_and_form(link) else { continue };
             let tally = tallies.entry(key).or_default();
-            match link.answer.missing() {
-                Some(Missing::Page) if link.is_touched(head) => tally.new_and_dead += 1,
-                Some(Missing::Page) => tally.dead += 1,
-                _ => tally.working += 1,
+            let is_dead = link.answer.missing().is_some_and(|it| it == Missing::Page || key.1 == PathForm::Anchor);
+            match is_dead {
+                true if link.is_touched(head) => tally.new_and_dead += 1,
+                true => tally.dead += 1,
+                false => tally.working += 1,
             }
         }
         Self { tallies }
@@ -60,6 +63,14 @@ impl<'a> Habits<'a> {
         let Some((folder, PathForm::SiteAddress)) = folder_and_form(link) else { return false };
         let Tally { working, dead, .. } = self.tally(folder, PathForm::SiteAddress);
         !folder.is_empty() && dead > 1 && dead * 2 > working
+    }
+
+    /// Whether so many anchors in the link's folder are dead on GitHub that its files must be read elsewhere. A script
+    /// may join them into one page, or give them ids of its own.
+    pub(super) fn has_anchors_for_elsewhere(&self, link: &Link<'a>) -> bool {
+        let Some((folder, PathForm::Anchor)) = folder_and_form(link) else { return false };
+        let Tally { working, dead, .. } = self.tally(folder, PathForm::Anchor);
+        !folder.is_empty() && dead >= MIN_LINKS && dead * 2 > working
     }
 
     /// Whether the other links show that this link must be the path of a file, whatever publishes its folder.
@@ -86,10 +97,11 @@ impl Tally {
 
 fn folder_and_form<'a>(link: &Link<'a>) -> Option<(&'a str, PathForm)> {
     let (Destination::File(address), Some(written)) = (&link.destination, &link.written) else { return None };
-    if written.is_full_url() || written.url.starts_with('#') {
+    if written.is_full_url() {
         return None;
     }
     let form = match paths::extension(&address.page) {
+        _ if written.url.starts_with('#') => PathForm::Anchor,
         _ if written.url.starts_with('/') => PathForm::SiteAddress,
         None | Some("html") => PathForm::SiteAddress,
         _ if Markup::of(&address.page).is_some() => PathForm::Page,

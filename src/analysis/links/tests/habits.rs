@@ -44,3 +44,12 @@ fn starlight_may_keep_a_link_to_a_page_that_becomes_mdx() {
     };
     assert_eq!([new_after_move_to("b.mdx"), new_after_move_to("c.md")], [0, 1]);
 }
+
+#[test]
+fn files_whose_older_anchors_are_dead_may_be_joined_into_one_page() {
+    let verdict = |older: &str| {
+        let case = Case::without_build().file("parts/firing.md", &format!("# Firing\n\n{}", older.repeat(5)));
+        case.add("parts/glazing.md", "# Glazing\n\nSee [firing](#firing).\n").report().verdict
+    };
+    assert_eq!([verdict("[a](#cones)\n"), verdict("[a](#firing)\n")], [Verdict::Pass, Verdict::Fail]);
+}
