@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::objects::{Linked, Objects, with_parents};
+use super::objects::{Linked, Objects};
+use super::python::with_parents;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::Tree;

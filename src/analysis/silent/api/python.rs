@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::objects::with_parents;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
@@ -287,6 +286,11 @@ impl<'a, V: Revision> Python<'a, V> {
                 .or_insert_with(|| Rc::new(imports(source, self.name_of(source.path).unwrap_or_default()))),
         )
     }
+}
+
+/// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
+pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
 }
 
 fn imports(source: &SourceFile<'_>, own_name: &str) -> Imports {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::object_reference::{NameSearch, ObjectReference};
-use super::objects::{Objects, with_parents};
+use super::objects::Objects;
+use super::python::with_parents;
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};

@@ -1,6 +1,7 @@
 //! Finds the address of a site in its settings, in the package's metadata and in the project's own links.
 
-use super::{is_of_one_version, linked, metadata, read_the_docs};
+use super::versions::is_of_one_version;
+use super::{linked, metadata, read_the_docs};
 use crate::analysis::model::address::SiteUrl;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::site::repository::RepositoryUrls;

@@ -6,13 +6,14 @@ mod metadata;
 mod read_the_docs;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 use url::Url;
 
 pub(crate) use self::evidence::{linked_aliases, linked_url, main_url, stated_url};
+pub(crate) use self::versions::is_other_version;
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::{group, regex};
 use crate::analysis::tool::addresses::DocsProject;
 
 /// Every URL that leads to the root of one site.
@@ -44,7 +45,7 @@ impl Location {
         let lacks_clean_urls = is_on_read_the_docs && !read_the_docs::may_have_clean_urls(url, files);
         let Some(url) = url else { return Self { roots: Vec::new(), is_on_read_the_docs, lacks_clean_urls } };
         let latest_is_release = project.is_some_and(|project| project.conventions.latest_is_release());
-        let mut paths = versions(url.url().path(), is_on_read_the_docs, latest_is_release);
+        let mut paths = versions::unnumbered(url.url().path(), is_on_read_the_docs, latest_is_release);
         // A folder of the site itself may be named like a version.
         let is_own_folder = |path: &str| {
             let folder = path.strip_prefix(url.url().path()).filter(|folder| !folder.is_empty());
@@ -102,41 +103,4 @@ impl Location {
         let found = self.roots.iter().filter_map(|root| Some((root, root.url.address_of(url)?)));
         found.min_by_key(|(_, address)| address.page.len())
     }
-}
-
-/// The paths of a site's unnumbered versions, each with whether it follows releases. `path` is among them.
-fn versions(path: &str, is_on_read_the_docs: bool, latest_is_release: bool) -> Vec<(String, bool)> {
-    let named = |front: &str| {
-        let current = if latest_is_release { "dev" } else { "latest" };
-        let names = ["latest", "stable", current];
-        names.map(|name| (format!("{front}{name}/"), name != current)).to_vec()
-    };
-    let mut paths = match regex!(r"^(?<front>.*/)(?:latest|dev)/$").captures(path) {
-        Some(found) => named(group(&found, "front")),
-        None if is_of_one_version(path) => Vec::new(),
-        None if latest_is_release => named(path),
-        None if is_on_read_the_docs => [named(&format!("{path}en/")), named(path)].concat(),
-        None => Vec::new(),
-    };
-    if is_on_read_the_docs {
-        // `/page/` leads to the default version, which may be the released one.
-        paths.push(("/page/".to_owned(), true));
-    }
-    // mike publishes no page outside a version's folder, so no change reaches the pages that may still be there.
-    let is_above_versions = latest_is_release && paths.iter().any(|(version, _)| *version == format!("{path}dev/"));
-    paths.push((path.to_owned(), is_above_versions));
-    paths
-}
-
-/// Whether a site's path shows that the change is for the branch of one version.
-fn is_of_one_version(path: &str) -> bool {
-    regex!(r"/(?:stable|main|master|v?[0-9][\w.]*)/$").is_match(path)
-}
-
-/// A site whose configured address leaves the version out has other sites below it: `en/stable/`, `v2.1/`.
-pub(crate) fn is_other_version(address: &Address) -> bool {
-    let version = regex!(
-        r"^(?:projects/|page/|(?:[a-z]{2}(?:[-_][A-Za-z]+)?/)?(?:latest|stable|dev|main|master|next|v?[0-9][\w.]*)(?:/|$))"
-    );
-    version.is_match(&address.page)
 }

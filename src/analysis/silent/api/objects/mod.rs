@@ -8,7 +8,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use super::object_reference::{NameSearch, ObjectReference};
-use super::python::{InCode, Python};
+use super::python::{InCode, Python, with_parents};
 use super::shown::{OuterModules, ShownTexts};
 use crate::analysis::language::{Members, Noun};
 use crate::analysis::model::warning::Kind;
@@ -282,11 +282,6 @@ fn by_last_part(names: impl Iterator<Item = String>) -> ByLastPart {
     }
     index.values_mut().for_each(|names| names.sort_unstable());
     index
-}
-
-/// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
-pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
 }
 
 fn ends_with(name: &str, tail: &str) -> bool {
