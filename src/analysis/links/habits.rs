@@ -48,10 +48,12 @@ impl<'a> Habits<'a> {
             let Some(key) = folder_and_form(link) else { continue };
             let tally = tallies.entry(key).or_default();
             let is_dead = link.answer.missing().is_some_and(|it| it == Missing::Page || key.1 == PathForm::Anchor);
-            match is_dead {
-                true if link.is_touched(head) => tally.new_and_dead += 1,
-                true => tally.dead += 1,
-                false => tally.working += 1,
+            if !is_dead {
+                tally.working += 1;
+            } else if link.is_touched(head) {
+                tally.new_and_dead += 1;
+            } else {
+                tally.dead += 1;
             }
         }
         Self { tallies }

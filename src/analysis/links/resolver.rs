@@ -258,9 +258,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
         let is_meant_for_site = site.lookup(&from_root).exists() || self.source_from_root(index, &from_root).is_some();
         if !url.starts_with('/') || from_root.page.is_empty() || !is_meant_for_site {
             // A built site has already shown whether the link is published as it is written.
-            let file =
-                self.answerer.unpublished_file(holder, url).filter(|_| self.answerer.built_site(index).is_none());
-            return file.map(Destination::Unreached);
+            if self.answerer.built_site(index).is_some() {
+                return None;
+            }
+            return self.answerer.unpublished_file(holder, url).map(Destination::Unreached);
         }
         Some(Destination::AboveSite(index, Address::from_root(url)))
     }

@@ -37,6 +37,13 @@ struct LabelUse<'t> {
     text: Option<&'t str>,
 }
 
+impl LabelUse<'_> {
+    /// The running text of the line, up to the first bracket.
+    fn front<'r>(&self, source: &SourceFile<'_>, running: &'r str) -> &'r str {
+        running.get(source.line_around(self.whole.start).start..self.whole.start).unwrap_or_default()
+    }
+}
+
 impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     pub(super) fn new(dialects: &'d Dialects<'a, V>) -> Self {
         Self { dialects, by_label: OnceCell::new(), includers: OnceCell::new(), lists: OnceCell::new() }
@@ -145,7 +152,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     /// `See [docs/setup.md].` At the start of a line or a title, such brackets are a tag that says what was changed.
     fn names_page(&self, source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
         let label = source.slice(found.span.clone());
-        let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+        let front = found.front(source, running);
         let is_page = || !self.dialects.tree.ending_with(label.trim_start_matches(['.', '/'])).is_empty();
         Markup::of(label).is_some() && regex!(r"\b(?:[a-z]+|See) $").is_match(front) && is_page()
     }
@@ -232,7 +239,7 @@ fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_
     if is_code_name || is_notation(text) || is_notation(label) && !is_number {
         return false;
     }
-    let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+    let front = found.front(source, running);
     let back = running.get(found.whole.end..).unwrap_or_default();
     if text.contains(char::from(MASK)) || front.ends_with('!') {
         return true;
@@ -250,7 +257,8 @@ fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_
     !is_tagged_title && !is_usage
 }
 
-/// `See the [firing guide].` Brackets alone may be prose, so they must be written as the file's other links are.
+/// Brackets alone may be prose. They count around a title that the sentence points to, as in `See the [firing guide]`,
+/// and around code in a file that defines other labels of that kind.
 fn is_usual_shortcut(
     source: &SourceFile<'_>,
     running: &str,
@@ -261,7 +269,7 @@ fn is_usual_shortcut(
         return false;
     }
     let label = source.slice(found.span.clone());
-    let front = running.get(source.line_around(found.whole.start).start..found.whole.start).unwrap_or_default();
+    let front = found.front(source, running);
     if regex!(r"^`[^`\s-][^`]*`$").is_match(label) {
         return defined.keys().any(|key| key.starts_with('`')) && regex!(r"\b[a-z]+,? \(?$").is_match(front);
     }

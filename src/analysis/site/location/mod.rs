@@ -89,7 +89,10 @@ impl Location {
 
     /// The address in a URL that leaves out `/en/latest/`. Read the Docs adds that only for the front page.
     pub(crate) fn address_without_version(&self, url: &Url) -> Option<Address> {
-        let roots = self.roots.iter().filter(|_| self.is_on_read_the_docs);
+        if !self.is_on_read_the_docs {
+            return None;
+        }
+        let roots = self.roots.iter().filter(|root| root.url.url().host_str() == url.host_str());
         let mut hosts = roots.filter_map(|root| root.url.url().as_str().strip_suffix("/en/latest/"));
         hosts.find_map(|host| host.parse::<SiteUrl>().ok()?.address_of(url))
     }

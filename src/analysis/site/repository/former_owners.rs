@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::urls::RepositoryUrls;
+use super::urls::{RepositoryUrls, has_file_or_folder};
 use crate::analysis::language::written::Markup;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::text::{paths, regex};
-use crate::analysis::tool::addresses::files_below;
 
 /// Two repositories of one name may both have a `docs/index.md`, but hardly so many such files.
 const MIN_PATHS: usize = 3;
@@ -27,8 +26,7 @@ impl RepositoryUrls {
             }
         }
         for (former_name, paths) in linked {
-            let found =
-                paths.iter().filter(|path| files.has(path) || files_below(files, path).next().is_some()).count();
+            let found = paths.iter().filter(|path| has_file_or_folder(files, path)).count();
             if found >= MIN_PATHS && found > 2 * (paths.len() - found) {
                 self.add_name(&former_name);
             }

@@ -134,7 +134,7 @@ impl RepositoryUrls {
 
     /// The path in a URL that leaves out `blob/main`, or only the branch, and so leads to no page of GitHub.
     pub(crate) fn path_without_branch(&self, url: &str, files: &dyn Files) -> Option<Address> {
-        let exists = |path: &str| files.has(path) || files_below(files, path).next().is_some();
+        let exists = |path: &str| has_file_or_folder(files, path);
         let address = address_from("", after_prefix(url, &self.home)?)?;
         let (first, rest) = address.page.split_once('/').unwrap_or((&address.page, ""));
         if ["blob", "tree"].contains(&first) {
@@ -180,6 +180,10 @@ impl RepositoryUrls {
     pub(crate) fn hosts(&self) -> impl Iterator<Item = &str> {
         self.prefixes.iter().filter_map(|prefix| prefix.split('/').next())
     }
+}
+
+pub(super) fn has_file_or_folder(files: &dyn Files, path: &str) -> bool {
+    files.has(path) || files_below(files, path).next().is_some()
 }
 
 /// The fronts of the URLs that show the files of some branches.

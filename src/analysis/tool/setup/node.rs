@@ -104,7 +104,7 @@ fn is_outside_pnpm_workspace(project: &ProjectFiles, folder: &str) -> bool {
     let Some(workspace) = project.nearest(folder, "pnpm-workspace.yaml") else { return false };
     let lists_folder = |pattern: &&str| {
         let glob = globset::Glob::new(&paths::join(workspace.folder(), pattern.trim_end_matches("/**")));
-        let mut folders = paths::with_folders_above(folder).filter(|folder| !folder.is_empty());
+        let mut folders = paths::with_named_folders(folder);
         glob.map(|glob| glob.compile_matcher()).is_ok_and(|glob| folders.any(|folder| glob.is_match(folder)))
     };
     workspace.folder() != folder && !strings(&workspace.data()["packages"]).iter().any(lists_folder)

@@ -125,7 +125,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         }
     }
 
-    fn definition_of(&self, name: &str) -> Option<&'a Definition> {
+    pub(super) fn definition_of(&self, name: &str) -> Option<&'a Definition> {
         match self.python.find(name) {
             InCode::Defined(_, definition) => Some(definition),
             _ => None,

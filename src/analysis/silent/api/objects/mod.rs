@@ -201,8 +201,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         if shown.is_empty() {
             // The docs may show a method only in a class that inherits it.
             let namesakes = self.inventory.iter().filter_map(|inventory| inventory.get(last_part(local))).flatten();
-            let is_owner =
-                |name: &&String| matches!(self.python.find(name), InCode::Defined(_, it) if std::ptr::eq(it, owner));
+            let is_owner = |name: &&String| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, owner));
             shown.extend(namesakes.filter(is_owner).cloned());
         }
         // Names start from the owner's class and module, and from the owner itself if that is a class.
