@@ -6,11 +6,14 @@ use std::collections::{HashMap, HashSet};
 use crate::analysis::language::included_names;
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::site::Site;
 use crate::analysis::site::git_marks::GitMarks;
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::TOOLS;
 use crate::analysis::tool::dialect::MarkupDialect;
+
+pub(super) type SideWithSite<'d, 'a, V> = (&'d Dialects<'a, V>, Option<&'a Site>);
 
 pub(super) struct Dialects<'a, V> {
     pub(super) tree: &'a Tree<'a, V>,

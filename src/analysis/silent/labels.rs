@@ -253,7 +253,7 @@ fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_
     let is_tagged_title =
         starts_title && regex!(r"^\**:? *[\pL`]").is_match(back) && text.split_whitespace().count() < 3;
     let is_placeholder = |part: &str| !part.contains(char::is_lowercase);
-    let is_usage = is_placeholder(text) && is_placeholder(label) && !is_number;
+    let is_usage = is_placeholder(text) && is_placeholder(label) && !is_number && text != label;
     !is_tagged_title && !is_usage
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::api::Objects;
-use super::dialects::Dialects;
+use super::dialects::{Dialects, SideWithSite};
 use super::fault::{Fault, Lack};
 use super::labels::Definitions;
 use super::markdown::MarkdownFaults;
@@ -20,6 +20,7 @@ use crate::analysis::parallel;
 use crate::analysis::repo::pairing::{Occurrence, partners};
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{Revision, SourceFile, Tree};
+use crate::analysis::site::Site;
 use crate::analysis::site::role::is_readme;
 use crate::analysis::text::{paths, quote, regex};
 
@@ -54,6 +55,7 @@ impl ScannedPage {
 struct Scanners<'d, 'a, V> {
     dialects: &'d Dialects<'a, V>,
     definitions: Definitions<'d, 'a, V>,
+    site: Option<&'a Site>,
     /// Tells which docstrings the docs show.
     objects: OnceCell<Option<Objects<'d, 'a, V>>>,
     /// The labels that the pages define for `:ref:`, in lower case.
@@ -63,20 +65,21 @@ struct Scanners<'d, 'a, V> {
     files_by_lost_line: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
 }
 
-pub(super) fn scan<'a>(dialects: &Dialects<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
-    let no_labels = HashSet::new();
-    let mut faults = Scanners::new(dialects, &no_labels).faults_in(dialects.tree.all_paths());
+pub(super) fn scan<'a>(side: SideWithSite<'_, 'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
+    let (dialects, no_labels) = (side.0, HashSet::new());
+    let mut faults = Scanners::new(side, &no_labels).faults_in(dialects.tree.all_paths());
     faults.retain(|placed| placed.is_certain(dialects.tree));
     faults.iter().map(|placed| placed.explained(explainer)).collect()
 }
 
 pub(super) fn compare<'a>(
-    base: &Dialects<'a, MergeBase>,
-    head: &Dialects<'a, Head>,
+    (base, base_site): SideWithSite<'_, 'a, MergeBase>,
+    (head, head_site): SideWithSite<'_, 'a, Head>,
     explainer: &Explainer<'a>,
 ) -> Outcome {
     let removed_labels = head.tree.patch().map(removed_labels).unwrap_or_default();
-    let (before, after) = (Scanners::new(base, &removed_labels), Scanners::new(head, &removed_labels));
+    let (before, after) =
+        (Scanners::new((base, base_site), &removed_labels), Scanners::new((head, head_site), &removed_labels));
     let mut new = after.faults_in(head.tree.all_paths());
     new.retain(|placed| {
         placed.fault.lack != Lack::FormerDefinition || before.former_definition(placed, head.tree).is_some()
@@ -179,11 +182,12 @@ fn blame_definition(
 }
 
 impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
-    fn new(dialects: &'d Dialects<'a, V>, removed_labels: &'d HashSet<String>) -> Self {
+    fn new((dialects, site): SideWithSite<'d, 'a, V>, removed_labels: &'d HashSet<String>) -> Self {
         let definitions = Definitions::new(dialects);
         Self {
             dialects,
             definitions,
+            site,
             objects: OnceCell::new(),
             labels: OnceCell::new(),
             removed_labels,
@@ -247,7 +251,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
             faults.extend(rst::objects_without_role(&running));
         }
         faults.retain(|fault| {
-            let objects = self.objects.get_or_init(|| Objects::of(self.dialects, None)).as_ref();
+            let objects = self.objects.get_or_init(|| Objects::of(self.dialects, self.site)).as_ref();
             // A project that writes its docstrings in MyST means such a role.
             let is_myst = source.slice(fault.span.clone()).starts_with('{');
             !is_myst && objects.is_some_and(|objects| objects.docstring_around(source, fault.span.start).is_some())

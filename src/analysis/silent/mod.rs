@@ -30,7 +30,7 @@ use crate::analysis::site::Site;
 pub(crate) struct SideEvidence<'a, V> {
     pub(crate) tree: &'a Tree<'a, V>,
     pub(crate) runs: Vec<&'a Run>,
-    /// Only its `objects.inv` is read.
+    /// May hold nothing but an `objects.inv`.
     pub(crate) site: Option<&'a Site>,
 }
 
@@ -41,16 +41,17 @@ pub(crate) fn compare<'a>(
     explainer: &Explainer<'a>,
 ) -> Outcome {
     let (old, new) = (Dialects::of(base.tree, &base.runs), Dialects::of(head.tree, &head.runs));
-    let mut outcome = markup::compare(&old, &new, explainer);
-    api::compare((&old, base.site), (&new, head.site), explainer, &mut outcome);
+    let (old, new) = ((&old, base.site), (&new, head.site));
+    let mut outcome = markup::compare(old, new, explainer);
+    api::compare(old, new, explainer, &mut outcome);
     outcome
 }
 
 /// Lists what is certainly broken in one commit.
 pub(crate) fn scan<'a>(side: &SideEvidence<'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
     let dialects = Dialects::of(side.tree, &side.runs);
-    let mut findings = markup::scan(&dialects, explainer);
-    findings.extend(api::scan(&dialects, side.site, explainer));
+    let mut findings = markup::scan((&dialects, side.site), explainer);
+    findings.extend(api::scan((&dialects, side.site), explainer));
     findings
 }
 

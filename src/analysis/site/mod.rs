@@ -21,5 +21,5 @@ pub(crate) mod repository;
 pub(crate) mod role;
 mod served;
 
-pub(crate) use self::index::{Site, SiteFile};
+pub(crate) use self::index::{Site, SiteFile, roles};
 pub(crate) use self::served::ServedSite;

@@ -1,5 +1,6 @@
 //! What a tool adds to the markup of its pages. Some text is a link under one tool and plain text under another.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::analysis::language::Members;
@@ -60,6 +61,8 @@ pub(crate) struct ObjectLinks {
     pub(crate) is_default_role: bool,
     /// The project's own code or an extension may turn a name into a link that the tool alone would not.
     pub(crate) resolves_more_names: bool,
+    /// For each role that finds its entry by the exact name, the directive that makes such entries.
+    pub(crate) directives_by_role: HashMap<String, String>,
     /// The names that the project allows to stay unlinked.
     pub(crate) excused: regex::RegexSet,
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::objects::{Linked, Objects};
 use super::python::with_parents;
+use crate::analysis::language::Language;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::Tree;
@@ -11,30 +12,29 @@ use crate::analysis::silent::dialects::Dialects;
 
 /// The whole name of each object that the base's docs surely show, and the head's surely do not.
 pub(crate) fn lost_objects<'a>(base: &'a Tree<'a, MergeBase>, head: &'a Tree<'a, Head>) -> Vec<String> {
-    let candidates = names_in_changed_files(base);
-    if candidates.is_empty() {
+    if !base.changed_paths().any(|path| Language::of(path).is_some_and(|it| it.is_page) || path.ends_with(".py")) {
         return Vec::new();
     }
     let (old, new) = (Dialects::of(base, &[]), Dialects::of(head, &[]));
     let (Some(before), Some(after)) = (Objects::of(&old, None), Objects::of(&new, None)) else { return Vec::new() };
     let is_lost = |name: &String| before.shows(name) == Linked::Yes && after.shows(name) == Linked::No;
-    candidates.into_iter().filter(is_lost).collect()
+    names_in_changed_files(&before).into_iter().filter(is_lost).collect()
 }
 
 /// Each name under which the docs may show an object that a changed file defines or documents.
-fn names_in_changed_files(tree: &Tree<'_, MergeBase>) -> BTreeSet<String> {
+fn names_in_changed_files(objects: &Objects<'_, '_, MergeBase>) -> BTreeSet<String> {
+    let tree = objects.tree;
     let mut names = BTreeSet::new();
     for source in tree.changed_paths().filter_map(|path| tree.source(path)) {
         if source.language().is_some_and(|language| language.is_page) {
             let entries = source.definitions().iter().filter(|definition| definition.kind == Kind::Documented);
             names.extend(entries.map(|entry| entry.name.clone()));
-        } else if source.path.ends_with(".py") {
+        } else if let Some(module) = objects.module_of(source.path) {
             // A package may show what one of its modules defines.
-            let module = tree.import_name(source.path);
             for object in source.definitions().iter().filter(|definition| definition.kind == Kind::Object) {
-                names.extend(with_parents(&module).map(|package| format!("{package}.{}", object.name)));
+                names.extend(with_parents(module).map(|package| format!("{package}.{}", object.name)));
             }
-            names.insert(module);
+            names.insert(module.to_owned());
         }
     }
     names

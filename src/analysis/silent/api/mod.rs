@@ -4,29 +4,34 @@
 //! clearly meant for the project's own package: the object is missing, or its name is misspelt or incomplete.
 
 mod builtins;
+mod history;
+mod imports;
 mod lost;
+mod module_names;
 mod object_reference;
 mod objects;
 mod python;
 mod references;
+mod rendering;
 mod shown;
 
 use std::collections::HashSet;
 
+use self::history::{is_in_history, may_name_what_is_gone};
 pub(crate) use self::lost::lost_objects;
 use self::object_reference::ObjectReference;
 use self::objects::Linked;
 pub(super) use self::objects::Objects;
-use super::dialects::Dialects;
+use self::rendering::displayed;
+use super::dialects::{Dialects, SideWithSite};
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::{Outcome, finding_at};
-use crate::analysis::model::finding::{Finding, Suggestion};
+use crate::analysis::model::finding::{Cause, Finding, Suggestion};
 use crate::analysis::model::lines::{Head, MergeBase};
-use crate::analysis::model::warning::{Kind, Origin, Warning};
+use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::repo::pairing::partners;
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{Revision, Tree};
-use crate::analysis::site::Site;
 use crate::analysis::text::{quote, regex, words};
 
 const IN_HISTORY: &str = "This text is about an earlier version, so it may name what is gone on purpose.";
@@ -38,22 +43,16 @@ const PAGE_IS_IGNORED: &str =
 const STILL_IN_SOURCES: &str =
     "The sources still document this object, so the head build may have failed to load it for another reason.";
 
-type SideWithSite<'d, 'a, V> = (&'d Dialects<'a, V>, Option<&'a Site>);
-
 pub(super) fn has_references_to_judge(dialects: &Dialects<'_, Head>) -> bool {
     let Some(head) = Objects::unchecked(dialects, None) else { return false };
     let affected = Affected::by(dialects.tree.patch());
-    !references::all(&head, &|path, name| affected.includes(dialects.tree, path, name)).is_empty()
+    !references::all(&head, &|it| affected.includes(dialects.tree, it)).is_empty()
 }
 
-pub(super) fn scan<'a>(
-    dialects: &Dialects<'a, Head>,
-    site: Option<&'a Site>,
-    explainer: &Explainer<'a>,
-) -> Vec<Finding<Head>> {
+pub(super) fn scan<'a>((dialects, site): SideWithSite<'_, 'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
     let Some(objects) = Objects::unchecked(dialects, site) else { return Vec::new() };
-    let mut all = references::all(&objects, &|_, _| true);
-    all.retain(|reference| !reference.is_in_history() && objects.lacks(reference));
+    let mut all = references::all(&objects, &|_| true);
+    all.retain(|reference| !is_in_history(&reference.place) && objects.lacks(reference));
     all.iter().map(|reference| explained(reference, &objects, explainer)).collect()
 }
 
@@ -67,10 +66,10 @@ pub(super) fn compare<'a>(
     let before = Objects::unchecked(base, base_site);
     let mut affected = Affected::by(head.tree.patch());
     if let Some(before) = &before {
-        affected.words.extend(before.published_only_here(&after).flat_map(words));
+        affected.words.extend(before.may_be_lost_in(&after).flat_map(words));
     }
-    let new = references::all(&after, &|path, name| affected.includes(head.tree, path, name));
-    let in_base = |before| references::all(before, &|path, name| affected.includes(base.tree, path, name));
+    let new = references::all(&after, &|it| affected.includes(head.tree, it));
+    let in_base = |before| references::all(before, &|it| affected.includes(base.tree, it));
     let old = before.as_ref().map(in_base).unwrap_or_default();
     let (old_places, new_places): (Vec<_>, Vec<_>) =
         (old.iter().map(|it| &it.place).collect(), new.iter().map(|it| &it.place).collect());
@@ -86,7 +85,7 @@ pub(super) fn compare<'a>(
         let finding = match partner.zip(before.as_ref()) {
             Some((position, before)) => if_lost(reference, &old[position], (before, &after), explainer),
             // A release note may say where an object was before the change.
-            None if reference.is_in_history()
+            None if is_in_history(&reference.place)
                 && after.lacks(reference)
                 && before.iter().any(|it| !it.lacks(reference)) =>
             {
@@ -94,6 +93,9 @@ pub(super) fn compare<'a>(
             }
             None if reference.place.is_touched(head.tree) => {
                 if_misnamed(reference, &after, explainer).or_else(|| if_left_out(reference, &after))
+            }
+            None if before.as_ref().is_some_and(|before| is_newly_published(reference, before)) => {
+                if_misnamed(reference, &after, explainer)
             }
             None => None,
         };
@@ -104,9 +106,18 @@ pub(super) fn compare<'a>(
     }
     let gone = old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(reference, _)| reference);
     let was_broken =
-        |it: &&ObjectReference<'a>| !it.is_in_history() && before.as_ref().is_some_and(|side| side.lacks(it));
+        |it: &&ObjectReference<'a>| !is_in_history(&it.place) && before.as_ref().is_some_and(|side| side.lacks(it));
     let fixed = gone.filter(was_broken).filter(|it| it.place.is_touched(base.tree));
     outcome.fixed.extend(fixed.map(finding));
+}
+
+/// Whether the change puts an older docstring into the docs.
+fn is_newly_published<'a>(reference: &ObjectReference<'a>, before: &Objects<'_, 'a, MergeBase>) -> bool {
+    // Where the base's sources document the owner too, the base's build only failed to load it.
+    reference.is_shown_without_link()
+        && before.has_inventory()
+        && before.rendering_of(reference).copies == 0
+        && reference.owner.as_ref().is_some_and(|owner| before.shows(owner) != Linked::Yes)
 }
 
 /// For a reference that both sides have, and that is no link in the head.
@@ -126,10 +137,11 @@ fn if_lost<'a>(
     }
     let mut finding = explained(reference, after, explainer);
     finding.suggestion = finding.suggestion.or_else(|| after.under_other_name(reference).map(as_fix));
+    finding.cause = finding.cause.or_else(|| removed_entry(old, before));
     // An object that keeps its own name is not gone, and even an old release note can follow it.
     let has_moved =
         finding.suggestion.as_ref().is_some_and(|fix| without_modules(&fix.target) == without_modules(&reference.name));
-    let reason = if reference.is_in_history() && !has_moved {
+    let reason = if is_in_history(&reference.place) && !has_moved {
         Some(IN_HISTORY)
     } else if !after.has_inventory() && after.gains_entry_outside_pages(&reference.name) {
         Some(ENTRY_ELSEWHERE)
@@ -142,6 +154,12 @@ fn if_lost<'a>(
         (in_sources == Linked::Yes && finding.cause.is_none()).then_some(STILL_IN_SOURCES)
     };
     Some(Finding { reason: reason.map(String::from), ..finding })
+}
+
+fn removed_entry<'a>(old: &ObjectReference<'a>, before: &Objects<'_, 'a, MergeBase>) -> Option<Cause> {
+    let entry = before.named_entry(old).filter(|entry| entry.is_touched(before.tree))?;
+    let (path, name) = (entry.source.path.to_owned(), entry.text().to_owned());
+    Some(Cause { path, line: Some(entry.line()), noun: "entry", name, renamed_to: None })
 }
 
 /// For a reference that the change wrote, and that is no link.
@@ -162,15 +180,15 @@ fn if_misnamed<'a>(
         return None;
     }
     let finding = explained(reference, after, explainer);
-    // A release note that announces a removal names what is gone.
     let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
-    let is_fault = if reference.is_in_history() { is_typo } else { is_absent || finding.suggestion.is_some() };
+    let is_fault =
+        if may_name_what_is_gone(&reference.place) { is_typo } else { is_absent || finding.suggestion.is_some() };
     is_fault.then_some(finding)
 }
 
 /// For a reference that the change wrote, that is no link, and that may well name something which the code has.
 fn if_left_out<'a>(reference: &ObjectReference<'a>, after: &Objects<'_, 'a, Head>) -> Option<Finding<Head>> {
-    if !after.is_left_out(reference) || !after.links_what_it_names() {
+    if !after.is_left_out(reference) {
         return None;
     }
     let message = format!(
@@ -193,7 +211,7 @@ fn as_fix(name: String) -> Suggestion {
 fn finding<V>(reference: &ObjectReference<'_>) -> Finding<V> {
     let message =
         format!("The docs have no object {}, so the reference is shown without a link.", quote(&reference.name));
-    finding_at(reference.place.source, &reference.place.span, Kind::Object.noun(), message)
+    finding_at(reference.place.source, &reference.place.span, reference.kind().noun(), message)
 }
 
 fn explained<'a>(
@@ -203,7 +221,7 @@ fn explained<'a>(
 ) -> Finding<Head> {
     let place = &reference.place;
     let origin = Origin { owner: reference.owner.as_deref().map(Into::into), ..Origin::at(place.source.path, "") };
-    let warning = Warning::broken(Kind::Object, place.text(), origin, "");
+    let warning = Warning::broken(reference.kind(), place.text(), origin, "");
     let (cause, suggestion) = explainer.unlogged(objects.tool, &warning, place.source, place.span.clone());
     Finding { cause, suggestion, ..finding(reference) }
 }
@@ -234,7 +252,10 @@ impl<'a> Affected<'a> {
         affected
     }
 
-    fn includes<V: Revision>(&self, tree: &Tree<'_, V>, path: &str, name: &str) -> bool {
-        self.is_everything || tree.change(path).is_some() || words(name).any(|word| self.words.contains(word))
+    fn includes<V: Revision>(&self, tree: &Tree<'_, V>, reference: &ObjectReference<'_>) -> bool {
+        let mut own_words = words(&reference.name).chain(words(displayed(reference.body)));
+        self.is_everything
+            || tree.change(reference.place.source.path).is_some()
+            || own_words.any(|word| self.words.contains(word))
     }
 }

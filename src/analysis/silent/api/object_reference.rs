@@ -1,10 +1,18 @@
 //! One reference to an API object, and where the docs tool looks for that object.
 
+use std::ops::Range;
+
+use super::rendering::{Appearance, Rendering};
+use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::pairing::Occurrence;
-use crate::analysis::text::regex;
+use crate::analysis::site::roles::RoleLink;
 
 pub(super) struct ObjectReference<'a> {
     pub(super) place: Occurrence<'a>,
+    /// The bytes of the role's name and of its backquotes.
+    pub(super) markup: Range<usize>,
+    /// The text between the backquotes.
+    pub(super) body: &'a str,
     /// As written, with its parts joined by dots.
     pub(super) name: String,
     pub(super) search: NameSearch,
@@ -14,6 +22,7 @@ pub(super) struct ObjectReference<'a> {
     pub(super) owner: Option<String>,
     /// Such as `class`, without its domain. Without a role, the backquotes may only be meant to set a word off.
     pub(super) role: Option<&'a str>,
+    pub(super) rendering: Rendering,
 }
 
 /// Where the tool looks for a name.
@@ -24,23 +33,38 @@ pub(super) enum NameSearch {
     Everywhere,
     /// C, C++ and JavaScript have rules of their own, so any name that ends so is taken to fit.
     OtherLanguage,
+    /// The name must be that of an entry for this very role, as with `envvar`.
+    Exactly,
+    /// An extension defines the role, so only the built site tells where the role leads.
+    ByExtension,
 }
 
-impl ObjectReference<'_> {
-    /// Whether the text tells of earlier versions, as a changelog or a note on a deprecation does.
-    pub(super) fn is_in_history(&self) -> bool {
-        let source = self.place.source;
-        let is_log = regex!(
-            r"(?i)change|history|news|release|whats.?new|migrat|upgrad|deprecat|(?:^|/)versions\.|(?:^|/)v?[0-9]+\.[0-9]"
-        );
-        let start = source.text().floor_char_boundary(self.place.span.start.saturating_sub(400));
-        let lines = source.slice(start..self.place.span.start).rsplit('\n');
-        let mut block = lines.scan(false, |has_ended, line| {
-            let is_inside = !*has_ended;
-            *has_ended |= line.trim_start().starts_with(".. ") || line.starts_with(char::is_alphanumeric);
-            is_inside.then_some(line)
-        });
-        !source.is_code() && is_log.is_match(source.path)
-            || block.any(|line| regex!(r"version(?:changed|removed)|deprecated(?:::|\})").is_match(line))
+/// A project may be careful with one sort of reference, and not with another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ReferenceSort<'a> {
+    PythonInPage,
+    PythonInCode,
+    Role(Option<&'a str>),
+}
+
+impl<'a> ObjectReference<'a> {
+    pub(super) fn kind(&self) -> Kind {
+        if self.search == NameSearch::Exactly { Kind::Setting } else { Kind::Object }
+    }
+
+    pub(super) fn appearance(&self) -> Appearance {
+        Appearance::of(self.place.source, self.markup.clone(), self.body)
+    }
+
+    pub(super) fn is_shown_without_link(&self) -> bool {
+        self.rendering.link == Some(RoleLink::None)
+    }
+
+    pub(super) fn sort(&self) -> ReferenceSort<'a> {
+        match self.search {
+            NameSearch::InScopes | NameSearch::Everywhere if self.place.source.is_code() => ReferenceSort::PythonInCode,
+            NameSearch::InScopes | NameSearch::Everywhere => ReferenceSort::PythonInPage,
+            _ => ReferenceSort::Role(self.role),
+        }
     }
 }

@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::imports::{Imports, imports};
+use super::module_names::module_names;
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
-use crate::analysis::text::{group, is_word, paths, regex};
+use crate::analysis::text::{is_word, paths, regex};
 
 /// Imports and base classes may form a cycle, so one lookup follows only so many.
 const MAX_STEPS: usize = 300;
@@ -29,17 +31,6 @@ pub(super) enum InCode<'a> {
     /// Only running the code would tell.
     Unknown,
     Missing,
-}
-
-/// What a module imports.
-#[derive(Default)]
-struct Imports {
-    /// By the name that the import binds: the other module, and the name in it unless the module itself is meant.
-    named: HashMap<String, (String, Option<String>)>,
-    /// The modules in `from … import *`.
-    starred: Vec<String>,
-    /// The module makes up names as it runs.
-    is_dynamic: bool,
 }
 
 /// What a module gets by `from … import *`, directly or not.
@@ -64,16 +55,11 @@ pub(super) struct Python<'a, V> {
 }
 
 impl<'a, V: Revision> Python<'a, V> {
-    pub(super) fn new(tree: &'a Tree<'a, V>) -> Self {
+    pub(super) fn new(tree: &'a Tree<'a, V>, pages: &[&SourceFile<'_>]) -> Self {
         let (mut files, mut names) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
-        for path in tree.with_extensions(&["py", "pyi"]) {
-            let name = tree.import_name(path);
-            // A lone script deep in the repository must not hide a package or a library's module of the same name.
-            let is_lone = !tree.has(&format!("{}/__init__.py", tree.top_package(path)));
-            if !is_lone || regex!(r"^(?:(?:src|lib|python)/)?(?:\w+|\w+/__init__)\.pyi?$").is_match(path) {
-                files.entry(name.clone()).or_default().push(path);
-                names.insert(path, name);
-            }
+        for (path, name) in module_names(tree, pages) {
+            files.entry(name.clone()).or_default().push(path);
+            names.insert(path, name);
         }
         let (imports, stars, known, vocabulary, steps) = Default::default();
         Self { tree, files, names, imports, stars, known, vocabulary, steps }
@@ -115,6 +101,15 @@ impl<'a, V: Revision> Python<'a, V> {
             }
         }
         names
+    }
+
+    /// Whether the code imports a package of this name from another project.
+    pub(super) fn imports_foreign(&self, package: &str) -> bool {
+        let imports_it = |source| {
+            let imports = self.imports_of(source);
+            imports.named.values().any(|(module, _)| module.split('.').next() == Some(package))
+        };
+        !self.files.contains_key(package) && self.vocabulary().holders(package).into_iter().any(imports_it)
     }
 
     /// Whether a module counts an object among its members. `home` is the file that defines the object.
@@ -291,40 +286,6 @@ impl<'a, V: Revision> Python<'a, V> {
 /// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
 pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
-}
-
-fn imports(source: &SourceFile<'_>, own_name: &str) -> Imports {
-    let statement = regex!(
-        r"(?m)^[ \t]*(?:from +(?<dots>\.*)(?<module>[\w.]*) +)?import +(?<names>\((?:[^)#]|#.*)*\)|(?:\\\r?\n|[^\n#])+)"
-    );
-    let dynamic = regex!(
-        r"(?m)^(?:def )?__getattr__|(?:globals|locals|vars)\(\)|sys\.modules|__path__|declare_namespace|lazy_?(?:import|module|loader)|Lazy"
-    );
-    let mut imports = Imports { is_dynamic: dynamic.is_match(source.text()), ..Imports::default() };
-    for found in statement.captures_iter(source.text()) {
-        let dots = group(&found, "dots").len();
-        let mut module: Vec<_> = if dots == 0 { Vec::new() } else { own_name.split('.').collect() };
-        let levels_up = dots - usize::from(dots > 0 && source.path.contains("__init__."));
-        module.truncate(module.len().saturating_sub(levels_up));
-        module.extend(group(&found, "module").split('.').filter(|part| !part.is_empty()));
-        let module = module.join(".");
-        let names = regex!(r"#.*|[()\\]").replace_all(group(&found, "names"), " ");
-        for item in names.split(',') {
-            let words: Vec<_> = item.split_whitespace().collect();
-            let (Some(&name), Some(&alias)) = (words.first(), words.last()) else { continue };
-            if name == "*" {
-                imports.starred.push(module.clone());
-            } else if found.name("module").is_some() {
-                imports.named.insert(alias.to_owned(), (module.clone(), Some(name.to_owned())));
-            } else {
-                // `import a.b` binds `a`, and `import a.b as c` binds `c` to `a.b`.
-                let top = name.split('.').next().unwrap_or(name);
-                let (bound, module) = if name == alias { (top, top) } else { (alias, name) };
-                imports.named.insert(bound.to_owned(), (module.to_owned(), None));
-            }
-        }
-    }
-    imports
 }
 
 /// Of the overloads and the setter of one name, the definition with a docstring.

@@ -1,94 +1,137 @@
 //! The references to API objects in a project's pages, and in the docstrings that its pages show.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::object_reference::{NameSearch, ObjectReference};
 use super::objects::Objects;
 use super::python::with_parents;
+use super::rendering::{Rendering, displayed};
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, regex};
 
-/// `is_wanted` gets the file's path and the name, before any file is parsed.
+/// `is_wanted` is asked before any file is parsed.
 pub(super) fn all<'a, V: Revision>(
     objects: &Objects<'_, 'a, V>,
-    is_wanted: &dyn Fn(&str, &str) -> bool,
+    is_wanted: &dyn Fn(&ObjectReference<'a>) -> bool,
 ) -> Vec<ObjectReference<'a>> {
-    let mut references = Vec::new();
-    for source in objects.pages().iter().copied().chain(objects.code_files()) {
-        for mut reference in written_in(source, objects.has_default_role()) {
-            let start = reference.place.span.start;
-            let is_judged = is_wanted(source.path, &reference.name) && !objects.is_excused(&reference.name);
-            // The language's own scanner knows which text is a sample.
-            if !is_judged || source.mention_around(start).is_none() {
-                continue;
-            }
-            if !source.is_code() {
-                reference.scopes = scopes_in_page(source, start);
-                if source.current_module(start).is_none() {
-                    reference.scopes.extend(objects.outer_modules(source.path).map(String::from));
-                }
-            } else if let Some((owner, scopes)) = objects.docstring_around(source, start) {
-                (reference.owner, reference.scopes) = (Some(owner), scopes);
-            } else {
-                continue;
+    let files = objects.pages().iter().copied().chain(objects.code_files());
+    let (wanted, others): (Vec<_>, Vec<_>) = files
+        .flat_map(|source| written_in(source, objects))
+        .partition(|reference| is_wanted(reference) && !objects.is_excused(&reference.name));
+    let (mut references, mut without_owner) = (Vec::new(), Vec::new());
+    for mut reference in wanted {
+        let (source, start) = (reference.place.source, reference.place.span.start);
+        reference.rendering = objects.rendering_of(&reference);
+        let is_unknown_role = reference.search == NameSearch::ByExtension && reference.rendering.copies == 0;
+        // The language's own scanner knows which text is a sample.
+        if is_unknown_role || source.mention_around(start).is_none() {
+            continue;
+        }
+        if !source.is_code() {
+            reference.scopes = scopes_in_page(source, start);
+            if source.current_module(start).is_none() {
+                reference.scopes.extend(objects.outer_modules(source.path).map(String::from));
             }
             references.push(reference);
+        } else if let Some((owner, scopes)) = objects.docstring_around(source, start) {
+            (reference.owner, reference.scopes) = (Some(owner), scopes);
+            references.push(reference);
+        } else if reference.rendering.copies > 0 {
+            without_owner.push(reference);
         }
     }
+    let is_shown = which_are_shown(&without_owner, references.iter().chain(&others));
+    references.extend(without_owner.into_iter().zip(is_shown).filter_map(|(it, is_shown)| is_shown.then_some(it)));
     references
 }
 
-fn written_in<'a>(source: &'a SourceFile<'a>, has_default_role: bool) -> Vec<ObjectReference<'a>> {
+/// The site may show a text from the code that is no docstring of a listed object, because the code hands that text on
+/// as it runs. But the site may also show only another copy of the text. So the site must have room for every copy.
+fn which_are_shown<'r, 'a: 'r>(
+    candidates: &'r [ObjectReference<'a>],
+    others: impl Iterator<Item = &'r ObjectReference<'a>>,
+) -> Vec<bool> {
+    let mut copies: HashMap<_, _> = candidates.iter().map(|it| (it.appearance(), 0)).collect();
+    let texts: HashSet<_> = candidates.iter().map(|it| displayed(it.body)).collect();
+    for reference in others.filter(|it| texts.contains(displayed(it.body))).chain(candidates) {
+        copies.entry(reference.appearance()).and_modify(|count| *count += 1);
+    }
+    candidates
+        .iter()
+        .map(|it| copies.get(&it.appearance()).is_some_and(|count| *count <= it.rendering.copies))
+        .collect()
+}
+
+fn written_in<'a, V: Revision>(source: &'a SourceFile<'a>, objects: &Objects<'_, 'a, V>) -> Vec<ObjectReference<'a>> {
+    const MAX_ROLE_NAME: usize = 32;
     let quoted = regex!(r"``[^`]+``|`(?:[^`<\n]|\n[ \t]*[^\s`<])+(?:<[^`<>]+>)?`");
     let mut references = Vec::new();
     for found in quoted.find_iter(source.text()).filter(|found| !found.as_str().starts_with("``")) {
-        let front = source.slice(source.text().floor_char_boundary(found.start().saturating_sub(24))..found.start());
+        let front_start = source.text().floor_char_boundary(found.start().saturating_sub(MAX_ROLE_NAME));
+        let front = source.slice(front_start..found.start());
         let after = source.slice(found.end()..source.text().len());
-        let (domain, role) = role_before(front).unzip();
-        let takes_default_role = has_default_role && front.ends_with([' ', '(']) && !after.starts_with(['_', ':']);
-        if role.is_none() && !takes_default_role {
-            continue;
-        }
-        let Some((span, has_dot)) = target_in(source, found.start() + 1..found.end() - 1) else { continue };
-        let search = match domain {
-            Some("c" | "cpp" | "js") => NameSearch::OtherLanguage,
-            _ if has_dot => NameSearch::Everywhere,
-            _ => NameSearch::InScopes,
+        let written_role = role_before(front);
+        let takes_default_role =
+            objects.has_default_role() && front.ends_with([' ', '(']) && !after.starts_with(['_', ':']);
+        let search = match written_role {
+            Some(role) => search_for(role, objects),
+            None => takes_default_role.then_some(NameSearch::InScopes),
         };
+        let body = found.start() + 1..found.end() - 1;
+        let Some((span, search)) = search.and_then(|search| target_in(source, body.clone(), search)) else { continue };
         references.push(ObjectReference {
             name: source.slice(span.clone()).replace("::", "."),
             place: Occurrence { source, span },
+            markup: found.start() - written_role.map_or(0, |role| role.len() + "::".len())..found.end(),
+            body: source.slice(body),
             search,
             scopes: Vec::new(),
             owner: None,
-            role,
+            role: written_role.and_then(|role| role.rsplit(':').next()),
+            rendering: Rendering::default(),
         });
     }
     references
 }
 
-/// The domain and the name of the role for objects that a text ends with. The default domain is empty.
-fn role_before(front: &str) -> Option<(&str, &str)> {
+/// The role that a text ends with, such as `py:class`.
+fn role_before(front: &str) -> Option<&str> {
     if !front.ends_with([':', '}']) {
         return None;
     }
-    let role = regex!(
-        r"(?x) (?:^|[^\w:`+]) [:{] (?:(?<domain>py|c|cpp|js):)?
-        (?<role> func | meth | class | attr | mod | exc | data | const | obj | type | deco
-        | member | struct | enum | enumerator | union | macro | var ) [:}] $"
-    );
-    role.captures(front).map(|found| (group(&found, "domain"), group(&found, "role")))
+    let role = regex!(r"(?:^|[^\w:`+])[:{](?<role>[a-z][\w-]*(?::[\w-]+)?)[:}]$");
+    role.captures(front).map(|found| group(&found, "role"))
 }
 
-/// The name in `title <~.name()>`, and whether a dot leads it.
-fn target_in(source: &SourceFile<'_>, body: Range<usize>) -> Option<(Range<usize>, bool)> {
-    let target =
-        regex!(r"(?s)^(?:[^!][^<]*<)?~?(?<dot>\.)?(?<name>[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)(?:\(\))?>?$");
+/// `None` for a role that makes no link, or whose misses the log reports in any case.
+fn search_for<V: Revision>(written_role: &str, objects: &Objects<'_, '_, V>) -> Option<NameSearch> {
+    let (domain, role) = written_role.split_once(':').unwrap_or(("", written_role));
+    let names_code = regex!(
+        r"(?x) ^(?: func | meth | class | attr | mod | exc | data | const | obj | type | deco
+        | member | struct | enum | enumerator | union | macro | var )$"
+    );
+    match (domain, role) {
+        ("" | "py", _) if names_code.is_match(role) => Some(NameSearch::InScopes),
+        ("c" | "cpp" | "js", _) if names_code.is_match(role) => Some(NameSearch::OtherLanguage),
+        ("" | "std", "ref" | "numref" | "doc" | "download" | "term" | "any" | "option" | "keyword") => None,
+        ("" | "std", _) if objects.directive_for(role).is_some() => Some(NameSearch::Exactly),
+        _ => objects.has_rendered_roles().then_some(NameSearch::ByExtension),
+    }
+}
+
+/// The name in `title <~.name()>`. A dot in front of a Python name widens the search.
+fn target_in(source: &SourceFile<'_>, body: Range<usize>, search: NameSearch) -> Option<(Range<usize>, NameSearch)> {
+    let target = match search {
+        NameSearch::Exactly | NameSearch::ByExtension => regex!(r"^(?:[^!][^<]*<)?~?(?<name>[^!<>\s][^<>\n]*)>?$"),
+        _ => regex!(r"(?s)^(?:[^!][^<]*<)?~?(?<dot>\.)?(?<name>[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)(?:\(\))?>?$"),
+    };
     let found = target.captures(source.slice(body.clone()))?;
     let name = found.name("name")?;
-    Some((body.start + name.start()..body.start + name.end(), found.name("dot").is_some()))
+    let is_widened = search == NameSearch::InScopes && found.name("dot").is_some();
+    Some((body.start + name.start()..body.start + name.end(), if is_widened { NameSearch::Everywhere } else { search }))
 }
 
 fn scopes_in_page(source: &SourceFile<'_>, offset: usize) -> Vec<String> {

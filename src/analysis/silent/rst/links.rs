@@ -59,12 +59,14 @@ pub(super) fn misplaced_backquotes(text: &str, source: &SourceFile<'_>) -> Vec<F
     );
     let defined = OnceCell::new();
     let is_defined = |name: &str| defined.get_or_init(|| external_targets(source)).contains_key(&label_key(name));
+    // A name in code may end in an underscore, as `class_` does, but several words do not.
+    let is_phrase = |name: &str| regex!(r"^\pL+(?: #?[\pL\d]+)+$").is_match(name);
     let faults = shapes.captures_iter(text).filter_map(|found| {
         let span = found.name("whole")?.range();
         let part = |name: &str| found.name(name).map(|part| source.slice(part.range()));
         let (problem, fix) = if let Some(name) = part("literal") {
             ("double backquotes make a literal", is_defined(name).then(|| format!("`{name}`_")))
-        } else if let Some(name) = part("before_underscore").filter(|name| is_defined(name)) {
+        } else if let Some(name) = part("before_underscore").filter(|name| is_defined(name) || is_phrase(name)) {
             ("the underscore stands inside the backquotes", Some(format!("`{name}`_")))
         } else if let Some(name) = part("before_backquote") {
             ("a backquote follows the underscore", Some(format!("`{name}`_")))

@@ -4,17 +4,18 @@ use crate::analysis::pipeline;
 use crate::analysis::site::{Site, SiteFile};
 use crate::analysis::testing::{Case, outline, sphinx};
 
-const SHELF: &str = "class Shelf:\n    \"\"\"One level.\"\"\"\n\n    def load(self):\n        \"\"\"Fill it.\"\"\"\n";
+pub(super) const SHELF: &str =
+    "class Shelf:\n    \"\"\"One level.\"\"\"\n\n    def load(self):\n        \"\"\"Fill it.\"\"\"\n";
 
-fn project_with(settings: &str, entries: &str) -> Case {
+pub(super) fn project_with(settings: &str, entries: &str) -> Case {
     Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", settings).file("docs/index.rst", entries)
 }
 
-fn project() -> Case {
+pub(super) fn project() -> Case {
     project_with("", ".. automodule:: kiln\n   :members:\n")
 }
 
-fn inventory(names: &[&str]) -> Site {
+pub(super) fn inventory(names: &[&str]) -> Site {
     let mut packed = flate2::write::ZlibEncoder::new(b"#\n#\n#\n#\n".to_vec(), flate2::Compression::fast());
     names.iter().for_each(|name| writeln!(packed, "{name} py:class 1 index.html#$ -").unwrap());
     let (bytes, mut site) = (packed.finish().unwrap(), Site::default());
@@ -227,8 +228,7 @@ fn the_inventory_shows_that_a_new_reference_misses_its_object() {
     assert_eq!(report(":meth:`.Rack.load`"), "fail; new docs/a.rst:1 Rack.load, fix kiln.parts.Shelf.load");
     assert_eq!(report(":obj:`Shelf.load`"), "fail; new docs/a.rst:1 Shelf.load, fix kiln.parts.Shelf.load");
     assert_eq!(report(":meth:`.Rack.unstack`"), "fail; new docs/a.rst:1 Rack.unstack");
-    // The code has this method, and the docs only leave it out.
-    assert_eq!(report(":meth:`.Rack.tilt`"), "pass");
+    assert_eq!(report(":meth:`.Rack.tilt`"), "fail; new docs/a.rst:1 Rack.tilt");
 }
 
 #[test]
@@ -292,19 +292,77 @@ fn site_with(names: &[&str]) -> Site {
 }
 
 #[test]
-fn naming_what_the_docs_leave_out_is_a_fault_where_the_older_names_are_links() {
-    let result = |older: &str, name: &str| {
+fn naming_what_the_docs_leave_out_is_a_fault_unless_the_project_often_does_so() {
+    let result = |older: &str, text: &str| {
         let code = format!("{SHELF}\ndef fire():\n    pass\n\ndef _warm():\n    pass\n");
         let case = project().file("kiln/__init__.py", &code).file("docs/a.rst", older);
         let names = ["kiln", "kiln.Shelf"];
-        with_inventories(&case.add("docs/b.rst", &format!(":func:`kiln.{name}`\n")), &names, &names)
+        with_inventories(&case.add("docs/b.rst", &format!("{text}\n")), &names, &names).join("; ")
     };
-    let links = ":class:`kiln.Shelf`\n".repeat(10);
-    assert_eq!(result(&links, "fire"), ["fail", "new docs/b.rst:1 kiln.fire"]);
-    assert_eq!(result(&links, "Shelf.__len__"), ["pass"]);
-    assert_eq!(result(&links, "_warm"), ["pass"]);
-    assert_eq!(result(&format!("{links}:func:`kiln.fire` :func:`kiln._warm`\n"), "fire"), ["pass"]);
-    assert_eq!(result(":class:`kiln.Shelf`\n", "fire"), ["pass"]);
+    assert_eq!(result("", ":func:`kiln.fire`"), "fail; new docs/b.rst:1 kiln.fire");
+    assert_eq!(result("", ":func:`fire`"), "fail; new docs/b.rst:1 fire");
+    for sound in [":meth:`kiln.Shelf.__len__`", ":func:`kiln._warm`", ":func:`!kiln.fire`", ":attr:`fire`"] {
+        assert_eq!(result("", sound), "pass", "{sound}");
+    }
+    // The sources document this method, so the build only failed to load it.
+    assert_eq!(result("", ":meth:`kiln.Shelf.load`"), "pass");
+    let misses = ":func:`kiln.fire`\n".repeat(5);
+    assert_eq!(result(&misses, ":func:`kiln.fire`"), "pass");
+    let with_many_links = misses + &":class:`kiln.Shelf`\n".repeat(20);
+    assert_eq!(result(&with_many_links, ":func:`kiln.fire`"), "fail; new docs/b.rst:1 kiln.fire");
+}
+
+#[test]
+fn a_release_note_may_name_a_missing_object_only_if_it_tells_of_a_removal() {
+    let verdict = |note: &str| {
+        let note = note.replace('X', ":func:`kiln.quench`");
+        project().file("kiln/__init__.py", SHELF).add("docs/changes.rst", &note).report().verdict.as_str()
+    };
+    let removals = [
+        "- X is gone.\n",
+        "- X\n  was renamed.\n",
+        "Removed\n-------\n\n- A.\n- X\n",
+        "2.0\n---\n\n- Dropped:\n\n  - A\n  - X\n",
+    ];
+    assert_eq!(removals.map(verdict), ["pass"; 4]);
+    let additions = [
+        "- Added X.\n",
+        "2.0\n---\n\n- Removed A.\n- Added X.\n- Removed B.\n",
+        "Removed\n---\n\n- A\n\nNew\n---\n\n- X\n",
+    ];
+    assert_eq!(additions.map(verdict), ["fail"; 3]);
+}
+
+#[test]
+fn a_namespace_package_is_known_by_the_names_in_the_docs() {
+    let case = project_with("", ".. automodule:: acme.kiln\n   :members:\n\n:meth:`acme.kiln.Shelf.load`\n");
+    case.edit("src/acme/kiln/__init__.py", SHELF, &SHELF.replace("load", "fill")).check(&[
+        "fail",
+        "new docs/index.rst:4 acme.kiln.Shelf.load, cause src/acme/kiln/__init__.py:4, fix acme.kiln.Shelf.fill",
+    ]);
+}
+
+#[test]
+fn a_renamed_variable_or_setting_breaks_its_references() {
+    let result = |directive: &str, role: &str| {
+        let case =
+            project_with("def setup(app):\n    app.add_object_type('dial', 'knob')\n", &format!(":{role}:`HEAT`\n"));
+        let entry = |name| format!(".. {directive}:: {name}\n\n   How hot.\n");
+        outline(&case.edit("docs/a.rst", &entry("HEAT"), &entry("DEGREES")).report()).join("; ")
+    };
+    assert_eq!(result("envvar", "envvar"), "fail; new docs/index.rst:1 HEAT, cause docs/a.rst:1, fix DEGREES");
+    assert_eq!(result("dial", "knob"), "fail; new docs/index.rst:1 HEAT, cause docs/a.rst:1");
+    assert_eq!(result("program", "program"), "pass");
+}
+
+#[test]
+fn a_module_that_the_code_imports_is_not_the_projects_namesake() {
+    let result = |code: &str| {
+        let case = project().file("kiln/__init__.py", code).file("kiln/asyncio.py", "def run():\n    pass\n");
+        let names = ["kiln.asyncio", "kiln.asyncio.run"];
+        with_inventories(&case.add("docs/a.rst", ":func:`asyncio.run`\n"), &names, &names).remove(0)
+    };
+    assert_eq!([result(""), result("import asyncio\n")], ["fail", "pass"]);
 }
 
 #[test]

@@ -350,3 +350,17 @@ fn a_space_in_the_wrong_place_keeps_a_link_in_rst_from_working() {
 fn a_role_around_a_url_gets_no_fix() {
     assert_eq!(written("a.rst", "See :doc:`it <https://e.org>`_ now."), [":doc:`it <https://e.org>`_"]);
 }
+
+#[test]
+fn an_underscore_inside_the_backquotes_of_a_phrase_is_a_slip() {
+    let case = |text| Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "").add("docs/a.rst", text);
+    case("See `pull 12_`.\n").check(&["fail", "new docs/a.rst:1 `pull 12_`, fix `pull 12`_"]);
+    case("Pass `class_`.\n").check(&["pass"]);
+}
+
+#[test]
+fn a_label_in_capitals_that_repeats_its_text_is_a_link() {
+    let case = |text| Case::without_build().add("README.md", text);
+    case("Ask the [NASA][NASA] team.\n").check(&["fail", "new README.md:1 NASA"]);
+    case("Run kiln [OPTIONS][FILE] now.\n").check(&["pass"]);
+}

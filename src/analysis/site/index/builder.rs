@@ -1,7 +1,9 @@
 //! Collects a [`Page`] from its tags and text.
 
 use super::css;
-use super::page::{AnchorRole, Page, hash};
+use super::hash::hash;
+use super::page::{AnchorRole, Page};
+use super::roles::RoleReader;
 use super::tag::{Attribute, Tag};
 use crate::analysis::text::{group, percent_decoded, regex};
 
@@ -11,6 +13,7 @@ const SAMPLE: usize = 40;
 #[derive(Default)]
 pub(super) struct PageBuilder {
     page: Page,
+    roles: Option<RoleReader>,
     within: Within,
     /// The text of the open `<title>`, `<script>` or `<style>`.
     raw_text: Vec<u8>,
@@ -33,7 +36,14 @@ enum Within {
 }
 
 impl PageBuilder {
+    pub(super) fn for_page(html: &str) -> Self {
+        Self { roles: RoleReader::for_page(html), ..Self::default() }
+    }
+
     pub(super) fn start_tag(&mut self, tag: &Tag) {
+        if let Some(roles) = &mut self.roles {
+            roles.start_tag(tag);
+        }
         match &tag.name[..] {
             [b'h', level @ b'1'..=b'6'] => self.start_heading(*level == b'1', tag.get(Attribute::Id).is_some()),
             b"p" => self.has_prose = true,
@@ -56,6 +66,9 @@ impl PageBuilder {
     }
 
     pub(super) fn end_tag(&mut self, name: &[u8]) {
+        if let Some(roles) = &mut self.roles {
+            roles.end_tag(name);
+        }
         match (self.within, name) {
             (Within::Body, _) => return,
             (Within::Heading, [b'h', b'1'..=b'6']) => {}
@@ -74,6 +87,9 @@ impl PageBuilder {
     }
 
     pub(super) fn text(&mut self, text: &[u8]) {
+        if let Some(roles) = &mut self.roles {
+            roles.text(text);
+        }
         match self.within {
             Within::Body if self.sampled < self.page.id_details.len() => {
                 self.sample.extend(text.iter().filter(|byte| !byte.is_ascii_whitespace()).take(SAMPLE));
@@ -89,6 +105,7 @@ impl PageBuilder {
     pub(super) fn finish(mut self) -> Page {
         self.close_sample();
         let mut page = self.page;
+        page.roles = self.roles.map(RoleReader::finish).unwrap_or_default();
         page.is_drawn_by_script = self.has_script && !self.has_prose;
         page.id_hashes.sort_unstable();
         page.links.shrink_to_fit();

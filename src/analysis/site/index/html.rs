@@ -22,7 +22,7 @@ struct HtmlReader {
 }
 
 pub(super) fn read(html: &str) -> PageBuilder {
-    let mut reader = HtmlReader::default();
+    let mut reader = HtmlReader { page: PageBuilder::for_page(html), ..HtmlReader::default() };
     let Ok(()) = Tokenizer::new_with_emitter(html, &mut reader).finish();
     reader.page
 }
@@ -64,7 +64,8 @@ impl Emitter for &mut HtmlReader {
 
     fn init_attribute_value(&mut self) {
         // Of two attributes with one name, a browser keeps the first.
-        self.attribute = Attribute::named(&self.attribute_name).filter(|&it| self.tag.present & 1 << it as u16 == 0);
+        self.attribute =
+            Attribute::named(&self.attribute_name, &self.tag.name).filter(|&it| self.tag.present & 1 << it as u16 == 0);
         if let Some(attribute) = self.attribute {
             self.tag.present |= 1 << attribute as u16;
             self.tag.values[attribute as usize].clear();

@@ -2,9 +2,11 @@
 
 mod builder;
 mod css;
+mod hash;
 mod html;
 mod inventory;
 mod page;
+pub(crate) mod roles;
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -16,6 +18,7 @@ use foldhash::{HashMap, HashSet};
 
 pub(super) use self::inventory::InventoryEntry;
 pub(super) use self::page::{Anchor, AnchorRole, Page};
+use self::roles::RenderedRole;
 use crate::analysis::model::address::Address;
 use crate::analysis::model::limits;
 use crate::analysis::redirects::is_published_rule_file;
@@ -109,6 +112,11 @@ impl Site {
     /// The names in `objects.inv`.
     pub(crate) fn inventory(&self) -> &[InventoryEntry] {
         &self.inventory
+    }
+
+    /// The roles on all pages, in any order.
+    pub(crate) fn roles(&self) -> impl Iterator<Item = &RenderedRole> {
+        self.files.values().flatten().flat_map(|page| &page.roles)
     }
 
     pub(crate) fn page(&self, path: &str) -> Option<&Page> {

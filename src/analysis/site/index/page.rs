@@ -1,11 +1,12 @@
 //! What is kept of one HTML page.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 
 use encoding_rs::Encoding;
 
+use super::hash::hash;
 use super::html;
+use super::roles::RenderedRole;
 use crate::analysis::text::regex;
 
 #[derive(Debug, Default)]
@@ -27,6 +28,7 @@ pub(crate) struct Page {
     pub(crate) top_headings: usize,
     /// The page has a script and no prose, so its anchors may appear only in a browser.
     pub(crate) is_drawn_by_script: bool,
+    pub(super) roles: Vec<RenderedRole>,
     /// The links, one on each line. A `String` for each link would take three times the memory.
     pub(super) links: String,
     pub(super) ids: String,
@@ -107,8 +109,4 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
     memchr::memchr_iter(b'\n', text.as_bytes())
         .filter_map(move |end| text.get(std::mem::replace(&mut start, end + 1)..end))
-}
-
-pub(super) fn hash(bytes: &[u8]) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(bytes)
 }

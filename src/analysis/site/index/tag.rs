@@ -12,6 +12,7 @@ pub(super) enum Attribute {
     Style,
     Rel,
     HttpEquiv,
+    Class,
     Content,
 }
 
@@ -25,8 +26,10 @@ pub(super) struct Tag {
 }
 
 impl Attribute {
-    pub(super) fn named(name: &[u8]) -> Option<Self> {
+    pub(super) fn named(name: &[u8], element: &[u8]) -> Option<Self> {
         Some(match name {
+            // Nearly every element has a class, and only that of a role matters.
+            b"class" if element == b"code" => Self::Class,
             b"href" | b"xlink:href" => Self::Href,
             b"id" => Self::Id,
             b"name" => Self::Name,

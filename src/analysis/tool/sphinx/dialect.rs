@@ -1,5 +1,7 @@
 //! What `conf.py` says about Markdown, and about the references to API objects that Sphinx reports only under `-n`.
 
+use std::collections::{HashMap, HashSet};
+
 use regex::RegexSet;
 
 use super::addresses::ADDRESSING;
@@ -25,7 +27,7 @@ pub(super) fn read(files: &dyn Files, runs: &[&Run]) -> Vec<MarkupDialect> {
         dialects.push(MarkupDialect {
             reads_rst_in_markdown: regex!("m2r|recommonmark|mdinclude").is_match(&code),
             has_default_role: code.contains("default_role") || settings.takes_settings_from_elsewhere(),
-            objects: Some(object_links(&settings, &code, &pages, files, runs)),
+            objects: Some(object_links(configuration, &settings, &code, &pages, files, runs)),
             pages,
             ..MarkupDialect::default()
         });
@@ -52,6 +54,7 @@ fn switches_nitpicky_on(text: &str) -> bool {
 
 /// `code` is searched for the names of extensions and options, since a mention anywhere is reason enough to be careful.
 fn object_links(
+    configuration: &str,
     settings: &SphinxSettings,
     code: &str,
     pages: &[String],
@@ -73,8 +76,23 @@ fn object_links(
         resolves_more_names: regex!("missing.reference|resolver|type_aliases|qualname_overrides|module::")
             .is_match(code)
             || settings.takes_settings_from_elsewhere(),
+        directives_by_role: directives_by_role(paths::folder(configuration), files),
         excused: excused(code),
     }
+}
+
+/// Sphinx's own types, and those that `conf.py` or an extension beside it adds.
+fn directives_by_role(folder: &str, files: &dyn Files) -> HashMap<String, String> {
+    let added = regex!(
+        r#"(?x) add_(?:object|crossref)_type\( \s* (?:directivename\s*=\s*)? ["'](?<directive>[\w-]+)["'] ,
+        \s* (?:rolename\s*=\s*)? ["'](?<role>[\w-]+)["']"#
+    );
+    let scripts = files.paths().iter().filter(|path| path.ends_with(".py") && paths::is_below(path, folder));
+    let scripts = scripts.filter_map(|path| files.text(path));
+    let own =
+        scripts.flat_map(|text| added.captures_iter(text)).map(|it| (group(&it, "role"), group(&it, "directive")));
+    let all = [("envvar", "envvar"), ("confval", "confval")].into_iter().chain(own);
+    all.map(|(role, directive)| (role.to_owned(), directive.to_owned())).collect()
 }
 
 /// The packages that AutoAPI or apidoc documents as a whole. The setting is often computed, so a top-level package
@@ -86,7 +104,7 @@ fn generated_packages(code: &str, files: &dyn Files) -> Vec<String> {
     if calls.is_empty() && !regex!("autoapi|apidoc|autodoc2").is_match(code) {
         return Vec::new();
     }
-    let named: std::collections::HashSet<_> = calls.into_iter().chain([code]).flat_map(words).collect();
+    let named: HashSet<_> = calls.into_iter().chain([code]).flat_map(words).collect();
     let packages = files.ending_with("__init__.py").into_iter().map(paths::folder);
     let tops = packages.filter(|package| !files.has(&paths::join(paths::folder(package), "__init__.py")));
     let is_named = |package: &&str| named.contains(paths::file_name(package)) || named.contains(paths::folder(package));

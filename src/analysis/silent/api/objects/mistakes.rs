@@ -7,7 +7,6 @@ use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::silent::api::builtins::is_builtin;
 use crate::analysis::silent::api::object_reference::{NameSearch, ObjectReference};
 use crate::analysis::silent::api::python::InCode;
-use crate::analysis::silent::api::references;
 use crate::analysis::text::{regex, words};
 
 impl<'a, V: Revision> Objects<'_, 'a, V> {
@@ -36,6 +35,9 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
             NameSearch::InScopes => self.is_short_own_name(reference),
             NameSearch::Everywhere => self.python.names_ending_with(first_part(&reference.name)).is_empty(),
             NameSearch::OtherLanguage => !self.is_in_native_code(last_part(&reference.name)),
+            // A name that the code uses is no typo. Another project's docs may have it.
+            NameSearch::Exactly => !words(&reference.name).all(|word| self.is_used_in_code(word)),
+            NameSearch::ByExtension => true,
         }
     }
 
@@ -51,7 +53,14 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         };
         let has_namesake = || in_scopes(reference).skip(1).any(may_exist);
         let may_be_method = reference.role == Some("meth") && !reference.name.contains('.');
-        let is_short = || reference.search == NameSearch::InScopes && self.is_short_own_name(reference);
+        let is_short = || match reference.search {
+            // No other project's docs have the name, or the site would show a link.
+            NameSearch::InScopes if reference.name.contains('.') && reference.is_shown_without_link() => {
+                !self.python.imports_foreign(first_part(&reference.name))
+            }
+            NameSearch::InScopes => self.is_short_own_name(reference),
+            search => search == NameSearch::ByExtension,
+        };
         is_listed && !may_be_method && is_short() && !has_namesake()
     }
 
@@ -59,41 +68,13 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     /// imports the object, or by a class that inherits it.
     pub(in crate::analysis::silent::api) fn under_other_name(&self, reference: &ObjectReference<'_>) -> Option<String> {
         let namesakes = self.inventory.as_ref()?.get(last_part(&reference.name))?;
-        if reference.role.is_none() || self.resolves_more_names() {
+        if reference.role.is_none() || self.may_resolve_otherwise(reference) {
             return None;
         }
         let meant = self.whole_names(reference).into_iter().find_map(|name| self.definition_of(&name))?;
         let same = namesakes.iter().filter(|name| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, meant)));
         // Another class may inherit the member too, and is not what the author means.
         same.filter(|name| ends_with(name, &meant.name)).min_by_key(|name| name.len()).cloned()
-    }
-
-    /// Whether a page gives a public name in the project's own package, for which the docs have no entry.
-    pub(in crate::analysis::silent::api) fn is_left_out(&self, reference: &ObjectReference<'_>) -> bool {
-        let is_public = !reference.name.split('.').any(|part| part.starts_with('_'));
-        // A release note may name what the code no longer has.
-        let is_in_shown_parent =
-            || !reference.is_in_history() && with_parents(&reference.name).nth(1).is_some_and(|it| self.has(it));
-        self.has_inventory()
-            && is_public
-            && !self.resolves_more_names()
-            && !reference.place.source.is_code()
-            && self.names_own_package(reference)
-            && (self.definition_of(&reference.name).is_some() || is_in_shown_parent())
-    }
-
-    /// Whether nearly all older references into the project's own package are links. Other projects use a role also
-    /// to set off a name that the docs leave out.
-    pub(in crate::analysis::silent::api) fn links_what_it_names(&self) -> bool {
-        const MIN_LINKS: usize = 10;
-        const LINKS_PER_MISS: usize = 10;
-        *self.links_what_it_names.get_or_init(|| {
-            let in_pages = references::all(self, &|path, _| !path.ends_with(".py"));
-            let older = in_pages.iter().filter(|it| !it.place.is_touched(self.tree) && !it.is_in_history());
-            let (links, misses): (Vec<_>, Vec<_>) =
-                older.filter(|it| self.names_own_package(it)).partition(|it| self.linked(it) == Linked::Yes);
-            links.len() >= MIN_LINKS && links.len() >= misses.len() * LINKS_PER_MISS
-        })
     }
 
     /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
@@ -113,7 +94,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     }
 
     /// The whole names that a reference to a Python object may be meant for.
-    fn whole_names(&self, reference: &ObjectReference<'_>) -> Vec<String> {
+    pub(super) fn whole_names(&self, reference: &ObjectReference<'_>) -> Vec<String> {
         let (first, name) = (first_part(&reference.name), &reference.name);
         match reference.search {
             NameSearch::InScopes => in_scopes(reference).collect(),
@@ -121,7 +102,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
                 let starts = self.inventory.iter().filter_map(|inventory| inventory.get(first)).flatten();
                 starts.filter_map(|start| Some(format!("{}{name}", start.strip_suffix(first)?))).collect()
             }
-            NameSearch::OtherLanguage => Vec::new(),
+            NameSearch::OtherLanguage | NameSearch::Exactly | NameSearch::ByExtension => Vec::new(),
         }
     }
 
@@ -135,7 +116,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     /// `kiln.Shelf` for `kn.Shelf`, where the project's examples say `import kiln as kn`. The tool knows no such alias.
     pub(in crate::analysis::silent::api) fn behind_alias(&self, reference: &ObjectReference<'_>) -> Option<String> {
         let (alias, rest) = reference.name.split_once('.')?;
-        if reference.role.is_none() || self.resolves_more_names() {
+        if reference.role.is_none() || self.may_resolve_otherwise(reference) {
             return None;
         }
         let aliases = self.aliases.get_or_init(|| {
@@ -168,14 +149,13 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     }
 
     /// Whether a name without its package can only be meant for a class or a function of this project.
-    ///
-    /// Of other projects' objects, only Python's built-ins have such short names. A module or an attribute may be
-    /// anybody's, so those roles count only after the name of a class.
     fn is_short_own_name(&self, reference: &ObjectReference<'_>) -> bool {
         let first = first_part(&reference.name);
-        let is_telling = matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
-            || reference.role.is_some() && first != reference.name && first.starts_with(char::is_uppercase);
-        if !is_telling || is_builtin(first) || self.resolves_more_names() {
+        if !is_no_other_projects(reference) || self.may_resolve_otherwise(reference) {
+            return false;
+        }
+        // `asyncio.run` means Python's function, even in a project that has a module `kiln.asyncio`.
+        if self.python.imports_foreign(first) {
             return false;
         }
         // Where the project has such an object, only the inventory shows for certain that the name does not reach it.
@@ -188,11 +168,12 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         first == reference.name && !self.is_used_in_code(first) && !self.is_in_native_code(first)
     }
 
-    fn resolves_more_names(&self) -> bool {
-        self.settings.iter().any(|settings| settings.resolves_more_names)
+    /// Whether the project's own code may make a link of a name that the inventory lacks.
+    pub(super) fn may_resolve_otherwise(&self, reference: &ObjectReference<'_>) -> bool {
+        !reference.is_shown_without_link() && self.settings.iter().any(|settings| settings.resolves_more_names)
     }
 
-    fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
+    pub(super) fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
         let Some((package, _)) = reference.name.split_once('.') else { return false };
         reference.search == NameSearch::InScopes && reference.role.is_some() && self.is_documented_package(package)
     }
@@ -200,4 +181,15 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     fn is_by_hand(&self, name: &str) -> bool {
         with_parents(name).skip(1).find_map(|parent| self.entries().get(parent)).is_some_and(|entry| entry.is_by_hand)
     }
+}
+
+/// Whether a name without a package cannot lead into another project's docs.
+///
+/// Of other projects' objects, only Python's built-ins have such short names. A module or an attribute may be
+/// anybody's, so those roles count only after the name of a class.
+pub(super) fn is_no_other_projects(reference: &ObjectReference<'_>) -> bool {
+    let first = first_part(&reference.name);
+    let is_telling = matches!(reference.role, Some("class" | "exc" | "func" | "meth"))
+        || reference.role.is_some() && first != reference.name && first.starts_with(char::is_uppercase);
+    is_telling && !is_builtin(first)
 }

@@ -1,22 +1,27 @@
-//! Which API objects one side's docs have. The inventory says for certain. Without one, the entries on the pages and
-//! the code that they name are read.
+//! Which API objects one side's docs have. The built site and its inventory say for certain. Without them, the entries
+//! on the pages and the code that they name are read.
 
+mod left_out;
 mod mistakes;
+mod named;
 mod sources;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use super::object_reference::{NameSearch, ObjectReference};
+use super::object_reference::{NameSearch, ObjectReference, ReferenceSort};
 use super::python::{InCode, Python, with_parents};
+use super::rendering::{RenderedRoles, Rendering};
 use super::shown::{OuterModules, ShownTexts};
 use crate::analysis::language::{Members, Noun};
 use crate::analysis::model::warning::Kind;
+use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::patch::Edit;
 use crate::analysis::repo::{Revision, SourceFile, Tree, Vocabulary};
 use crate::analysis::silent::dialects::Dialects;
 use crate::analysis::site::Site;
 use crate::analysis::site::git_marks::GitMarks;
+use crate::analysis::site::roles::RoleLink;
 use crate::analysis::text::regex;
 use crate::analysis::tool::dialect::ObjectLinks;
 
@@ -38,17 +43,24 @@ struct ApiEntry {
     is_open_ended: bool,
 }
 
+/// By the name of an entry, each directive that has this name as its argument.
+type NamedEntries<'a> = HashMap<&'a str, Vec<(&'a str, Occurrence<'a>)>>;
+
 /// Names by their last part.
 type ByLastPart = HashMap<String, Vec<String>>;
 
 pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     pub(super) tool: &'static str,
-    tree: &'a Tree<'a, V>,
+    pub(super) tree: &'a Tree<'a, V>,
     marks: &'d GitMarks<'a>,
     settings: Vec<&'d ObjectLinks>,
     pages: Vec<&'a SourceFile<'a>>,
     outer_modules: OuterModules<'a>,
     inventory: Option<ByLastPart>,
+    /// The inventory's entries that are found by their exact name, each with its directive.
+    listed_by_directive: HashSet<(&'a str, &'a str)>,
+    rendered: RenderedRoles<'a>,
+    named_entries: OnceCell<NamedEntries<'a>>,
     entries: OnceCell<(HashMap<String, ApiEntry>, ByLastPart)>,
     packages: OnceCell<HashSet<String>>,
     python: Python<'a, V>,
@@ -58,13 +70,14 @@ pub(in crate::analysis::silent) struct Objects<'d, 'a, V> {
     aliases: OnceCell<HashMap<String, String>>,
     /// The words in the code, outside the lines that hold references.
     used_names: OnceCell<HashSet<&'a str>>,
-    links_what_it_names: OnceCell<bool>,
+    /// For each sort of reference, whether the project often leaves such references without a link.
+    habits: RefCell<HashMap<ReferenceSort<'a>, bool>>,
     known: RefCell<HashMap<String, Linked>>,
 }
 
 impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     /// `None` unless some project leaves its references to objects unchecked.
-    pub(super) fn unchecked(dialects: &'d Dialects<'a, V>, site: Option<&Site>) -> Option<Self> {
+    pub(super) fn unchecked(dialects: &'d Dialects<'a, V>, site: Option<&'a Site>) -> Option<Self> {
         let mut settings = dialects.all.iter().filter_map(|(_, dialect)| dialect.objects.as_ref());
         if settings.all(|settings| settings.are_reported) {
             return None;
@@ -73,7 +86,7 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
     }
 
     /// Several projects are taken as one, since they may link into each other.
-    pub(in crate::analysis::silent) fn of(dialects: &'d Dialects<'a, V>, site: Option<&Site>) -> Option<Self> {
+    pub(in crate::analysis::silent) fn of(dialects: &'d Dialects<'a, V>, site: Option<&'a Site>) -> Option<Self> {
         let tree = dialects.tree;
         let is_published =
             |pages: &[String]| pages.first().is_some_and(|page| !is_example(page) && dialects.is_for_readers(page));
@@ -92,21 +105,27 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         let inventory = listed.map(|names| {
             by_last_part(names.iter().filter(|it| !it.role.starts_with("std:")).map(|it| it.name.replace("::", ".")))
         });
+        let by_directive = listed.into_iter().flatten();
+        let listed_by_directive =
+            by_directive.filter_map(|it| Some((it.role.strip_prefix("std:")?, it.name.as_str()))).collect();
         Some(Self {
             tool,
             tree,
             marks: &dialects.marks,
             settings,
+            python: Python::new(tree, &pages),
             pages,
             outer_modules,
             inventory,
+            listed_by_directive,
+            rendered: site.map(RenderedRoles::of).unwrap_or_default(),
+            named_entries: OnceCell::new(),
             entries: OnceCell::new(),
             packages: OnceCell::new(),
-            python: Python::new(tree),
             native_code: OnceCell::new(),
             aliases: OnceCell::new(),
             used_names: OnceCell::new(),
-            links_what_it_names: OnceCell::new(),
+            habits: RefCell::default(),
             known: RefCell::default(),
         })
     }
@@ -127,6 +146,10 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         files.sort_by_key(|source| source.path);
         files.dedup_by_key(|source| source.path);
         files
+    }
+
+    pub(super) fn module_of(&self, path: &str) -> Option<&str> {
+        self.python.name_of(path)
     }
 
     pub(super) fn has_inventory(&self) -> bool {
@@ -156,19 +179,37 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         self.settings.iter().any(|settings| settings.excused.is_match(name))
     }
 
-    /// The last parts of the names that this side's inventory has and the other's lacks.
-    pub(super) fn published_only_here<'s, W>(&'s self, other: &'s Objects<'_, '_, W>) -> impl Iterator<Item = &'s str> {
-        let both = self.inventory.as_ref().zip(other.inventory.as_ref());
+    /// The names, or their last parts, for which the built sites show that a later side may have lost a link.
+    pub(super) fn may_be_lost_in<'s, W>(&'s self, later: &'s Objects<'_, 'a, W>) -> impl Iterator<Item = &'s str> {
+        let both = self.inventory.as_ref().zip(later.inventory.as_ref());
         let differing = both
             .into_iter()
-            .flat_map(|(own, other)| own.iter().filter(|(last, names)| other.get(*last) != Some(names)));
-        differing.map(|(last, _)| last.as_str())
+            .flat_map(|(own, later)| own.iter().filter(|(last, names)| later.get(*last) != Some(names)));
+        let unlinked = later.rendered.more_often_unlinked_than(&self.rendered).map(|text| text as &str);
+        differing.map(|(last, _)| last.as_str()).chain(unlinked)
     }
 
+    pub(super) fn has_rendered_roles(&self) -> bool {
+        !self.rendered.is_empty()
+    }
+
+    pub(super) fn rendering_of(&self, reference: &ObjectReference<'_>) -> Rendering {
+        if self.has_rendered_roles() { self.rendered.find(&reference.appearance()) } else { Rendering::default() }
+    }
+
+    /// Whether a reference is a link into these docs. The built pages know best, and then the inventory.
     pub(super) fn linked(&self, reference: &ObjectReference<'_>) -> Linked {
+        match reference.rendering.link {
+            Some(RoleLink::IntoSite) => return Linked::Yes,
+            Some(RoleLink::ToOtherSite) => return Linked::Unknown,
+            Some(RoleLink::None) => return Linked::No,
+            None => {}
+        }
         let Some(inventory) = &self.inventory else { return self.linked_by_sources(reference) };
         let namesakes = inventory.get(last_part(&reference.name)).map_or(&[][..], Vec::as_slice);
         let is_listed = match reference.search {
+            NameSearch::Exactly => return self.lists_named_entry(reference),
+            NameSearch::ByExtension => return Linked::Unknown,
             NameSearch::InScopes => in_scopes(reference).any(|name| namesakes.contains(&name)),
             _ => namesakes.iter().any(|name| ends_with(name, &reference.name)),
         };

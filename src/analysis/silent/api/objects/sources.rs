@@ -27,6 +27,9 @@ impl<V: Revision> Objects<'_, '_, V> {
                 let classes = self.entries_ending_in(first_part(name));
                 names.extend(classes.filter_map(|class| Some(format!("{class}.{}", name.split_once('.')?.1))));
             }
+            NameSearch::Exactly if self.named_entry(reference).is_some() => return Linked::Yes,
+            NameSearch::Exactly => return Linked::No,
+            NameSearch::ByExtension => return Linked::Unknown,
             NameSearch::InScopes => {}
         }
         names.iter().map(|name| self.shows(name)).max().unwrap_or(Linked::No)
