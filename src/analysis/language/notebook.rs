@@ -25,7 +25,7 @@ fn definitions(text: &str) -> Vec<Definition> {
 }
 
 /// The lines of Markdown cells, with all else blanked, so that offsets stay those of the file.
-fn unwrapped(text: &str) -> String {
+pub(super) fn unwrapped(text: &str) -> String {
     let mut in_code = false;
     let mut plain = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {

@@ -7,6 +7,7 @@ use super::answerer::Answerer;
 use super::destination::{Answer, Destination};
 use super::habits::Habits;
 use super::link::{Link, RenderedLink};
+use super::neighbours::NeighbourFolders;
 use super::resolver::{WrittenLink, is_full_url};
 use super::signs::Signs;
 use crate::analysis::language::Noun;
@@ -55,6 +56,7 @@ pub(super) struct Doubts<'c, 'a> {
     /// The folders that generators copy to the site's root.
     static_folders: OnceCell<Vec<&'a str>>,
     habits: OnceCell<Habits<'a>>,
+    neighbours: OnceCell<NeighbourFolders>,
     has_urls_without_version: OnceCell<bool>,
     /// How many older URLs of the repository work, and how many are dead.
     repository_urls: OnceCell<(usize, usize)>,
@@ -68,6 +70,7 @@ impl<'c, 'a> Doubts<'c, 'a> {
             signs: Signs::new(head.tree),
             static_folders: OnceCell::new(),
             habits: OnceCell::new(),
+            neighbours: OnceCell::new(),
             has_urls_without_version: OnceCell::new(),
             repository_urls: OnceCell::new(),
         }
@@ -201,6 +204,14 @@ impl<'c, 'a> Doubts<'c, 'a> {
             );
         }
         self.about_address_above_site(link, rendered)
+    }
+
+    pub(super) fn about_neighbour_folder(&self, link: &Link<'a>) -> Option<String> {
+        link.destination.site()?;
+        let folders = self.neighbours.get_or_init(|| NeighbourFolders::of(self.older_links(), self.head));
+        let reason =
+            "Older links lead into this folder too, and the site lacks it. Another tool may publish the folder.";
+        folders.hold(link).then(|| reason.to_owned())
     }
 
     /// The author may have moved the page to another site on the same server, and the link with it.

@@ -64,7 +64,9 @@ impl<'a> Judge<'_, 'a> {
         let doubt = match &link.answer {
             Answer::Doubtful(reason) => Some(reason.clone()),
             // The base lacks the target too, so the author would add a link that is dead now or after the next release.
-            _ if matches!(past, Past::Written(_)) => doubt.or_else(|| self.doubts.about_holder(link)),
+            _ if matches!(past, Past::Written(_)) => {
+                doubt.or_else(|| self.doubts.about_holder(link)).or_else(|| self.doubts.about_neighbour_folder(link))
+            }
             _ => doubt.or_else(|| self.doubts.about_release(link)).or_else(|| self.doubts.about_holder(link)),
         };
         Some(doubt.map_or(Judgement::New, Judgement::Uncertain))

@@ -24,6 +24,7 @@ mod link;
 mod lost_headings;
 mod message;
 mod mistakes;
+mod neighbours;
 mod outcome;
 mod published;
 mod questions;

@@ -13,9 +13,9 @@ use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::parallel;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
-use crate::analysis::site::audience::Audience;
+use crate::analysis::site::audience::{Audience, top_folder};
 use crate::analysis::site::repository::{RepositoryUrls, address_from};
-use crate::analysis::site::role::{FileRole, is_readme};
+use crate::analysis::site::role::{FileRole, is_notebook, is_readme};
 use crate::analysis::text::{paths, percent_decoded, regex};
 use crate::analysis::tool::addresses::{OwnLink, Reading};
 
@@ -80,11 +80,18 @@ impl<'a, V: Revision> Resolver<'a, V> {
         }
         Some(match FileRole::of(path)? {
             // The generator checks the relative links of an included file or a translation.
+            FileRole::Document if is_notebook(path) => FileRole::Document,
+            FileRole::Document if is_readme(path) && self.is_displaced_by_index(path) => FileRole::OnGitHub,
             FileRole::Document if !is_readme(path) && self.may_be_part_of_page(path) => FileRole::Text,
             FileRole::Document if !self.audience.may_be_published(path) => FileRole::OnGitHub,
             FileRole::OnGitHub if self.audience.has_front_matter(path) => FileRole::Document,
             role => role,
         })
+    }
+
+    /// Whether a site takes the `index.md` beside a README as the folder's page, and so leaves the README out.
+    fn is_displaced_by_index(&self, readme: &str) -> bool {
+        self.site_with(&paths::join(paths::folder(readme), "index.md")).is_some()
     }
 
     /// Whether a file that is no page stands among pages of its own markup, and is not merely copied into the site.
@@ -181,7 +188,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
                 None
             }
             // A slash in front starts at the root of a site, and the folder of that root is not known.
-            FileRole::Document if url.starts_with('/') => None,
+            FileRole::Document if url.starts_with('/') && !names_page_from_top(holder, url) => None,
             FileRole::Form | FileRole::Document => address_from(holder, url).map(Destination::File),
             FileRole::Text => None,
         }
@@ -273,6 +280,12 @@ impl<'a, V: Revision> Resolver<'a, V> {
     }
 }
 
+/// Whether a link such as `/docs/setup.md` gives the whole path of a page's source, as GitHub reads it.
+fn names_page_from_top(holder: &str, url: &str) -> bool {
+    let path = paths::without_fragment(url).trim_start_matches('/');
+    Markup::of(path).is_some() && !top_folder(holder).is_empty() && top_folder(path) == top_folder(holder)
+}
+
 fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> Vec<written::ScannedLink> {
     let (path, text) = (source.path, source.text());
     if role == FileRole::Text && !own_hosts.iter().any(|host| text.contains(host)) {
@@ -282,6 +295,9 @@ fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> V
         && let Some(markup) = source.markup()
     {
         return markup.links.clone();
+    }
+    if role == FileRole::Document && is_notebook(path) {
+        return written::links_in_notebook(text);
     }
     // A site's pages may be reST under another name.
     let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));

@@ -33,6 +33,10 @@ impl<'a, V: Revision> BuiltSite<'a, V> {
         self.served.follow(address).file
     }
 
+    pub(crate) fn has_top_level(&self, name: &str) -> bool {
+        self.served.site.has_top_level(name)
+    }
+
     /// The ids in the page at an address.
     pub(crate) fn ids_at(&self, address: &Address) -> Vec<&'a str> {
         let page = self.file_at(address).and_then(|file| self.served.site.page(file));

@@ -12,7 +12,7 @@ pub(crate) enum FileRole {
     OnGitHub,
     /// The text that a new issue or pull request starts with. It has placeholders, and its comments are read.
     Form,
-    /// Markdown or reST that an unknown generator may publish, so that a link which is no file may still work.
+    /// Markdown, reST or a notebook that an unknown generator may publish, so that a link which is no file may still work.
     Document,
     /// Code, data or part of a page, in which only full URLs are links.
     Text,
@@ -23,6 +23,9 @@ impl FileRole {
     pub(crate) fn of(path: &str) -> Option<Self> {
         if is_sample(path) || is_written_by_a_program(path) {
             return None;
+        }
+        if is_notebook(path) {
+            return Some(Self::Document);
         }
         if Markup::of(path).is_none() {
             // The URLs in a list of redirects are old addresses and patterns, and those in a test are often made up.
@@ -64,6 +67,10 @@ pub(crate) fn is_in_docs_folder(path: &str) -> bool {
         r"(?i-u)(?:^|/)(?:docs?|documentation|content|website|site|book|guide|www|pages|blog|wiki|templates?|_[a-z]+)/"
     )
     .is_match(path)
+}
+
+pub(crate) fn is_notebook(path: &str) -> bool {
+    paths::extension(path) == Some("ipynb")
 }
 
 pub(crate) fn is_readme(path: &str) -> bool {

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
+use super::notebook;
 use crate::analysis::text::{paths, regex};
 
 /// A longer URL holds data, not an address.
@@ -78,6 +79,19 @@ impl Markup {
 /// The file's links, in order. Set `shows_comments` for a file whose readers see its source, including the comments.
 pub(crate) fn links(path: &str, text: &str, markup: Option<Markup>, shows_comments: bool) -> Vec<ScannedLink> {
     scanned(path, text, markup, shows_comments).finish()
+}
+
+/// The links in a notebook's Markdown cells, including the relative ones. A generator may read those in its own way.
+pub(crate) fn links_in_notebook(text: &str) -> Vec<ScannedLink> {
+    let cells = notebook::unwrapped(text);
+    let mut scanner = Scanner::new(&cells);
+    // The lines keep the indentation of the JSON around them, which a Markdown parser would take for code.
+    let all = 0..cells.len();
+    scanner.hide(all.clone(), bytes_regex!(r"(?s)```.*?```|<!--.*?-->|`[^`\n]+`|\$[^$\n]+\$"));
+    for span in scanner.find(all, bytes_regex!(r"\]\(([^\s()\\]+)\)")) {
+        scanner.add(span.clone(), scanner.slice(span).to_owned(), Syntax::Markdown);
+    }
+    scanner.finish()
 }
 
 /// The links, and the text with spaces in place of its samples and comments.

@@ -406,3 +406,22 @@ fn the_name_of_a_page_is_not_removed_while_a_redirect_keeps_its_address() {
     let redirect = ("setup.html", "<meta http-equiv='refresh' content='0; url=start.html'>");
     assert_eq!(removed(&[index, ("start.html", page), redirect]), [""; 0]);
 }
+
+#[test]
+fn the_base_of_the_error_page_gives_the_sites_path() {
+    let case = SiteCase::new(&[INDEX, ("content/a.md", "# A\n")], &[], &[("content/b.md", "[a](/a/)\n")]);
+    let error_page = [("404.html", "<base href='/kiln/'><p>Not here.")];
+    let report = case.with_pages(&error_page, &error_page).report_at(None);
+    assert_eq!(outline(&report), ["fail", "new content/b.md:1 /a/, fix /kiln/a/"]);
+}
+
+#[test]
+fn older_links_show_a_folder_that_another_tool_publishes() {
+    let result = |older: &str| {
+        let new = [("content/b.md", "[d](../api/d.html)\n")];
+        let report = SiteCase::new(&[INDEX, ("content/a.md", older)], &[], &new).report_at(None);
+        (report.new.len(), report.uncertain.len())
+    };
+    assert_eq!(result("[a](../api/a.html) [b](../api/b.html) [c](../api/c.html)\n"), (0, 1));
+    assert_eq!(result("[a](../api/a.html) [b](../api/b.html)\n"), (1, 0));
+}

@@ -86,3 +86,11 @@ fn read_the_docs_adds_a_version_only_for_the_front_page() {
     case.check(&["fail", &format!("new README.md:1 {url}, fix https://kiln.example/en/latest/firing.html")]);
     assert_eq!(case.file("NEWS.md", &format!("<{url}>\n")).report().verdict, Verdict::Pass);
 }
+
+#[test]
+fn a_link_to_the_front_page_on_github_pages_gives_the_sites_path() {
+    let case = with_mkdocs().file("mkdocs.yml", "site_name: Kiln\nrepo_url: https://github.com/acme/kiln\n");
+    let case = case.file("README.md", "<https://acme.github.io/kiln/>\n").file("docs/cones.md", "# Cones\n");
+    let report = case.add("docs/a.md", "[Cones](/cones/)\n").report();
+    assert_eq!(outline(&report), ["pass", "uncertain docs/a.md:1 /cones/, fix /kiln/cones/"]);
+}

@@ -393,3 +393,29 @@ fn a_heading_is_not_renamed_to_the_new_section_that_takes_its_line() {
     let fix = case.report().new.swap_remove(0).suggestion.map(|fix| fix.target);
     assert_ne!(fix.as_deref(), Some("api.md#cooling"));
 }
+
+#[test]
+fn a_readme_beside_a_sites_index_is_read_on_github() {
+    let case = with_mkdocs().file("mkdocs.yml", MKDOCS);
+    case.add("docs/README.md", "[Cones](cones.md)\n").check(&["fail", "new docs/README.md:1 cones.md"]);
+}
+
+#[test]
+fn a_path_from_the_top_breaks_under_an_unknown_generator_too() {
+    let case = with_sphinx().file("Doxyfile", "").file("docs/a.md", "[b](/docs/b.md) [c](/b.md)\n");
+    case.delete("docs/b.md", "# B\n").check(&["fail", "new docs/a.md:1 /docs/b.md, cause docs/b.md"]);
+}
+
+#[test]
+fn a_notebooks_markdown_links_to_files() {
+    let cell = |kind: &str, line: &str| {
+        format!("  {{\n   \"cell_type\": \"{kind}\",\n   \"source\": [\n    \"{line}\\n\"\n   ]\n  }},\n")
+    };
+    let cells = [("markdown", "See [it](glaze.ipynb#Mixing), not `[x](glaze.ipynb)`."), ("code", "a[0](glaze.ipynb)")];
+    let notebook: String = cells.iter().map(|(kind, line)| cell(kind, line)).collect();
+    let case = Case::without_build().file("examples/start.ipynb", &notebook);
+    case.rename(("examples/glaze.ipynb", "{}\n"), ("examples/glazes.ipynb", "{}\n")).check(&[
+        "fail",
+        "new examples/start.ipynb:4 glaze.ipynb#Mixing, cause examples/glaze.ipynb, fix glazes.ipynb#Mixing",
+    ]);
+}

@@ -269,6 +269,7 @@ fn the_projects_older_links_show_the_address_that_no_setting_gives() {
         case.delete("docs/cones.md", "# Cones\n").report().verdict.as_str()
     };
     assert_eq!(verdict("acme.github.io/kiln", &["cones"]), "fail");
+    assert_eq!(verdict("acme.github.io/kiln", &["cones", "glaze", "clay", "api/a", "api/b", "api/c"]), "fail");
     assert_eq!(verdict("kiln.example/docs", &["cones", "glaze"]), "fail");
     assert_eq!(verdict("getkiln.example", &["cones", "glaze", "clay", "slip", "wheel"]), "fail");
     for (root, pages) in [

@@ -29,7 +29,7 @@ pub(super) fn urls(
     may_be_root: &dyn Fn(&str) -> bool,
 ) -> Vec<SiteUrl> {
     let has_page = |address: &Address| address.files().iter().any(|file| has_file(file));
-    // GitHub Pages keeps this address for the repository, so a single link to a page is enough there.
+    // GitHub Pages keeps this address for the repository, so a single link is enough there.
     let on_github = repository.split_once('/').map(|(owner, name)| format!("https://{owner}.github.io/{name}/"));
 
     let mut ranked = Vec::new();
@@ -37,7 +37,8 @@ pub(super) fn urls(
         let urls: BTreeSet<_> = urls.into_iter().filter_map(|url| Url::parse(url).ok()).collect();
         for text in possible_roots(&urls).into_iter().filter(|text| may_be_root(text)) {
             let has_name = holds_name(&text, paths::file_name(repository));
-            let needed = match on_github.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&text)) {
+            let is_on_github = on_github.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&text));
+            let needed = match is_on_github {
                 true => 1,
                 false if has_name => MIN_PAGES,
                 false => MIN_PAGES_WITHOUT_NAME,
@@ -47,7 +48,10 @@ pub(super) fn urls(
             let (found, missing): (Vec<_>, Vec<_>) = below.partition(has_page);
             // One page has several spellings.
             let pages: BTreeSet<_> = found.iter().map(|address| stem(&address.page)).collect();
-            if pages.len() >= needed && found.len() > 2 * missing.len() {
+            // Another tool may fill one folder beside the site, and any number of links may lead there.
+            let missing: BTreeSet<_> = missing.iter().map(|address| address.page.split('/').next()).collect();
+            let is_only_front_page = is_on_github && found.is_empty() && missing.is_empty();
+            if is_only_front_page || pages.len() >= needed && found.len() > 2 * missing.len() {
                 ranked.push(((has_name, found.len()), root));
             }
         }

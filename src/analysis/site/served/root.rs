@@ -18,7 +18,9 @@ const ENOUGH: usize = 1000;
 /// Style sheets come before `url`: a site that was built for another path is not broken all over.
 pub(super) fn stated_path(site: &Site, pages: &[(&str, &Page)], url: Option<&SiteUrl>) -> Option<String> {
     let assets = pages.iter().filter_map(|(_, page)| page.asset_from_root.as_deref());
-    most_likely(site, assets).or_else(|| Some(url?.url().path().to_owned()))
+    let base = pages.iter().find(|(path, _)| *path == ERROR_PAGE).and_then(|(_, page)| base_from_root(page));
+    let told_base = base.filter(|base| *base != "/").map(String::from);
+    most_likely(site, assets).or(told_base).or_else(|| Some(url?.url().path().to_owned()))
 }
 
 /// Whether the error page was built for another path than `url`, in a site whose other pages work at any path.
@@ -26,10 +28,18 @@ pub(super) fn stated_path(site: &Site, pages: &[(&str, &Page)], url: Option<&Sit
 /// An error page is shown at every address, so its links start at the server's root. A generator that is not told the
 /// site's address takes that root for the site's. The page then says nothing about where the site is served.
 pub(super) fn has_stray_error_page(site: &Site, pages: &[(&str, &Page)], url: &SiteUrl) -> bool {
+    if site.page(ERROR_PAGE).and_then(base_from_root) == Some("/") {
+        return url.url().path() != "/";
+    }
     let mut from_root = pages.iter().filter(|(_, page)| page.asset_from_root.is_some());
     let is_only_error_page =
         from_root.next().is_some_and(|(path, _)| *path == ERROR_PAGE) && from_root.next().is_none();
     is_only_error_page && stated_path(site, pages, None).is_some_and(|path| path != url.url().path())
+}
+
+/// mdBook's error page names the site's path in `<base>`, and is told `/` by default.
+fn base_from_root(page: &Page) -> Option<&str> {
+    page.base.as_deref().filter(|base| base.starts_with('/') && !base.starts_with("//") && base.ends_with('/'))
 }
 
 /// The path of the site's root, guessed from the links that authors wrote.
