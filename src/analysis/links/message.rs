@@ -9,7 +9,7 @@ use crate::analysis::model::finding::Finding;
 use crate::analysis::model::limits;
 use crate::analysis::site::broken::LinkFault;
 use crate::analysis::site::place::route;
-use crate::analysis::text::{count, paths, quote};
+use crate::analysis::text::{count, paths, quote, regex};
 
 /// `pages` is the number of built pages that have the link.
 pub(super) fn describe<V>(link: &Link<'_>, pages: usize) -> Finding<V> {
@@ -37,6 +37,9 @@ fn problem(link: &Link<'_>) -> (&'static str, String) {
         (_, Some(Mistake::NoScheme)) => about_address("the URL lacks `https://`, so a browser reads it as a path"),
         (_, Some(Mistake::NoEnding)) => about_address("the link lacks `.html`, and Read the Docs does not add that"),
         (Destination::Empty, _) => about_address("the link has no address"),
+        (Destination::Misspelt(_), _) if regex!(r"^(?:file:|http://[\w.]+:[0-9])").is_match(link.text()) => {
+            about_address("the URL works only on its author's computer")
+        }
         (Destination::Misspelt(_), _) => about_address("the URL has a typo, and leads nowhere"),
         (Destination::Unreached(_), _) if !is_full_url(link.text()) => {
             about_address("the link leads out of the site, and only the repository has its target")

@@ -21,6 +21,7 @@ mod history;
 mod inputs;
 mod judge;
 mod link;
+mod local;
 mod lost_headings;
 mod message;
 mod mistakes;

@@ -33,6 +33,9 @@ fn may_be_judged(url: &str, hosting: &Hosting) -> bool {
     if !regex!(r"^https?://github\.com/[\w-]+(?:/|$)").is_match(url) || repaired(url).is_some() {
         return true;
     }
+    if hosting.repository.as_ref().is_some_and(|repository| repository.with_whole_name(url).is_some()) {
+        return true;
+    }
     // Whether an issue or a commit exists is never asked.
     let is_numbered = regex!(r"/(?:issues|pull|discussions|commit)/[0-9a-f]+(?:[/#?.]|$)").is_match(url);
     !is_numbered && hosting.repository.as_ref().is_some_and(|repository| repository.is_below_home(url))

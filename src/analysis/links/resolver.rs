@@ -7,6 +7,7 @@ use url::Url;
 
 use super::answerer::Answerer;
 use super::destination::{Destination, MAIN_SITE};
+use super::local::meant_by_local_url;
 use super::slips::{repaired, with_usual_host};
 use crate::analysis::language::written::{self, Markup, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
@@ -158,7 +159,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
     /// Where `url` would lead if it stood in the file `holder`. `None` for a link that is not judged.
     pub(super) fn destination(&self, holder: &str, role: FileRole, syntax: Syntax, url: &str) -> Option<Destination> {
         if role != FileRole::Text
-            && let Some(meant) = self.meant_url(syntax, url)
+            && let Some(meant) = self.meant_url(holder, syntax, url)
         {
             return Some(Destination::Misspelt(meant));
         }
@@ -195,10 +196,14 @@ impl<'a, V: Revision> Resolver<'a, V> {
     }
 
     /// The URL that is meant by an address with a slip. In running text, a malformed URL may be an example of one.
-    fn meant_url(&self, syntax: Syntax, url: &str) -> Option<String> {
+    fn meant_url(&self, holder: &str, syntax: Syntax, url: &str) -> Option<String> {
         let is_own = |meant: &String| self.urls.is_below_home(meant) || self.on_a_site(meant).is_some();
         let malformed = repaired(url).filter(|meant| syntax != Syntax::Bare || is_own(meant));
-        malformed.or_else(|| with_usual_host(url).filter(is_own))
+        let local = || (syntax != Syntax::Bare).then(|| meant_by_local_url(&self.answerer, holder, url)).flatten();
+        malformed
+            .or_else(|| with_usual_host(url).filter(is_own))
+            .or_else(|| self.urls.with_whole_name(url))
+            .or_else(local)
     }
 
     fn of_full_url(&self, role: FileRole, url: &str) -> Option<Destination> {
@@ -237,10 +242,11 @@ impl<'a, V: Revision> Resolver<'a, V> {
         (!page.page.is_empty() && site.lookup(&page).exists()).then_some(Destination::AboveSite(MAIN_SITE, address))
     }
 
-    /// A link that climbs too far on its way to a file. Any other link above the top may lead to a page of GitHub's own.
+    /// A link that climbs above the top on its way to a file. Any other link above the top may lead to a page of GitHub's own.
     fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
         let address = Address::in_repository(holder, url);
-        self.answerer.tree.has(address.page.trim_start_matches("../")).then_some(address)
+        let is_too_far = self.answerer.tree.has(address.page.trim_start_matches("../"));
+        self.urls.address_by_climbing(&address).or(is_too_far.then_some(address))
     }
 
     fn within_site(&self, index: usize, holder: &str, syntax: Syntax, url: &str) -> Option<Destination> {

@@ -17,15 +17,16 @@ pub(super) fn repaired(address: &str) -> Option<String> {
     with_sound_scheme(address).or_else(|| without_wrapping(address)).or_else(|| with_whole_host(address))
 }
 
-/// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`
+/// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`, `urlhttps://e.org`
 fn with_sound_scheme(address: &str) -> Option<String> {
     let shape = regex!(
-        r"^(?<front>(?:https?://)?(?<scheme>[htps]{3,6}|[a-z]https?)(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
+        r"^(?<front>(?:https?://)?(?:[\w.-]*\w(?<pasted>https?)|(?<scheme>[htps]{3,6}))(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
     );
     let found = shape.captures(address)?;
     let is_sound = ["http://", "https://"].contains(&group(&found, "front"));
-    let scheme = ["https", "http"].into_iter().min_by_key(|it| strsim::osa_distance(it, group(&found, "scheme")))?;
-    let is_near = strsim::osa_distance(scheme, group(&found, "scheme")) <= 1;
+    let written = found.name("pasted").or(found.name("scheme"))?.as_str();
+    let scheme = ["https", "http"].into_iter().min_by_key(|it| strsim::osa_distance(it, written))?;
+    let is_near = strsim::osa_distance(scheme, written) <= 1;
     (is_near && !is_sound).then(|| format!("{scheme}://{}", group(&found, "rest")))
 }
 
@@ -73,6 +74,7 @@ mod tests {
             "ttps://e.org/a",
             "hhttps://e.org/a",
             "ghttps://e.org/a",
+            "urlhttps://e.org/a",
             "htpts://e.org/a",
             "https:/e.org/a",
             "https//e.org/a",
@@ -95,6 +97,8 @@ mod tests {
             "https://httpbin.org/get",
             "ssh://e.org/a",
             "ftp://e.org",
+            "git+https://e.org/a",
+            "sparse-https://e.org/a",
             "http/client.md",
             "https://web.archive.org/web/2020/https://e.org",
             "https://e.org/<name>",

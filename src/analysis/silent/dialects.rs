@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use crate::analysis::language::included_names;
+use crate::analysis::language::{has_front_matter, included_names};
 use crate::analysis::model::run::Run;
-use crate::analysis::repo::{Revision, Tree};
+use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::site::Site;
 use crate::analysis::site::git_marks::GitMarks;
-use crate::analysis::site::role::is_sample;
+use crate::analysis::site::role::{FileRole, is_sample};
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::TOOLS;
 use crate::analysis::tool::dialect::MarkupDialect;
@@ -50,6 +50,17 @@ impl<'a, V: Revision> Dialects<'a, V> {
         );
         let is_page_of_site = self.by_page.contains_key(path) && !path.starts_with("test");
         !is_sample(path) && (is_page_of_site || !is_aside.is_match(path)) && !self.marks.is_copy(path)
+    }
+
+    /// Whether GitHub or a tool with the same rules surely shows the file. MDX and Pandoc have other rules for HTML.
+    pub(super) fn follows_commonmark(&self, source: &SourceFile<'_>) -> bool {
+        if paths::extension(source.path) != Some("md") {
+            return false;
+        }
+        if self.by_page.contains_key(source.path) {
+            return self.of_page(source.path).all(|(_, dialect)| !dialect.is_lenient);
+        }
+        FileRole::of(source.path) == Some(FileRole::OnGitHub) && !has_front_matter(source.text())
     }
 
     /// The dialects that have the file as a page.

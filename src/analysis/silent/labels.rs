@@ -1,4 +1,4 @@
-//! Markdown links whose label has no definition: `[text][label]`.
+//! Markdown links and footnotes whose label has no definition: `[text][label]`, `[^1]`.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -91,7 +91,8 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
 
     /// `running` is the file's running text. `removed` holds the labels that the change may part from their definitions.
     pub(super) fn faults(&self, source: &SourceFile<'_>, running: &str, removed: &HashSet<String>) -> Vec<Fault> {
-        let uses = uses(running);
+        let mut uses = uses(running);
+        uses.extend(footnotes(running));
         if uses.is_empty() {
             return Vec::new();
         }
@@ -227,10 +228,19 @@ fn uses(running: &str) -> Vec<LabelUse<'_>> {
     uses
 }
 
+/// A footnote's mark, such as `[^1]`, is a label too.
+fn footnotes(running: &str) -> impl Iterator<Item = LabelUse<'_>> {
+    let marks = regex!(r"\[(?<label>\^[\w-]+)\]").captures_iter(running).filter_map(|found| {
+        Some(LabelUse { span: found.name("label")?.range(), whole: found.get_match().range(), text: None })
+    });
+    marks.filter(|mark| !running[..mark.whole.start].ends_with('\\') && !running[mark.whole.end..].starts_with('('))
+}
+
 /// Whether brackets cannot be meant as anything but a link, whatever the rest of the file holds.
 fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
-    let Some(text) = found.text else { return false };
     let label = source.slice(found.span.clone());
+    // A footnote with a name may as well be a class of characters, such as `[^a-z]`.
+    let Some(text) = found.text else { return regex!(r"^\^[1-9][0-9]?$").is_match(label) };
     // A tool that is not known here may resolve a name in code: `pkg.Name`, `crate::Name`, `Name()`.
     let is_code_name = regex!(r"^`?[\w$@]+(?:(?:\.|::|#|@)[A-Za-z_]\w*)+(?:\(\)|!)?`?$|\(\)$").is_match(label);
     // Character classes, usage lines and templates: `[a-z][0-9]`, `[-v][-o FILE]`, `[{{ name }}][x]`.

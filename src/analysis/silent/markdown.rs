@@ -7,7 +7,7 @@ use super::fault::Fault;
 use crate::analysis::language::roles::is_reference_role;
 use crate::analysis::language::written::is_template;
 use crate::analysis::repo::{Revision, SourceFile};
-use crate::analysis::text::{group, regex};
+use crate::analysis::text::{group, paths, regex};
 
 /// The faults in one file, before it is known which tool reads the file.
 #[derive(Default)]
@@ -149,19 +149,51 @@ fn links_ending_in_code(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     faults.collect()
 }
 
+/// Links that work are masked, so here the round brackets hold more than an address and its title.
 fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
-    // An anchor may be a heading's whole text, with any signs in it.
-    let links = regex!(r"\[(?<text>[^\[\]\n]*)\]\((?<url>[\w./#:%-]+(?: [\w./#%-]+)+|#\pL[^\s()]* [^()\n]+)\)");
+    let links =
+        regex!(r"\[(?<text>(?:[^\[\]\n]|\n[ \t]*[^\s\[\]])*)\]\((?<url>[^\s()]+\s(?:[^()\n]|\n[ \t]*[^\s()])*)\)");
     let faults = links.captures_iter(running).filter_map(|found| {
-        let (span, url) = (found.get_match().range(), group(&found, "url").replace(' ', "%20"));
+        let (span, text, url) = (found.get_match().range(), written(source, &found, "text"), group(&found, "url"));
         let continues_code =
             source.slice(0..span.start).ends_with(|last: char| last.is_ascii_alphanumeric() || last == '\\');
-        // In a heading's id, a space would be a dash. After a URL, the words are more likely a title.
-        let fix = (!url.contains(['#', ':'])).then(|| format!("[{}]({url})", written(source, &found, "text")));
-        let is_link = is_address(&url) || url.starts_with('#');
-        (is_link && !continues_code).then(|| Fault::in_markup(span, "its address holds a space", fix))
+        // Some renderers take a picture's size, as in `=200x100`.
+        if continues_code || is_template(url) || url.contains(" =") {
+            return None;
+        }
+        let (problem, meant) = slip_in_address(text, url)?;
+        Some(Fault::in_markup(span, problem, meant))
     });
     faults.collect()
+}
+
+/// What is wrong with an address that holds white space, and the link that is meant. `None` for prose in brackets.
+fn slip_in_address(text: &str, url: &str) -> Option<(&'static str, Option<String>)> {
+    let parts: Vec<_> = url.split_whitespace().collect();
+    let (first, joined, escaped) = (*parts.first()?, parts.concat(), parts.join("%20"));
+    let is_cut_off = first.ends_with(['.', '-', '#']) || !is_address(first);
+    if url.contains('\n') && parts.len() == 2 && is_cut_off && is_address(&joined) {
+        return Some(("a line break stands inside its address", Some(format!("[{text}]({joined})"))));
+    }
+    if is_address(&escaped) || is_address(first) || regex!(r"^#\pL").is_match(url) {
+        // In a heading's id, a space would be a dash. After a whole address, the words are more likely a title.
+        let is_file_name = paths::extension(&escaped).is_some() && paths::extension(first).is_none();
+        let fix = (is_file_name && !url.contains(['#', ':', '\n'])).then(|| format!("[{text}]({escaped})"));
+        return Some(("its address holds a space", fix));
+    }
+    let is_swapped = is_address(text) && text.contains('/');
+    is_swapped.then(|| ("its text and its address are swapped", Some(format!("[{url}]({text})"))))
+}
+
+/// Markdown has no effect in a block of HTML, and such a block goes on until the next blank line.
+pub(super) fn links_in_html(source: &SourceFile<'_>) -> Vec<Fault> {
+    // Some renderers do read the Markdown in an element that has this attribute.
+    if regex!(r"<\w[^<>]*\smarkdown\b").is_match(source.text()) {
+        return Vec::new();
+    }
+    let problem = "it stands in a block of HTML. Put a blank line between the tags and the Markdown";
+    let spans = source.markup().into_iter().flat_map(|markup| &markup.links_in_html);
+    spans.map(|span| Fault::in_markup(span.clone(), problem, None)).collect()
 }
 
 /// MyST's roles: ``{ref} `label` ``, ``{ref}:`label` ``, ``{ref`label` ``.

@@ -7,7 +7,8 @@ use super::api::Objects;
 use super::dialects::{Dialects, SideWithSite};
 use super::fault::{Fault, Lack};
 use super::labels::Definitions;
-use super::markdown::MarkdownFaults;
+use super::markdown::{MarkdownFaults, links_in_html};
+use super::targets::misshapen_targets;
 use super::{includes, rst};
 use crate::analysis::choice::only;
 use crate::analysis::explain::Explainer;
@@ -225,6 +226,20 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         all
     }
 
+    fn objects(&self) -> Option<&Objects<'d, 'a, V>> {
+        self.objects.get_or_init(|| Objects::of(self.dialects, self.site)).as_ref()
+    }
+
+    fn names_own_package(&self, name: &str) -> bool {
+        self.objects().is_some_and(|objects| objects.starts_with_own_package(name))
+    }
+
+    fn faults_in_targets(&self, source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+        let mut faults = misshapen_targets(source, running, |name| self.names_own_package(name));
+        faults.retain(|_| self.dialects.any_has(source.path, |dialect| dialect.objects.is_some()));
+        faults
+    }
+
     fn is_label(&self, name: &str) -> bool {
         let labels = self.labels.get_or_init(|| {
             let tree = self.dialects.tree;
@@ -247,14 +262,15 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         }
         let running = ScannedMarkup::of(source.text(), Markup::Rst).running_text(source.text());
         let mut faults = rst::faults_in_roles(source, &running);
+        faults.extend(misshapen_targets(source, &running, |name| self.names_own_package(name)));
         if self.dialects.all.iter().all(|(_, dialect)| !dialect.has_default_role) {
             faults.extend(rst::objects_without_role(&running));
         }
         faults.retain(|fault| {
-            let objects = self.objects.get_or_init(|| Objects::of(self.dialects, self.site)).as_ref();
             // A project that writes its docstrings in MyST means such a role.
             let is_myst = source.slice(fault.span.clone()).starts_with('{');
-            !is_myst && objects.is_some_and(|objects| objects.docstring_around(source, fault.span.start).is_some())
+            !is_myst
+                && self.objects().is_some_and(|objects| objects.docstring_around(source, fault.span.start).is_some())
         });
         faults
     }
@@ -264,10 +280,15 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         if let Some(found) = in_markdown {
             faults.extend(found.in_dialects(source.path, self.dialects));
             faults.extend(self.definitions.faults(source, &running, self.removed_labels));
+            if self.dialects.follows_commonmark(source) {
+                faults.extend(links_in_html(source));
+            }
+            faults.extend(self.faults_in_targets(source, &running));
             return faults;
         }
         faults.extend(rst::faults(source, &running));
         faults.extend(rst::misshapen_directives(source, &running));
+        faults.extend(self.faults_in_targets(source, &running));
         let mut names = rst::names_without_underscore(source, &running);
         if self.dialects.of_page(source.path).next().is_some() {
             names.extend(rst::objects_without_role(&running));

@@ -12,6 +12,7 @@ mod markdown;
 mod markup;
 mod relevance;
 mod rst;
+mod targets;
 #[cfg(test)]
 mod tests;
 

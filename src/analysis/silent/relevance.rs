@@ -3,7 +3,7 @@
 use crate::analysis::language::Language;
 use crate::analysis::language::written::Markup;
 use crate::analysis::model::run::Run;
-use crate::analysis::repo::patch::{Edit, FileChange, Patch};
+use crate::analysis::repo::patch::{Edit, FileChange, Patch, Row};
 use crate::analysis::site::role::is_sample;
 use crate::analysis::text::regex;
 use crate::analysis::tool::{TOOLS, Tool};
@@ -40,9 +40,14 @@ fn adds(change: &FileChange, pattern: &regex::Regex) -> bool {
 
 /// A link that is whole, and code in backquotes, are no reason to look.
 fn edits_markup(change: &FileChange) -> bool {
-    let sound = regex!(r"\[[^\[\]]*\]\([^\s()]*\)|`[^`<>]+ <[^`<>]+>`__?");
-    let suspect = regex!(r"[\]】)][\[({（]|\] +\(|\]\s*$|[a-z][:;}] *[`']|:[a-z]+[:`]|>_*`|`_|8<-|\{\{|^\.\.");
+    let sound = regex!(r"\[[^\[\]]*\]\([^\s()]*\)|\B`[^`<>]+ <[^`<>]+>`__?");
+    let suspect = regex!(r"\[\^|[\]】)][\[({（]|\] +\(|\]\s*$|[a-z][:;}] *[`']|:[a-z]+[:`]|>_*`|`_|8<-|\{\{|^\.\.");
     let mut added = change.rows.iter().filter(|row| row.edit == Edit::Added);
+    // A whole link is still no link in a block of HTML.
+    let is_html = |row: &Row| row.edit != Edit::Removed && row.text.trim_start().starts_with('<');
+    if change.rows.iter().any(is_html) && adds(change, regex!(r"\]\(")) {
+        return true;
+    }
     // Directives, their options and the lists below them bring objects into the docs.
     added.any(|row| suspect.is_match(&sound.replace_all(&row.text, " ")))
         || removes(change, regex!(r"^\s*(?:\.\. |[`:]{3,}\{|:[\w-]+:)|^\s+~?[\w.]+\s*$|>`_"))

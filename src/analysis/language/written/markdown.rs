@@ -41,7 +41,10 @@ impl<'a> Scanner<'a> {
                     self.blank(part);
                 }
                 Event::InlineHtml(_) => self.masked.push((part, MASK)),
-                Event::Start(Tag::HtmlBlock) => self.masked.push((part, b' ')),
+                Event::Start(Tag::HtmlBlock) => {
+                    self.masked.push((part.clone(), b' '));
+                    self.html_blocks.push(part);
+                }
                 Event::Start(
                     Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
                 ) => {
@@ -73,6 +76,15 @@ impl<'a> Scanner<'a> {
         if self.holds(&range, ":::{") {
             self.hide(range, bytes_regex!(r"(?ms)^ *:{3,}\{(?:code|literal)[\w-]*\}.*?(?:^ *:{3,}\s*$|\z)"));
         }
+    }
+
+    /// The samples and comments in the HTML must already be blanked.
+    pub(super) fn markdown_links_in_html(&self) -> Vec<Range<usize>> {
+        // The first branches pass over quoted text, the attributes of a tag, and an index in code.
+        let link = bytes_regex!(r"`[^`\n]*`|<[^<>]*>|\w\[|!?\[[^\[\]\n]+\]\([^\s()]*[./#][^\s()]+\)");
+        let blocks = self.html_blocks.iter().filter(|block| self.holds(block, "]("));
+        let found = blocks.flat_map(|block| self.find(block.clone(), link));
+        found.filter(|span| self.slice(span.clone()).ends_with(')')).collect()
     }
 
     fn code_span(&mut self, span: Range<usize>) {

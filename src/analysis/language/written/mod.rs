@@ -106,6 +106,8 @@ pub(crate) fn links_and_prose(path: &str, text: &str, markup: Markup) -> (Vec<Sc
 pub(crate) struct ScannedMarkup {
     /// In the order of the text.
     pub(crate) links: Vec<ScannedLink>,
+    /// What would be a Markdown link if it did not stand in a block of HTML.
+    pub(crate) links_in_html: Vec<Range<usize>>,
     /// What the running text has in place of some bytes. This takes less memory than a copy of the text.
     overwritten: Vec<(Range<usize>, u8)>,
 }
@@ -118,12 +120,13 @@ impl ScannedMarkup {
             Markup::Markdown => scanner.markdown_file(false),
             Markup::Rst => scanner.rst_blocks(all.clone()),
         }
+        let links_in_html = scanner.markdown_links_in_html();
         let blanked = scanner.blanked.drain(..).map(|range| (range, b' '));
         let overwritten = blanked.chain(scanner.masked.drain(..)).collect();
         if markup == Markup::Rst {
             scanner.rst_inline(all);
         }
-        Self { links: scanner.finish(), overwritten }
+        Self { links: scanner.finish(), links_in_html, overwritten }
     }
 
     /// What a reader sees as running text, at the offsets that it has in the file. Markup that is still there is no link.
@@ -194,12 +197,14 @@ struct Scanner<'a> {
     blanked: Vec<Range<usize>>,
     /// What else the running text overwrites, and with which byte.
     masked: Vec<(Range<usize>, u8)>,
+    html_blocks: Vec<Range<usize>>,
 }
 
 impl<'a> Scanner<'a> {
     fn new(text: &'a str) -> Self {
         let prose = text.as_bytes().to_vec();
-        Self { text, prose, links: Vec::new(), taken: Vec::new(), blanked: Vec::new(), masked: Vec::new() }
+        let (links, taken, blanked, masked, html_blocks) = Default::default();
+        Self { text, prose, links, taken, blanked, masked, html_blocks }
     }
 
     fn after_byte_order_mark(&self) -> Range<usize> {
@@ -286,8 +291,11 @@ fn is_page_in_backticks(url: &str) -> bool {
 /// Whether an address has a part that a program or the reader fills in, such as `{page}`, `/:path` or `/XXXX`.
 pub(crate) fn is_template(url: &str) -> bool {
     let leaves_out_a_part = url.contains("...") && !regex!(r"/compare/[\w./-]*\w\.\.\.\w").is_match(url);
+    // A backslash is an escape, unless it parts a path in the style of Windows.
+    let has_escape = url.contains('\\') && !regex!(r"^[\w./-]+(?:\\[\w./-]+)+\.[a-z]{2,5}$").is_match(url);
     leaves_out_a_part
-        || regex!(r"[{}$<*|…\\]|>.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@|/:[a-z]\w*(?:/|$)|/X{3,}\b").is_match(url)
+        || has_escape
+        || regex!(r"[{}$<*|…]|>.|%[sd(](?:[^0-9A-Fa-f]|$)|%s|@\w+@|/:[a-z]\w*(?:/|$)|/X{3,}\b").is_match(url)
 }
 
 /// Whether a directive of reST or MyST holds code or a program's output.

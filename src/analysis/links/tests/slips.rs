@@ -81,3 +81,46 @@ fn a_built_page_shows_no_trace_of_some_slips() {
     assert_eq!(with_odd_scheme, ["fail", "new docs/a.rst:1 ttps://e.org, fix https://e.org"]);
     assert_eq!(new_in("See `it <Gas kilns>`_.\n", "Gaskilns"), ["fail", "new docs/a.rst:1 Gas kilns"]);
 }
+
+fn in_readme(url: &str) -> String {
+    let case = with_mkdocs().file("mkdocs.yml", &format!("{MKDOCS}repo_url: https://github.com/acme/kiln\n"));
+    let case = case.file("NEWS.md", "# News\n").file("docs/guide/cones.md", "# Cones\n").file("docs/admin.md", "");
+    let report = case.add("README.md", &format!("[a]({url})\n")).report();
+    match report.new.first() {
+        Some(finding) => finding.suggestion.as_ref().map_or("no fix".to_owned(), |fix| fix.target.clone()),
+        None => "pass".to_owned(),
+    }
+}
+
+#[test]
+fn a_url_that_works_only_for_its_author_is_dead_if_it_names_an_own_file_or_page() {
+    assert_eq!(in_readme("file:///home/ada/kiln/docs/guide/cones.md#cones"), "docs/guide/cones.md#cones");
+    assert_eq!(in_readme("http://NEWS.md"), "NEWS.md");
+    for url in ["http://localhost:8000/guide/cones/", "http://127.0.0.1:8000/kiln/guide/cones/"] {
+        assert_eq!(in_readme(url), "https://acme.example/kiln/guide/cones/");
+    }
+    let sound =
+        ["file:///etc/hosts", "https://obsidian.md", "http://localhost:8000/admin/", "http://localhost:80/a/b/"];
+    assert_eq!(sound.map(in_readme), ["pass"; 4]);
+}
+
+#[test]
+fn a_url_of_the_repository_needs_its_whole_name_and_a_branch() {
+    for front in ["kiln/blob/main", "acme/blob/main", "acme/kiln.git/blob/main"] {
+        let meant = "https://github.com/acme/kiln/blob/main/NEWS.md";
+        assert_eq!(in_readme(&format!("https://github.com/{front}/NEWS.md")), meant);
+    }
+    let raw = "https://raw.githubusercontent.com/acme/kiln";
+    assert_eq!(in_readme(&format!("{raw}/blob/main/NEWS.md")), format!("{raw}/main/NEWS.md"));
+    assert!(in_readme("https://github.com/acme/kiln/blob/NEWS.md").ends_with("/NEWS.md"));
+    assert_eq!(["https://github.com/acme/tree", "https://github.com/acme/kiln/tree/docs"].map(in_readme), ["pass"; 2]);
+}
+
+#[test]
+fn a_file_must_exist_by_whichever_way_a_link_reaches_it() {
+    for front in ["../../blob/main", "https://colab.research.google.com/github/acme/kiln/blob/main"] {
+        assert_eq!(in_readme(&format!("{front}/NEWS.md")), "pass");
+        assert_ne!(in_readme(&format!("{front}/gone.ipynb")), "pass");
+    }
+    assert_ne!(in_readme(r"docs\gone.md"), "pass");
+}

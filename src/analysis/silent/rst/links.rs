@@ -18,15 +18,18 @@ pub(super) fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault>
     for found in embedded.captures_iter(text) {
         let (span, end) = (found.get_match().range(), group(&found, "end"));
         let has_role = text[..span.start].ends_with([':', '`']) || regex!(r"^(?::[a-z]|`)").is_match(&text[span.end..]);
+        let is_glued = text[..span.start].ends_with(|last: char| last.is_ascii_alphanumeric() || ".,".contains(last));
         let problem = match end {
             "`_" | "`__" if group(&found, "gap").is_empty() => "no space stands before `<`",
+            "`_" | "`__" if is_glued => "no space stands before the opening backquote",
             "`_" | "`__" => continue,
             _ => "no underscore follows the closing backquote directly",
         };
         if !has_role && !is_quoted(text, span.start) {
             let ending = if end.contains("__") { "__" } else { "_" };
             let title = found.name("text").map_or("", |title| source.slice(title.range()));
-            faults.push(Fault::in_markup(span, problem, Some(format!("`{title} <{}>`{ending}", group(&found, "url")))));
+            let fix = format!("{}`{title} <{}>`{ending}", if is_glued { " " } else { "" }, group(&found, "url"));
+            faults.push(Fault::in_markup(span, problem, Some(fix)));
         }
     }
     faults.extend(links_without_backquotes(text));

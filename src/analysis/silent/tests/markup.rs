@@ -58,7 +58,7 @@ fn brackets_in_prose_and_code_are_sound() {
         "Take a[i][j], f()[0][1], `[a b][c]` and $[a b][c]$, as shown [1][2] and [Smith 2020].",
         "## [1.2.0] - 2024\n\n- [Core][Bug fix] Close the lid\n- [x] (https://e.org) done",
         "Match [a-z][0-9], run kiln [-v][-o FILE] or [OPTIONS][FILE], and pass [string][] or \\[a b\\][c].",
-        "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].",
+        "Use [the rack][kiln.Rack] or [`Rack`][crate::Rack], and a note [like this][^1].\n\n[^1]: A note.",
         "[a link][x] [text]({{ site }}/a b.md) [size] (optional) {ref}`a` `:ref:`\n\n[x]: https://e.org",
         "Press the [Save] button, see [1 and 2], and pass [`name`] or a [long value].",
         "- [`vent`] Open it with [`--wide`], as [`fire`] does.\n\n[`fire`]: https://e.org",
@@ -363,4 +363,74 @@ fn a_label_in_capitals_that_repeats_its_text_is_a_link() {
     let case = |text| Case::without_build().add("README.md", text);
     case("Ask the [NASA][NASA] team.\n").check(&["fail", "new README.md:1 NASA"]);
     case("Run kiln [OPTIONS][FILE] now.\n").check(&["pass"]);
+}
+
+/// The fix for the one new finding in a file, `no fix`, or `pass`.
+fn outcome(case: Case, path: &str, text: &str) -> String {
+    match &case.add(path, &format!("{text}\n")).report().new[..] {
+        [] => "pass".to_owned(),
+        [finding] => finding.suggestion.as_ref().map_or("no fix".to_owned(), |fix| fix.target.clone()),
+        several => panic!("{several:?}"),
+    }
+}
+
+#[test]
+fn round_brackets_with_more_than_an_address_make_no_link() {
+    let result = |text| outcome(Case::without_build().file("a.md", "# Setup\n"), "README.md", text);
+    assert_eq!(result("See [it](./a.\nmd#setup)."), "[it](./a.md#setup)");
+    assert_eq!(result("See [https://e.org/a](the site)."), "[the site](https://e.org/a)");
+    let without_fix = ["[it](a.md #setup)", "[it](a.md#Set up)", "[it](a.md \"title)", "[it](a.md title)"];
+    assert_eq!(without_fix.map(result), ["no fix"; 4]);
+    let sound =
+        ["[it](a.md\n\"title\")", "![it](a.png =200x)", "[x](see below)", "[a.md](if any)", "[it]({{ a }}/a.md)"];
+    assert_eq!(sound.map(result), ["pass"; 5]);
+}
+
+#[test]
+fn markdown_in_a_block_of_html_is_no_link() {
+    let result = |path, text| outcome(Case::without_build(), path, text);
+    let block = "<details>\n<summary>More</summary>\nSee [it](https://e.org/a).\n</details>";
+    assert_eq!([result("README.md", block), result("docs/a.md", block)], ["no fix", "pass"]);
+    for sound in [
+        "<details>\n\nSee [it](https://e.org/a).\n\n</details>",
+        "<div markdown>\n[it](https://e.org/a)\n</div>",
+        "<!--\n[it](https://e.org/a)\n-->",
+        "<pre>\n[it](https://e.org/a)\n</pre>",
+        "<p>Write `[it](https://e.org/a)` or a[i](b.c).</p>",
+    ] {
+        assert_eq!(result("README.md", sound), "pass", "{sound}");
+    }
+}
+
+#[test]
+fn a_footnote_needs_its_text() {
+    let result = |text| outcome(Case::without_build(), "README.md", text);
+    assert_eq!(["Hot.[^1]", "Hot.[^1]\n\n[^1]: Very.", "Use [^a-z] here."].map(result), ["no fix", "pass", "pass"]);
+    let removal = Case::without_build().edit("README.md", "Hot.[^heat]\n\n[^heat]: Very.\n", "Hot.[^heat]\n");
+    removal.check(&["fail", "new README.md:1 ^heat, cause README.md:3"]);
+}
+
+#[test]
+fn the_target_of_a_role_must_be_a_name() {
+    let result = |text: &str| {
+        let case = super::api::project().file("kiln/__init__.py", super::api::SHELF);
+        outcome(case, "docs/a.rst", &format!("See :class:`{text}`."))
+    };
+    for slip in ["it <~kiln.Shelf>", "it <kiln.Shelf", "it kiln.Shelf>", "it kiln.Shelf"] {
+        assert_eq!(result(slip), "it <kiln.Shelf>", "{slip}");
+    }
+    assert_eq!(["kiln.\nShelf", "kiln.Shelf."].map(result), ["kiln.Shelf"; 2]);
+    assert_eq!(result("kiln.Shelf(2)"), "kiln.Shelf(2) <kiln.Shelf>");
+    assert_eq!(result("kiln.Shelf <a shelf>"), "a shelf <kiln.Shelf>");
+    assert_eq!(
+        ["list of kiln.Shelf", "os.Path(2)", "a os.Path", "it <kiln.Shelf>", "!kiln.Shelf."].map(result),
+        ["pass"; 5]
+    );
+}
+
+#[test]
+fn a_link_in_rst_needs_a_space_in_front() {
+    let result = |text| outcome(Case::without_build(), "README.rst", text);
+    assert_eq!(result("See`it <https://e.org>`_."), " `it <https://e.org>`_");
+    assert_eq!(result("See (`it <https://e.org>`_) and ``a``, `b <https://e.org>`_."), "pass");
 }

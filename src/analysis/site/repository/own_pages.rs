@@ -13,6 +13,23 @@ impl RepositoryUrls {
         Some(format!("{}{meant}", url.strip_suffix(path)?))
     }
 
+    /// The URL that is meant, where the repository's name is incomplete, or stands before a word that does not belong.
+    pub(crate) fn with_whole_name(&self, url: &str) -> Option<String> {
+        let name = self.name()?;
+        let (owner, repository) = name.split_once('/')?;
+        let shapes = regex!(
+            r"(?x) ^https://(?: raw\.githubusercontent\.com/(?<raw>[^/]+/[^/]+)/blob/
+            | github\.com/(?<front>[^/]+(?:/[^/]+\.git)?)/(?<page>(?:blob|tree)/[^/]+/|(?:issues|pull)/[0-9]) )"
+        );
+        let found = shapes.captures(url)?;
+        if let Some(raw) = found.name("raw").filter(|raw| raw.as_str().eq_ignore_ascii_case(name)) {
+            return Some(format!("{}/{}", url.get(..raw.end())?, url.get(found.get_match().end()..)?));
+        }
+        let is_meant = [owner, repository, &format!("{name}.git")].contains(&group(&found, "front"));
+        let rest = url.get(found.name("page")?.start()..)?;
+        is_meant.then(|| format!("https://github.com/{name}/{rest}"))
+    }
+
     /// The revisions in a URL that are named like a version: both ends of `compare/v1.1.0...v1.2.0`.
     pub(crate) fn versions_in<'u>(&self, url: &'u str) -> Vec<&'u str> {
         let revisions = self.path_below_home(url).and_then(split_at_revisions).map_or("", |(_, names, _)| names);

@@ -14,6 +14,17 @@ pub(super) const OWN_PAGES: &str = "actions activity archive assets attestations
     issues labels milestone milestones models network new packages pkgs projects pull pulls pulse raw releases rules \
     runs search security settings stargazers subscription suites tags tarball tree upload watchers wiki workflows zipball";
 
+/// The other hosts that show a file of a repository on GitHub. `NAME` stands for `OWNER/NAME`, and the branch follows.
+const FILE_SERVICES: [&str; 7] = [
+    "raw.githubusercontent.com/NAME",
+    "raw.github.com/NAME",
+    "colab.research.google.com/github/NAME/blob",
+    "nbviewer.org/github/NAME/blob",
+    "nbviewer.org/github/NAME/tree",
+    "nbviewer.jupyter.org/github/NAME/blob",
+    "nbviewer.jupyter.org/github/NAME/tree",
+];
+
 /// The URLs under which the base branch's files are shown.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RepositoryUrls {
@@ -139,8 +150,11 @@ impl RepositoryUrls {
         let (first, rest) = address.page.split_once('/').unwrap_or((&address.page, ""));
         if ["blob", "tree"].contains(&first) {
             // A folder's name may be a branch's name too, and then the rest is the path.
-            let (_, below_branch) = rest.split_once('/')?;
-            return (exists(rest) && !exists(below_branch)).then(|| Address::new(rest, address.anchor.as_deref()));
+            let is_path = match rest.split_once('/') {
+                Some((_, below_branch)) => exists(rest) && !exists(below_branch),
+                None => files.has(rest) && paths::extension(rest).is_some(),
+            };
+            return is_path.then(|| Address::new(rest, address.anchor.as_deref()));
         }
         let is_own_page = first.is_empty() || OWN_PAGES.split(' ').any(|page| page == first);
         // `blog/main/a.md` has a typo in `blob`, and `main/a.md` lacks that word.
@@ -156,6 +170,12 @@ impl RepositoryUrls {
         // No page of GitHub's own is named like a document at the top, so that URL is dead with or without the file.
         let is_document = rest.is_empty() && Markup::of(first).is_some();
         (!is_own_page && (is_document || exists(&address.page))).then_some(address)
+    }
+
+    /// The file that a relative link reaches by way of GitHub's own URL, as `../../blob/main/a.md` does from the top.
+    pub(crate) fn address_by_climbing(&self, above_top: &Address) -> Option<Address> {
+        let url = format!("https://{}/{}", self.home, above_top.page.strip_prefix("../../")?);
+        Some(Address { anchor: above_top.anchor.clone(), ..self.address_of(&url)? })
     }
 
     pub(crate) fn is_below_home(&self, url: &str) -> bool {
@@ -188,13 +208,15 @@ pub(super) fn has_file_or_folder(files: &dyn Files, path: &str) -> bool {
 
 /// The fronts of the URLs that show the files of some branches.
 fn prefixes(home: &str, branches: &[impl AsRef<str>]) -> Vec<String> {
-    let views = ["blob", "tree", "raw", "edit", "blame"].map(|view| format!("{home}/{view}"));
-    let raw = home.strip_prefix("github.com/").map(|name| format!("raw.githubusercontent.com/{name}"));
+    let mut views = ["blob", "tree", "raw", "edit", "blame"].map(|view| format!("{home}/{view}")).to_vec();
+    if let Some(name) = home.strip_prefix("github.com/") {
+        views.extend(FILE_SERVICES.map(|service| service.replace("NAME", name)));
+    }
     let of_view = |view: String| {
         let names = branches.iter().map(AsRef::as_ref);
         names.flat_map(move |branch| [format!("{view}/{branch}"), format!("{view}/refs/heads/{branch}")])
     };
-    views.into_iter().chain(raw).flat_map(of_view).collect()
+    views.into_iter().flat_map(of_view).collect()
 }
 
 /// Where a link in the file `holder` leads. `None` above the top, where GitHub has pages such as `../../issues`.

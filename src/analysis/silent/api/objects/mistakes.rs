@@ -174,8 +174,13 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
     }
 
     pub(super) fn names_own_package(&self, reference: &ObjectReference<'_>) -> bool {
-        let Some((package, _)) = reference.name.split_once('.') else { return false };
-        reference.search == NameSearch::InScopes && reference.role.is_some() && self.is_documented_package(package)
+        reference.search == NameSearch::InScopes
+            && reference.role.is_some()
+            && self.starts_with_own_package(&reference.name)
+    }
+
+    pub(in crate::analysis::silent) fn starts_with_own_package(&self, name: &str) -> bool {
+        name.split_once('.').is_some_and(|(package, _)| self.is_documented_package(package))
     }
 
     fn is_by_hand(&self, name: &str) -> bool {
