@@ -7,7 +7,7 @@ use super::slips::repaired;
 use crate::analysis::language::written::Markup;
 use crate::analysis::redirects::lists_redirects;
 use crate::analysis::repo::patch::{Edit, FileChange, Patch};
-use crate::analysis::site::role::{FileRole, is_notebook};
+use crate::analysis::site::role::{FileRole, is_asciidoc, is_notebook};
 use crate::analysis::text::regex;
 use crate::analysis::tool::TOOLS;
 
@@ -77,8 +77,9 @@ fn may_remove_anchor(change: &FileChange) -> bool {
 
 /// What looks like an address in the added lines, and is not in the removed ones.
 fn written_addresses(change: &FileChange) -> impl Iterator<Item = &str> {
-    let is_markup = change.new_path.as_deref().is_some_and(|path| Markup::of(path).is_some() || is_notebook(path));
-    let pattern = match is_markup {
+    let path = change.new_path.as_deref().unwrap_or_default();
+    let pattern = match Markup::of(path).is_some() || is_notebook(path) {
+        false if is_asciidoc(path) => regex!(r"(?:link:|xref:|image::?)([^\s\[]+)|(https?://[^\s\[]+)"),
         true => regex!(
             r#"(?x) (?: \]\( | ^\s*\[[^\]^]+\]: | \b(?:href|src|srcset|poster)=["']? | ^\s*(?:\.\.\ +_.*?:|__|:target:)\  | (?:image|figure):: )
             \s* ([^\s)"']*) | <([^<>]+)>`_ | (https?://[^\s)"'<>]+)"#

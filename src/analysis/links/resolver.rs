@@ -16,7 +16,7 @@ use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::site::audience::{Audience, top_folder};
 use crate::analysis::site::repository::{RepositoryUrls, address_from};
-use crate::analysis::site::role::{FileRole, is_notebook, is_readme};
+use crate::analysis::site::role::{FileRole, is_asciidoc, is_notebook, is_readme};
 use crate::analysis::text::{paths, percent_decoded, regex};
 use crate::analysis::tool::addresses::{OwnLink, Reading};
 
@@ -124,7 +124,11 @@ impl<'a, V: Revision> Resolver<'a, V> {
         });
 
         let mut links = Vec::new();
-        for (source, role, in_markup) in scanned.into_iter().flatten() {
+        for (source, role, mut in_markup) in scanned.into_iter().flatten() {
+            if let FileRole::Page(index) = role {
+                in_markup
+                    .extend(self.answerer.conventions(index).into_iter().flat_map(|it| it.abbreviated_urls(source)));
+            }
             let own = self.own_links.get(source.path).map_or(&[][..], Vec::as_slice);
             let own_starts: HashSet<_> = own.iter().map(|(_, link)| link.span.start).collect();
             let own = own.iter().map(|(index, link)| {
@@ -186,7 +190,7 @@ impl<'a, V: Revision> Resolver<'a, V> {
             }
             // Such a link starts at the issue's own URL, and leads to GitHub's pages.
             FileRole::Form if regex!(r"(?:^|/)(?:blob|tree|issues|pulls?|discussions|wiki)\b|^[#?]").is_match(url) => {
-                None
+                self.urls.address_below_home(url.strip_prefix("../")?).map(Destination::File)
             }
             // A slash in front starts at the root of a site, and the folder of that root is not known.
             FileRole::Document if url.starts_with('/') && !names_page_from_top(holder, url) => None,
@@ -246,7 +250,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
     fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
         let address = Address::in_repository(holder, url);
         let is_too_far = self.answerer.tree.has(address.page.trim_start_matches("../"));
-        self.urls.address_by_climbing(&address).or(is_too_far.then_some(address))
+        // On GitHub, two more steps up lead out of `blob/main`, to the repository's front page.
+        let by_front_page = address.page.strip_prefix("../../").and_then(|rest| self.urls.address_below_home(rest));
+        let by_front_page = by_front_page.map(|file| Address::new(file.page, address.anchor.as_deref()));
+        by_front_page.or(is_too_far.then_some(address))
     }
 
     fn within_site(&self, index: usize, holder: &str, syntax: Syntax, url: &str) -> Option<Destination> {
@@ -304,6 +311,9 @@ fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> V
     }
     if role == FileRole::Document && is_notebook(path) {
         return written::links_in_notebook(text);
+    }
+    if role == FileRole::OnGitHub && is_asciidoc(path) {
+        return written::links_in_asciidoc(text);
     }
     // A site's pages may be reST under another name.
     let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));

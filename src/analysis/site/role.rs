@@ -8,7 +8,7 @@ use crate::analysis::text::{paths, regex};
 pub(crate) enum FileRole {
     /// A page of the site with this index, or another file whose links that site's generator reads.
     Page(usize),
-    /// Markdown or reST that no generator publishes, so that people read it on GitHub.
+    /// Markdown, reST or AsciiDoc that no generator publishes, so that people read it on GitHub.
     OnGitHub,
     /// The text that a new issue or pull request starts with. It has placeholders, and its comments are read.
     Form,
@@ -26,6 +26,10 @@ impl FileRole {
         }
         if is_notebook(path) {
             return Some(Self::Document);
+        }
+        // Any other AsciiDoc file is likely a part of a book, whose links start elsewhere.
+        if is_asciidoc(path) && is_well_known(path) && !is_in_docs_folder(path) {
+            return Some(Self::OnGitHub);
         }
         if Markup::of(path).is_none() {
             // The URLs in a list of redirects are old addresses and patterns, and those in a test are often made up.
@@ -69,6 +73,10 @@ pub(crate) fn is_in_docs_folder(path: &str) -> bool {
     .is_match(path)
 }
 
+pub(crate) fn is_asciidoc(path: &str) -> bool {
+    matches!(paths::extension(path), Some("adoc" | "asciidoc"))
+}
+
 pub(crate) fn is_notebook(path: &str) -> bool {
     paths::extension(path) == Some("ipynb")
 }
@@ -89,5 +97,7 @@ pub(crate) fn is_sample(path: &str) -> bool {
         r"(?xi) (?:^|/) (?: _*fixtures?_* | _*snapshots_* | test[-_]?data | vendor(?:ed)? | _vendor | third[-_]?party | node_modules
         | site-packages | _*tests?_* / [^/]+ ) / | \{\{"
     );
-    folders.is_match(path)
+    // These folders hold a kind of tests, and their README says how to run those tests.
+    let about_tests = regex!(r"^tests?/(?:e2e|integration|unit|functional|acceptance|performance)/README\.\w+$");
+    folders.is_match(path) && !about_tests.is_match(path)
 }

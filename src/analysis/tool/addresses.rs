@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::analysis::language::ids::{Certainty, PageIds, github_ids};
-use crate::analysis::language::written::Syntax;
+use crate::analysis::language::written::{ScannedLink, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::Run;
@@ -114,6 +114,11 @@ pub(crate) trait Conventions {
     /// Whether the generator's log reports a link to an anchor that its page lacks.
     fn reports_missing_anchor(&self) -> bool {
         true
+    }
+
+    /// The URLs of a repository's files that a page writes in short, and that a setting completes.
+    fn abbreviated_urls(&self, _page: &SourceFile<'_>) -> Vec<ScannedLink> {
+        Vec::new()
     }
 
     /// Whether a plugin that the project uses may write this page, although no source shows it.

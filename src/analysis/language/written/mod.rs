@@ -7,6 +7,7 @@
 mod directives;
 mod html;
 mod markdown;
+mod other_formats;
 mod rst;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-use super::notebook;
+pub(crate) use self::other_formats::{links_in_asciidoc, links_in_notebook};
 use crate::analysis::text::{paths, regex};
 
 /// A longer URL holds data, not an address.
@@ -52,7 +53,7 @@ pub(crate) enum Syntax {
     Rst,
     /// `.. image:: url`
     RstImage,
-    /// `<a href="url">`, `<img src="url">`
+    /// `<a href="url">`, `<img src="url">`, and AsciiDoc's `link:url[]`, which becomes such a tag unchanged.
     Html,
     /// A full URL in running text or in code.
     Bare,
@@ -79,19 +80,6 @@ impl Markup {
 /// The file's links, in order. Set `shows_comments` for a file whose readers see its source, including the comments.
 pub(crate) fn links(path: &str, text: &str, markup: Option<Markup>, shows_comments: bool) -> Vec<ScannedLink> {
     scanned(path, text, markup, shows_comments).finish()
-}
-
-/// The links in a notebook's Markdown cells, including the relative ones. A generator may read those in its own way.
-pub(crate) fn links_in_notebook(text: &str) -> Vec<ScannedLink> {
-    let cells = notebook::unwrapped(text);
-    let mut scanner = Scanner::new(&cells);
-    // The lines keep the indentation of the JSON around them, which a Markdown parser would take for code.
-    let all = 0..cells.len();
-    scanner.hide(all.clone(), bytes_regex!(r"(?s)```.*?```|<!--.*?-->|`[^`\n]+`|\$[^$\n]+\$"));
-    for span in scanner.find(all, bytes_regex!(r"\]\(([^\s()\\]+)\)")) {
-        scanner.add(span.clone(), scanner.slice(span).to_owned(), Syntax::Markdown);
-    }
-    scanner.finish()
 }
 
 /// The links, and the text with spaces in place of its samples and comments.
@@ -173,9 +161,7 @@ fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments
         (Some(Markup::Markdown), _) => scanner.markdown_file(shows_comments),
         (Some(Markup::Rst), _) => scanner.rst(all),
         (None, "html" | "htm") => scanner.hide_html_samples(all, shows_comments),
-        (None, "adoc" | "asciidoc") => {
-            scanner.hide(all, bytes_regex!(r"(?msR)^(?:-{4}|\.{4})$.*?(?:^(?:-{4}|\.{4})$|\z)"))
-        }
+        (None, "adoc" | "asciidoc") => scanner.hide_asciidoc_listings(),
         (None, "ipynb") => {
             scanner.hide(all, bytes_regex!(r#"(?s)"cell_type": *"code".*?(?:"cell_type": *"markdown"|\z)"#))
         }
@@ -258,6 +244,7 @@ impl<'a> Scanner<'a> {
             self.bare_urls();
         }
         self.links.retain(|link| link.url.len() <= MAX_URL_LENGTH && !is_template(&link.url));
+        // Of two links that start at one place, the one that was found first stays.
         self.links.sort_by_key(|link| link.span.start);
         self.links.dedup_by_key(|link| link.span.start);
         self.links

@@ -30,6 +30,11 @@ impl Scanner<'_> {
                 None => self.blank(quoted),
             }
         }
+        // A long URL may go on in the next line, which is indented.
+        let wrapped = bytes_regex!(r"(?mR)^\.\. +_[^\n]*?:\s+(https?://\S+(?:\r?\n[ \t]+\S+$)+)");
+        for span in self.find(range.clone(), wrapped) {
+            self.rst_link(span, Syntax::Rst);
+        }
         // `.. _name: url`, `.. __: url`, `__ url`, `:target: url`
         let target = bytes_regex!(r"(?mR)^[ \t]*(?:\.\. +_[^\n]*?:|__|:target:)[ \t]+(\S+)[ \t]*$");
         let image = bytes_regex!(r"(?mR)^[ \t]*\.\. +(?:\|[^|\n]+\| +)?(?:image|figure)::[ \t]+(\S+)[ \t]*$");

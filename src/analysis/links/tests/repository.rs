@@ -419,3 +419,40 @@ fn a_notebooks_markdown_links_to_files() {
         "new examples/start.ipynb:4 glaze.ipynb#Mixing, cause examples/glaze.ipynb, fix glazes.ipynb#Mixing",
     ]);
 }
+
+/// The targets of the new findings when `ex/old.py` goes.
+fn broken_by_removal(case: Case) -> Vec<String> {
+    let case = case.file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+    case.delete("ex/old.py", "print(1)\n").report().new.into_iter().filter_map(|finding| finding.target).collect()
+}
+
+#[test]
+fn a_role_from_extlinks_is_a_url_of_its_file() {
+    let settings = "extlinks = {'src': ('https://github.com/acme/kiln/blob/main/%s', '%s')}\n";
+    let page = "See :src:`it <ex/old.py>` and :file:`ex/old.py`::\n\n   :src:`ex/old.py`\n";
+    assert_eq!(broken_by_removal(with_sphinx().file("docs/conf.py", settings).file("docs/a.rst", page)), ["ex/old.py"]);
+}
+
+#[test]
+fn a_readme_in_asciidoc_links_to_files() {
+    let text =
+        "See link:ex/old.py[it], not `link:ex/old.py[]`.\n\n----\nlink:ex/old.py[]\n----\n\nimage::ex/old.py[]\n";
+    let broken = |path, text: &str| broken_by_removal(Case::without_build().file(path, text)).len();
+    assert_eq!(broken("README.adoc", text), 2);
+    assert_eq!(broken("README.adoc", &format!(":imagesdir: img\n\n{text}")), 1);
+    assert_eq!(broken("chapter.adoc", text), 0);
+}
+
+#[test]
+fn a_target_in_rst_may_go_on_in_the_next_line() {
+    let text = "`it`_\n\n.. _it: https://github.com/acme/kiln/blob/main/\n   ex/old.py\n";
+    assert_eq!(broken_by_removal(Case::without_build().file("README.rst", text)).len(), 1);
+}
+
+#[test]
+fn a_form_and_the_guide_to_the_tests_link_to_files_too() {
+    let form = Case::without_build().file(".github/pull_request_template.md", "[a](../blob/main/ex/old.py)\n");
+    assert_eq!(broken_by_removal(form), ["../blob/main/ex/old.py"]);
+    let readme = |folder| Case::without_build().file(&format!("tests/{folder}/README.md"), "[a](../../ex/old.py)\n");
+    assert_eq!(["e2e", "project"].map(|folder| broken_by_removal(readme(folder)).len()), [1, 0]);
+}

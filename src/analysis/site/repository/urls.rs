@@ -172,10 +172,9 @@ impl RepositoryUrls {
         (!is_own_page && (is_document || exists(&address.page))).then_some(address)
     }
 
-    /// The file that a relative link reaches by way of GitHub's own URL, as `../../blob/main/a.md` does from the top.
-    pub(crate) fn address_by_climbing(&self, above_top: &Address) -> Option<Address> {
-        let url = format!("https://{}/{}", self.home, above_top.page.strip_prefix("../../")?);
-        Some(Address { anchor: above_top.anchor.clone(), ..self.address_of(&url)? })
+    /// The file or folder that a path from the front page shows, such as `blob/main/a.md`.
+    pub(crate) fn address_below_home(&self, path: &str) -> Option<Address> {
+        self.address_of(&format!("https://{}/{path}", self.home))
     }
 
     pub(crate) fn is_below_home(&self, url: &str) -> bool {

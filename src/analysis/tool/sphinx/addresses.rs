@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::heading_ids;
 use super::redirects::{Extension, RedirectEntry};
 use super::settings::{FILE_NAME, SphinxSettings};
+use super::{extlinks, heading_ids};
 use crate::analysis::language::ids::PageIds;
-use crate::analysis::language::written::Syntax;
+use crate::analysis::language::written::{ScannedLink, Syntax};
 use crate::analysis::model::address::{Address, stem};
 use crate::analysis::model::finding::Redirect;
 use crate::analysis::model::run::{Run, Scope};
@@ -227,6 +227,10 @@ impl Conventions for SphinxConventions {
 
     fn reports_missing_page(&self, syntax: Syntax, url: &str) -> bool {
         !matches!(syntax, Syntax::Own(_)) && !self.passes_on(syntax, url)
+    }
+
+    fn abbreviated_urls(&self, page: &SourceFile<'_>) -> Vec<ScannedLink> {
+        extlinks::urls_of_files(&self.settings, page)
     }
 
     fn may_generate(&self, _: &str) -> bool {

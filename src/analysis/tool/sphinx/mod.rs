@@ -5,6 +5,7 @@ mod checks;
 mod crash;
 mod details;
 mod dialect;
+mod extlinks;
 mod heading_ids;
 mod intersphinx;
 mod location;
