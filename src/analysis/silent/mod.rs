@@ -8,10 +8,13 @@ mod dialects;
 mod fault;
 mod includes;
 mod labels;
+mod lost_definitions;
 mod markdown;
 mod markup;
+mod placed;
 mod relevance;
 mod rst;
+mod scanners;
 mod targets;
 #[cfg(test)]
 mod tests;
