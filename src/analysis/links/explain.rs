@@ -34,6 +34,11 @@ impl<'a> LinkExplainer<'_, 'a> {
     /// `finding` is about the head's link at `position`.
     pub(super) fn explain(&self, finding: &mut Finding<Head>, position: usize, past: &Past) {
         let link = &self.corrector.links[position];
+        // The place of an empty link is its whole markup, which no address can replace.
+        if link.destination == Destination::Empty {
+            self.corrector.correct(finding, position);
+            return;
+        }
         let Past::Worked(led_to) = past else {
             self.corrector.correct(finding, position);
             // The author tried to follow a move, and missed.
@@ -71,6 +76,12 @@ impl<'c, 'a> Corrector<'c, 'a> {
         let link = &self.links[position];
         if link.mistake == Some(Mistake::Label) {
             self.link_to_label(finding, link);
+            return;
+        }
+        if link.destination == Destination::Empty {
+            let fix = with_text_as_address(link.text());
+            finding.suggestion =
+                fix.map(|fix| Suggestion { replacement: finding.excerpt.as_ref().map(|_| fix.clone()), target: fix });
             return;
         }
         if let Some(url) = meant_url(link) {
@@ -152,6 +163,12 @@ impl<'c, 'a> Corrector<'c, 'a> {
             (logged.suggestion, logged.line, logged.excerpt) = (own.suggestion, own.line, own.excerpt);
         }
     }
+}
+
+/// `[https://e.org](https://e.org)` for `[https://e.org]()`.
+fn with_text_as_address(markup: &str) -> Option<String> {
+    let [url] = regex!(r"^\[(https?://[^\s\[\]()]+)\]\(\)$").captures(markup)?.extract().1;
+    Some(format!("[{url}]({url})"))
 }
 
 /// The whole address that a link with a slip is meant to be.

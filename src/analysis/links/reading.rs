@@ -1,5 +1,9 @@
 //! Where a link leads, by the rules of whatever shows its file.
 
+use std::sync::LazyLock;
+
+use url::Url;
+
 use super::destination::{Destination, MAIN_SITE};
 use super::local::meant_by_local_url;
 use super::resolver::{Resolver, is_full_url};
@@ -12,8 +16,6 @@ use crate::analysis::site::repository::address_from;
 use crate::analysis::site::role::FileRole;
 use crate::analysis::text::{paths, percent_decoded, regex};
 use crate::analysis::tool::addresses::Reading;
-use std::sync::LazyLock;
-use url::Url;
 
 /// Relative links resolve against this where the site's address is not known.
 static ANY_SITE: LazyLock<SiteUrl> = LazyLock::new(|| "https://site.invalid/".parse().expect("this is a URL"));

@@ -1,5 +1,7 @@
 //! Link labels that the change parts from their definitions.
 
+use std::collections::{HashMap, HashSet};
+
 use super::fault::Lack;
 use super::placed::PlacedFault;
 use super::scanners::Scanners;
@@ -10,7 +12,6 @@ use crate::analysis::model::lines::{Head, Line, MergeBase};
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{SourceFile, Tree};
 use crate::analysis::text::regex;
-use std::collections::{HashMap, HashSet};
 
 impl<'a> Scanners<'_, 'a, MergeBase> {
     /// The definition that a label had in the base. The change took it away, or moved the link to another file.

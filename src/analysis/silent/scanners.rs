@@ -1,5 +1,8 @@
 //! Runs on each file of one side the scanners that suit the file.
 
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
 use super::api::Objects;
 use super::dialects::{Dialects, SideWithSite};
 use super::fault::{Fault, Lack};
@@ -15,8 +18,6 @@ use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::site::Site;
 use crate::analysis::site::role::is_readme;
 use crate::analysis::text::paths;
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 
 /// So many files are scanned together. That keeps all cores busy, and holds little of their text in memory.
 const FILES_AT_ONCE: usize = 512;

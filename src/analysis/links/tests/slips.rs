@@ -124,3 +124,14 @@ fn a_file_must_exist_by_whichever_way_a_link_reaches_it() {
     }
     assert_ne!(in_readme(r"docs\gone.md"), "pass");
 }
+
+#[test]
+fn an_empty_link_gets_a_fix_only_if_its_text_is_a_url() {
+    let fix = |text: &str| {
+        let case = with_mkdocs().file("mkdocs.yml", MKDOCS);
+        let case = case.edit("docs/a.md", "Docs: [it](https://acme.example/kiln/)\n", &format!("Docs: [{text}]()\n"));
+        case.report().new.remove(0).suggestion.and_then(|fix| fix.replacement)
+    };
+    assert_eq!(fix("https://e.org").as_deref(), Some("[https://e.org](https://e.org)"));
+    assert_eq!(fix("it"), None);
+}

@@ -1,11 +1,12 @@
 //! Which references a change can bear on. The others are not resolved, which spares parsing most of the code.
 
+use std::collections::HashSet;
+
 use super::object_reference::ObjectReference;
 use super::rendering::displayed;
 use crate::analysis::repo::patch::{Edit, Patch};
 use crate::analysis::repo::{Revision, Tree};
 use crate::analysis::text::{regex, words};
-use std::collections::HashSet;
 
 #[derive(Default)]
 pub(super) struct Affected<'a> {
@@ -13,6 +14,8 @@ pub(super) struct Affected<'a> {
     pub(super) words: HashSet<&'a str>,
     /// The change removes a directive or an option, which may have brought in any object.
     is_everything: bool,
+    /// The change adds such a directive or option.
+    pub(super) adds_entries: bool,
 }
 
 impl<'a> Affected<'a> {
@@ -25,9 +28,10 @@ impl<'a> Affected<'a> {
             affected.is_everything |= change.opaque && change.old_path.as_deref().is_some_and(|it| it.ends_with(".py"));
             for row in change.rows.iter().filter(|row| row.edit == Edit::Removed) {
                 affected.words.extend(words(&row.text));
-                affected.is_everything |=
-                    regex!(r"(?:\.\. +|\{)(?:auto|doxygen)|members|import \*").is_match(&row.text);
+                affected.is_everything |= brings_in_objects(&row.text);
             }
+            affected.adds_entries |=
+                change.rows.iter().any(|row| row.edit == Edit::Added && brings_in_objects(&row.text));
         }
         affected
     }
@@ -38,4 +42,8 @@ impl<'a> Affected<'a> {
             || tree.change(reference.place.source.path).is_some()
             || own_words.any(|word| self.words.contains(word))
     }
+}
+
+fn brings_in_objects(line: &str) -> bool {
+    regex!(r"(?:\.\. +|\{)(?:auto|doxygen)|members|import \*").is_match(line)
 }

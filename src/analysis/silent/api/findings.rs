@@ -3,8 +3,7 @@
 use super::builtins;
 use super::history::{is_in_history, may_name_what_is_gone};
 use super::object_reference::ObjectReference;
-use super::objects::Linked;
-use super::objects::Objects;
+use super::objects::{Linked, Objects};
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::finding_at;
 use crate::analysis::model::finding::{Cause, Finding, Suggestion};

@@ -83,7 +83,9 @@ pub(super) fn compare<'a>(
             None if reference.place.is_touched(head.tree) => {
                 if_misnamed(reference, &after, explainer).or_else(|| if_left_out(reference, &after))
             }
-            None if before.as_ref().is_some_and(|before| is_newly_published(reference, before)) => {
+            None if affected.adds_entries
+                && before.as_ref().is_some_and(|before| is_newly_published(reference, before)) =>
+            {
                 if_misnamed(reference, &after, explainer)
             }
             None => None,

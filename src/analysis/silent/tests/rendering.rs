@@ -89,6 +89,17 @@ fn an_older_docstring_counts_when_the_change_publishes_it() {
 }
 
 #[test]
+fn a_change_that_only_repairs_the_build_does_not_answer_for_older_docstrings() {
+    let code = SHELF.replace("Fill it", "Fill a :class:`kiln.Shlef`");
+    let case =
+        project_with("", ".. autoclass:: kiln.Shelf\n").edit("kiln/__init__.py", &format!("oops\n{code}"), &code);
+    let base_site = Some(site("Empty", &["kiln"]));
+    let head_site = Some(site("Fill a <kiln.Shlef>.", &["kiln", "kiln.Shelf", "kiln.Shelf.load"]));
+    let evidence = pipeline::Evidence { base_site, head_site, ..case.evidence() };
+    assert_eq!(outline(&pipeline::compare(&evidence, case.sources().as_ref()).report), ["pass"]);
+}
+
+#[test]
 fn a_new_role_of_an_extension_counts_where_the_older_ones_are_links() {
     let result = |older: usize| {
         let case = project_with("", &"Use :lisp:func:`cut` here.\n\n".repeat(older))
