@@ -20,7 +20,7 @@ pub(super) fn repaired(address: &str) -> Option<String> {
 /// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`, `urlhttps://e.org`
 fn with_sound_scheme(address: &str) -> Option<String> {
     let shape = regex!(
-        r"^(?<front>(?:https?://)?(?:[\w.-]*\w(?<pasted>https?)|(?<scheme>[htps]{3,6}))(?::/{1,2}|;?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
+        r"^(?<front>(?:https?://)?(?:[\w.-]*\w(?<pasted>https?)|(?<scheme>[htps]{3,6}))(?::/{1,2}|(?:;|::)?//))(?<rest>[\w-]+\.[\w.-]+(?:[/#?:].*)?)$"
     );
     let found = shape.captures(address)?;
     let is_sound = ["http://", "https://"].contains(&group(&found, "front"));
@@ -78,6 +78,7 @@ mod tests {
             "htpts://e.org/a",
             "https:/e.org/a",
             "https//e.org/a",
+            "https:://e.org/a",
             "http://https://e.org/a",
             "https://https://e.org/a",
             "(https://e.org/a)",

@@ -8,7 +8,9 @@ fn a_slip_in_the_url_of_an_issue_leads_nowhere() {
         let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
         case.add("NEWS.md", &format!("See [it](https://github.com/acme/kiln/{path}).\n"))
     };
-    for (written, meant) in [("issue/7", "issues/7"), ("pr/7#top", "pull/7#top"), ("issues/7]", "issues/7")] {
+    for (written, meant) in
+        [("issue/7", "issues/7"), ("pr/7#top", "pull/7#top"), ("issues/7]", "issues/7"), ("7", "issues/7")]
+    {
         let finding =
             format!("new NEWS.md:1 https://github.com/acme/kiln/{written}, fix https://github.com/acme/kiln/{meant}");
         with(written).check(&["fail", &finding]);

@@ -77,6 +77,10 @@ fn with_usual_page(path: &str) -> Option<String> {
     if OWN_PAGES.split(' ').any(|page| page.eq_ignore_ascii_case(first)) {
         return None;
     }
+    // GitHub leads the URL of an issue to the pull request with that number, if there is one.
+    if rest.is_empty() && first.parse::<u32>().is_ok() {
+        return Some(format!("issues/{first}"));
+    }
     let usual = ["issues", "pull", "discussions", "releases", "commit", "compare", "actions", "milestone"];
     let meant = if first == "pr" { "pull" } else { near_miss(first, usual.into_iter())? };
     Some(format!("{meant}{rest}"))
