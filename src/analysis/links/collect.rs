@@ -150,8 +150,10 @@ pub(super) fn from_sources<'a, V: Revision>(
     let mut answer = written.destination.as_ref().map_or(Answer::Unknown, |it| resolver.answerer.ask(it));
     let is_missing = answer.missing() == Some(Missing::Page);
     let mistake = if is_missing { mistakes.in_link(&written) } else { mistakes.in_link_to_namesake(&written) };
-    // A built site has the namesake too, and so cannot show that mistake.
-    if is_shown_by_built_site(resolver, &written) && (is_missing || mistake.is_none()) {
+    // A built site has the namesake too, and knows nothing of what lies outside it. So it cannot show those mistakes.
+    let is_beyond_built_site =
+        mistake.is_some() && (!is_missing || resolver.answerer.built_link_leaves_site(written.holder(), &written.url));
+    if is_shown_by_built_site(resolver, &written) && !is_beyond_built_site {
         // If the link is broken after all, its rendered self overrules this answer.
         answer = Answer::Works;
     } else if mistake.is_some() {

@@ -7,7 +7,7 @@ use url::Url;
 use super::destination::{Destination, MAIN_SITE};
 use super::local::meant_by_local_url;
 use super::resolver::{Resolver, is_full_url};
-use super::slips::{repaired, with_usual_host};
+use super::slips::{repaired, with_usual_host, with_usual_version};
 use crate::analysis::language::written::{Markup, Syntax};
 use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::repo::Revision;
@@ -67,6 +67,7 @@ impl<V: Revision> Resolver<'_, V> {
         let local = || (syntax != Syntax::Bare).then(|| meant_by_local_url(&self.answerer, holder, url)).flatten();
         malformed
             .or_else(|| with_usual_host(url).filter(is_own))
+            .or_else(|| with_usual_version(url).filter(is_own))
             .or_else(|| self.urls.with_whole_name(url))
             .or_else(local)
     }
@@ -107,7 +108,7 @@ impl<V: Revision> Resolver<'_, V> {
         (!page.page.is_empty() && site.lookup(&page).exists()).then_some(Destination::AboveSite(MAIN_SITE, address))
     }
 
-    /// A link that climbs above the top on its way to a file. Any other link above the top may lead to a page of GitHub's own.
+    /// The file that a link names although it climbs above the top. Any other such link may lead to a page of GitHub's.
     fn above_top(&self, holder: &str, url: &str) -> Option<Address> {
         let address = Address::in_repository(holder, url);
         let is_too_far = self.answerer.tree.has(address.page.trim_start_matches("../"));
@@ -147,10 +148,11 @@ impl<V: Revision> Resolver<'_, V> {
         Some(Destination::AboveSite(index, Address::from_root(url)))
     }
 
-    /// The page's source that an address names, if the address is read as a path from the docs folder.
+    /// The page's source that an address names, if the address is read as a path from the docs folder or from the top.
     pub(super) fn source_from_root(&self, index: usize, address: &Address) -> Option<String> {
         let path = paths::join(self.answerer.project(index)?.folders.first()?, &address.page);
-        self.answerer.sites.get(index)?.page_of(&path).map(|page| page.source.clone())
+        let site = self.answerer.sites.get(index)?;
+        site.page_of(&path).or_else(|| site.page_of(&address.page)).map(|page| page.source.clone())
     }
 }
 

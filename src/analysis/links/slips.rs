@@ -55,6 +55,14 @@ pub(super) fn with_usual_host(url: &str) -> Option<String> {
     has_typo.then(|| format!("{scheme}://{GITHUB}/{path}"))
 }
 
+/// `/en/latest/` for `/en/lastest/`. This too is a slip only if the result is the project's own URL.
+pub(super) fn with_usual_version(url: &str) -> Option<String> {
+    let (front, rest) = url.split_once("/en/")?;
+    let (written, page) = rest.split_once('/')?;
+    let version = ["latest", "stable"].into_iter().find(|version| typos(written, version) == Some(1))?;
+    Some(format!("{front}/en/{version}/{page}"))
+}
+
 /// The URL that is meant by a path which starts like a host. A file may be named so too, so the path must be dead.
 pub(super) fn with_missing_scheme(path: &str) -> Option<String> {
     // A module may be called `kiln.io`, so such an ending counts only in front of a slash.

@@ -137,3 +137,18 @@ fn an_empty_link_gets_a_fix_only_if_its_text_is_a_url() {
     assert_eq!(fix("https://e.org").as_deref(), Some("[https://e.org](https://e.org)"));
     assert_eq!(fix("it"), None);
 }
+
+#[test]
+fn a_version_with_a_typo_is_dead_on_the_own_site() {
+    let case =
+        |host| with_sphinx().file("docs/conf.py", CONF).add("README.md", &format!("<https://{host}/en/lastest/>\n"));
+    let finding = "new README.md:1 https://kiln.example/en/lastest/, fix https://kiln.example/en/latest/";
+    case("kiln.example").check(&["fail", finding]);
+    case("oven.example").check(&["pass"]);
+}
+
+#[test]
+fn a_url_without_a_branch_is_dead_below_any_folder_of_the_repository() {
+    assert_eq!(in_readme("https://github.com/acme/kiln/docs/gone.yml"), "no fix");
+    assert_eq!(in_readme("https://github.com/acme/kiln/novelty/page"), "pass");
+}

@@ -34,3 +34,17 @@ fn a_folder_may_be_a_site_beside_the_docs_unless_they_fill_the_repositorys_space
     let with_web_page = book_at("kiln", "../examples/").file("examples/index.html", "");
     assert_eq!(with_site(&with_web_page, "../examples/").remove(0), "pass");
 }
+
+#[test]
+fn a_path_with_too_many_steps_up_still_shows_its_file() {
+    let link = "../../../examples/fire.py";
+    let fix = "https://github.com/acme/kiln/blob/HEAD/examples/fire.py";
+    assert_eq!(with_site(&book_at("manual", link), link)[1], format!("new docs/a.md:3 {link}, fix {fix}"));
+}
+
+#[test]
+fn a_path_from_the_top_to_a_pages_source_is_no_address() {
+    let link = "/docs/index.md";
+    assert_eq!(with_site(&book_at("manual", link), link)[0], "fail");
+    assert_eq!(book_at("manual", link).report().verdict, Verdict::Fail);
+}

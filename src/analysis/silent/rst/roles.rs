@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::quoting::is_quoted;
-use crate::analysis::language::roles::is_reference_role;
+use crate::analysis::language::roles::{is_reference_role, meant_role};
 use crate::analysis::repo::SourceFile;
 use crate::analysis::silent::fault::Fault;
 use crate::analysis::text::{group, regex};
@@ -51,6 +51,9 @@ fn role_fault(found: &regex::Captures<'_>, text: &str, source: &SourceFile<'_>) 
     let front = before.trim_end_matches(|last: char| last.is_alphanumeric() || "+-_.".contains(last));
     let is_glued = before.ends_with(|last: char| last.is_ascii_alphanumeric());
     let is_longer_name = is_glued && (first.is_empty() || front.ends_with(':'));
+    // `py:method` is no role, but its domain shows that it is meant as one.
+    let meant = Some(role).filter(|role| role.contains(':') && !is_reference_role(role)).and_then(meant_role);
+    let role = meant.as_deref().unwrap_or(role);
     if !is_reference_role(role) || is_longer_name || before.ends_with(['`', '+', '-', '_', '.']) && first.is_empty() {
         return None;
     }

@@ -434,3 +434,10 @@ fn a_link_in_rst_needs_a_space_in_front() {
     assert_eq!(result("See`it <https://e.org>`_."), " `it <https://e.org>`_");
     assert_eq!(result("See (`it <https://e.org>`_) and ``a``, `b <https://e.org>`_."), "pass");
 }
+
+#[test]
+fn a_misshapen_role_may_have_a_wrong_name_too() {
+    let result = |text| outcome(Case::without_build(), "README.rst", text);
+    assert_eq!(result("See :py:method::`Shelf.load`."), ":py:meth:`Shelf.load`");
+    assert_eq!(result("The method:`load` is slow."), "pass");
+}

@@ -169,7 +169,7 @@ impl RepositoryUrls {
         }
         // No page of GitHub's own is named like a document at the top, so that URL is dead with or without the file.
         let is_document = rest.is_empty() && Markup::of(first).is_some();
-        (!is_own_page && (is_document || exists(&address.page))).then_some(address)
+        (!is_own_page && (is_document || exists(first))).then_some(address)
     }
 
     /// The file or folder that a path from the front page shows, such as `blob/main/a.md`.
