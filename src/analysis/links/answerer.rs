@@ -1,6 +1,7 @@
 //! Asks whoever knows best whether a destination exists: the repository, the built site, the preview or the sources.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::destination::{Answer, Destination, MAIN_SITE};
 use crate::analysis::language::Noun;
@@ -23,6 +24,8 @@ pub(super) struct Answerer<'a, V> {
     pub(super) built: Option<&'a BuiltSite<'a, V>>,
     /// What a server that has the main site said about a few addresses.
     pub(super) preview: Option<&'a HashMap<Address, Existence>>,
+    /// The labels of all pages, in lower case and without spaces, as a URL would have them.
+    pub(super) labels: OnceCell<HashSet<String>>,
 }
 
 impl<'a, V: Revision> Answerer<'a, V> {
@@ -37,6 +40,15 @@ impl<'a, V: Revision> Answerer<'a, V> {
     /// Whether a URL names a version of a site that shows the change only after the next release.
     pub(super) fn follows_releases(&self, url: &str) -> bool {
         self.sites.iter().any(|site| site.location.follows_releases(url))
+    }
+
+    pub(super) fn is_label(&self, name: &str) -> bool {
+        let labels = self.labels.get_or_init(|| {
+            let pages = self.sites.iter().flat_map(|site| site.pages());
+            let sources = pages.filter_map(|page| self.tree.source(&page.source));
+            sources.flat_map(|source| source.labels()).map(|label| label.replace(' ', "")).collect()
+        });
+        labels.contains(&name.to_lowercase())
     }
 
     /// The folders that hold the pages of any site.

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::destination::{Answer, Destination, MAIN_SITE};
 use super::link::{Link, Logged, RenderedLink};
-use super::mistakes::Mistakes;
 use super::resolver::{Resolver, WrittenLink};
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::Missing;
@@ -36,9 +35,8 @@ impl<'a> Collection<'a> {
         rendered: Vec<LinkPlace<'a>>,
     ) -> Self {
         let mut collection = Self { links: Vec::new(), by_place: BTreeMap::new(), unplaced: Vec::new() };
-        let mistakes = Mistakes::new(resolver);
         for link in written {
-            collection.push(from_sources(resolver, &mistakes, link));
+            collection.push(from_sources(resolver, link));
         }
         if let Some(site) = resolver.answerer.built {
             let suspects: Vec<_> =
@@ -142,14 +140,11 @@ fn flatten<A, B, C>(((a, b), c): ((A, B), C)) -> (A, B, C) {
     (a, b, c)
 }
 
-pub(super) fn from_sources<'a, V: Revision>(
-    resolver: &Resolver<'a, V>,
-    mistakes: &Mistakes<'_, 'a, V>,
-    written: WrittenLink<'a>,
-) -> Link<'a> {
+pub(super) fn from_sources<'a, V: Revision>(resolver: &Resolver<'a, V>, written: WrittenLink<'a>) -> Link<'a> {
     let mut answer = written.destination.as_ref().map_or(Answer::Unknown, |it| resolver.answerer.ask(it));
     let is_missing = answer.missing() == Some(Missing::Page);
-    let mistake = if is_missing { mistakes.in_link(&written) } else { mistakes.in_link_to_namesake(&written) };
+    let mistake =
+        if is_missing { resolver.mistake_in_link(&written) } else { resolver.mistake_in_link_to_namesake(&written) };
     // A built site has the namesake too, and knows nothing of what lies outside it. So it cannot show those mistakes.
     let is_beyond_built_site =
         mistake.is_some() && (!is_missing || resolver.answerer.built_link_leaves_site(written.holder(), &written.url));

@@ -126,7 +126,7 @@ impl<'a> Doubts<'_, 'a> {
             let includers = self.signs.includers(holder);
             let mut folders =
                 self.head.docs_folders().chain([""]).chain(includers.iter().map(|path| paths::folder(path)));
-            !includers.is_empty() && (may_be_name() || folders.any(works_from))
+            !includers.is_empty() && (may_be_name() || self.head.is_label(url) || folders.any(works_from))
         };
         let works_as_address =
             may_be_address && self.has_page(stem(&address.page)) && !self.habits().must_be_path(link);

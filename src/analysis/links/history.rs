@@ -6,7 +6,6 @@ use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
 use super::link::{Link, RenderedLink};
-use super::mistakes::Mistakes;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
@@ -155,7 +154,7 @@ impl<'c, 'a> History<'c, 'a> {
         {
             return None;
         }
-        Some(collect::from_sources(base, &Mistakes::new(base), base.reread(link.written.as_ref()?)))
+        Some(collect::from_sources(base, base.reread(link.written.as_ref()?)))
     }
 
     /// `led_to`, if the base has there what `link` no longer finds.

@@ -1,8 +1,5 @@
 //! Recognises the links in a page that cannot be meant as an address.
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
-
 use super::destination::Destination;
 use super::link::Mistake;
 use super::resolver::{Resolver, WrittenLink};
@@ -12,19 +9,9 @@ use crate::analysis::model::address::Address;
 use crate::analysis::repo::Revision;
 use crate::analysis::site::role::{FileRole, is_readme};
 
-pub(super) struct Mistakes<'r, 'a, V> {
-    resolver: &'r Resolver<'a, V>,
-    /// The labels of all pages, in lower case and without spaces, as a URL would have them.
-    labels: OnceCell<HashSet<String>>,
-}
-
-impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
-    pub(super) fn new(resolver: &'r Resolver<'a, V>) -> Self {
-        Self { resolver, labels: OnceCell::new() }
-    }
-
+impl<V: Revision> Resolver<'_, V> {
     /// `link` leads to a page that is missing.
-    pub(super) fn in_link(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
+    pub(super) fn mistake_in_link(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
         if with_missing_scheme(&link.url).is_some() && !matches!(link.syntax, Syntax::Own(_)) {
             return Some(Mistake::NoScheme);
         }
@@ -34,10 +21,10 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
             return None;
         };
         let names_source = match link.url.starts_with('/') {
-            true => self.resolver.source_from_root(index, &Address::from_root(&link.url)).is_some(),
+            true => self.source_from_root(index, &Address::from_root(&link.url)).is_some(),
             false => {
                 let file = Address::in_repository(link.holder(), &link.url).page;
-                self.resolver.answerer.sites.get(index)?.page_of(&file).is_some()
+                self.answerer.sites.get(index)?.page_of(&file).is_some()
             }
         };
         // A README among the pages is written for GitHub too, where a source file is a good address.
@@ -45,28 +32,19 @@ impl<'r, 'a, V: Revision> Mistakes<'r, 'a, V> {
             return Some(Mistake::SourceFile);
         }
         let may_be_label = link.syntax == Syntax::Rst && !link.url.ends_with(".html");
-        (may_be_label && self.labels().contains(&link.url.to_lowercase())).then_some(Mistake::Label)
+        (may_be_label && self.answerer.is_label(&link.url)).then_some(Mistake::Label)
     }
 
     /// A link to `cones` beside a page `cones.html`. Most hosts add that ending, but Read the Docs does not.
-    pub(super) fn in_link_to_namesake(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
+    pub(super) fn mistake_in_link_to_namesake(&self, link: &WrittenLink<'_>) -> Option<Mistake> {
         let Some(Destination::Site(index, address)) = &link.destination else { return None };
-        let site = self.resolver.answerer.sites.get(*index)?;
+        let site = self.answerer.sites.get(*index)?;
         // A generator may add the ending to a Markdown link or a menu entry.
         let is_as_written = link.is_full_url() || matches!(link.syntax, Syntax::Rst | Syntax::Html);
         if !site.location.lacks_clean_urls || !is_as_written || !site.needs_ending(&address.page) {
             return None;
         }
-        let is_label = link.syntax == Syntax::Rst && self.labels().contains(&link.url.to_lowercase());
+        let is_label = link.syntax == Syntax::Rst && self.answerer.is_label(&link.url);
         Some(if is_label { Mistake::Label } else { Mistake::NoEnding })
-    }
-
-    fn labels(&self) -> &HashSet<String> {
-        self.labels.get_or_init(|| {
-            let answerer = &self.resolver.answerer;
-            let pages = answerer.sites.iter().flat_map(|site| site.pages());
-            let sources = pages.filter_map(|page| answerer.tree.source(&page.source));
-            sources.flat_map(|source| source.labels()).map(|label| label.replace(' ', "")).collect()
-        })
     }
 }

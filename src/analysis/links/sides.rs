@@ -1,5 +1,6 @@
 //! Sets up the answerers of both sides from the evidence, and collects each side's links.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::answerer::Answerer;
@@ -118,7 +119,7 @@ fn answerer<'a, V: Revision>(
     if let Some(main) = sites.get_mut(MAIN_SITE) {
         aliases.iter().for_each(|alias| main.location.add_alias(alias, main.project.as_ref(), tree));
     }
-    Answerer { tree, repository: Repository::new(tree), sites, built, preview: None }
+    Answerer { tree, repository: Repository::new(tree), sites, built, preview: None, labels: OnceCell::new() }
 }
 
 impl<'a> Sides<'_, 'a> {

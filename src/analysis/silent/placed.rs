@@ -9,6 +9,7 @@ use crate::analysis::model::lines::{Head, Line};
 use crate::analysis::model::warning::{Origin, Warning};
 use crate::analysis::repo::Tree;
 use crate::analysis::repo::pairing::Occurrence;
+use crate::analysis::text::paths;
 
 pub(super) struct PlacedFault<'a> {
     pub(super) place: Occurrence<'a>,
@@ -44,6 +45,8 @@ impl<'a> PlacedFault<'a> {
         if let Lack::Included(tool, kind) = self.fault.lack {
             let warning = Warning::broken(kind, self.place.text(), Origin::at(source.path, ""), "");
             let (cause, suggestion) = explainer.unlogged(tool, &warning, source, span);
+            // A page cannot include itself.
+            let suggestion = suggestion.filter(|fix| !paths::ends_with(source.path, &fix.target));
             return Finding { cause, suggestion, ..self.finding() };
         }
         let suggestion = self

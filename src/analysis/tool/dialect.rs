@@ -54,6 +54,8 @@ pub(crate) struct ObjectLinks {
     pub(crate) generated_packages: Vec<String>,
     /// An extension pulls in the documentation of C or C++ code.
     pub(crate) documents_c: bool,
+    /// A role without a domain refers to C, C++ or JavaScript, and not to Python.
+    pub(crate) has_other_default_language: bool,
     pub(crate) shows_inherited_members: bool,
     /// The build joins the notes on unreleased changes into the release notes.
     pub(crate) shows_news_fragments: bool,

@@ -456,3 +456,14 @@ fn a_form_and_the_guide_to_the_tests_link_to_files_too() {
     let readme = |folder| Case::without_build().file(&format!("tests/{folder}/README.md"), "[a](../../ex/old.py)\n");
     assert_eq!(["e2e", "project"].map(|folder| broken_by_removal(readme(folder)).len()), [1, 0]);
 }
+
+#[test]
+fn a_file_that_the_docs_include_may_link_to_a_label() {
+    let verdict = |label: &str| {
+        let case = with_sphinx().file("docs/conf.py", "extensions = ['myst_parser']\n");
+        let case =
+            case.file("docs/news.md", "```{include} ../NEWS.md\n```\n").file("docs/a.md", "(guide/cones)=\n# Cones\n");
+        case.add("NEWS.md", &format!("See [it]({label}).\n")).report().verdict
+    };
+    assert_eq!(["guide/cones", "guide/vents"].map(verdict), [Verdict::Pass, Verdict::Fail]);
+}

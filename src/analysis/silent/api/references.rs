@@ -114,6 +114,7 @@ fn search_for<V: Revision>(written_role: &str, objects: &Objects<'_, '_, V>) -> 
         | member | struct | enum | enumerator | union | macro | var )$"
     );
     match (domain, role) {
+        ("", _) if names_code.is_match(role) && objects.has_other_default_language() => Some(NameSearch::OtherLanguage),
         ("" | "py", _) if names_code.is_match(role) => Some(NameSearch::InScopes),
         ("c" | "cpp" | "js", _) if names_code.is_match(role) => Some(NameSearch::OtherLanguage),
         ("" | "std", "ref" | "numref" | "doc" | "download" | "term" | "any" | "option" | "keyword") => None,

@@ -464,3 +464,11 @@ fn a_member_that_only_a_foreign_base_class_may_have_is_no_link() {
         case.file("docs/a.rst", &":class:`kiln.Shelf`\n".repeat(10)).add("docs/b.rst", ":meth:`kiln.Shelf.tilt`\n");
     assert_eq!(with_inventories(&case, &["kiln.Shelf"], &["kiln.Shelf"]), ["fail", "new docs/b.rst:1 kiln.Shelf.tilt"]);
 }
+
+#[test]
+fn a_role_without_a_domain_is_of_the_primary_domain() {
+    let header = "/** One level. */\nclass Shelf {\npublic:\n    /** Fills it. */\n    void load();\n};\n";
+    let case = project_with("extensions = ['breathe']\nprimary_domain = 'cpp'\n", ":func:`Shelf::load`\n");
+    let by_hand = ".. function:: void Shelf::load()\n";
+    case.file("kiln.h", header).edit("docs/api.rst", by_hand, ".. doxygenclass:: Shelf\n").check(&["pass"]);
+}

@@ -441,3 +441,10 @@ fn a_misshapen_role_may_have_a_wrong_name_too() {
     assert_eq!(result("See :py:method::`Shelf.load`."), ":py:meth:`Shelf.load`");
     assert_eq!(result("The method:`load` is slow."), "pass");
 }
+
+#[test]
+fn a_missing_snippet_is_never_meant_to_be_its_own_page() {
+    let case = Case::new(mkdocs(&[]), mkdocs(&[]));
+    let case = case.file("mkdocs.yml", "site_name: Kiln\nmarkdown_extensions: [pymdownx.snippets]\n");
+    assert_eq!(outcome(case, "docs/changelog.md", "--8<-- \"CHANGELOG.md\""), "no fix");
+}

@@ -67,6 +67,7 @@ fn object_links(
         default_members: members::shown_by_default(files),
         generated_packages: generated_packages(code, files),
         documents_c: regex!("breathe|exhale|hawkmoth|c_autodoc|rocm_docs").is_match(code),
+        has_other_default_language: matches!(settings.get("primary_domain").text(), Some("c" | "cpp" | "js")),
         shows_inherited_members: code.contains("inherited") || texts.any(|text| text.contains("inherited-members")),
         shows_news_fragments: code.contains("towncrier"),
         is_default_role: matches!(

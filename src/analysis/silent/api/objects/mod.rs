@@ -175,6 +175,10 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         self.settings.iter().all(|settings| settings.is_default_role)
     }
 
+    pub(super) fn has_other_default_language(&self) -> bool {
+        self.settings.iter().all(|settings| settings.has_other_default_language)
+    }
+
     pub(super) fn is_excused(&self, name: &str) -> bool {
         self.settings.iter().any(|settings| settings.excused.is_match(name))
     }
