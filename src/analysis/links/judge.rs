@@ -65,11 +65,17 @@ impl<'a> Judge<'_, 'a> {
             Answer::Doubtful(reason) => Some(reason.clone()),
             // The base lacks the target too, so the author would add a link that is dead now or after the next release.
             _ if matches!(past, Past::Written(_)) => {
-                doubt.or_else(|| self.doubts.about_holder(link)).or_else(|| self.doubts.about_neighbour_folder(link))
+                doubt.or_else(|| self.doubts.about_holder(link)).or_else(|| self.about_neighbour_folder(link))
             }
             _ => doubt.or_else(|| self.doubts.about_release(link)).or_else(|| self.doubts.about_holder(link)),
         };
         Some(doubt.map_or(Judgement::New, Judgement::Uncertain))
+    }
+
+    /// A folder in which the base has the target was the site's own.
+    fn about_neighbour_folder(&self, link: &Link<'a>) -> Option<String> {
+        self.change.base.answerer.ask(&link.destination.with_anchor(None)).missing()?;
+        self.doubts.about_neighbour_folder(link)
     }
 
     /// Whether the link stands in a page that a known generator published in the base, and none does in the head.

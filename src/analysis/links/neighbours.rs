@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::answerer::Answerer;
 use super::destination::{Answer, Destination};
 use super::link::Link;
+use super::resolver::is_full_url;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::model::lines::Head;
 
@@ -45,9 +46,11 @@ impl NeighbourFolders {
     }
 }
 
-/// The site, the first folder and the rest of the address that a link leads to.
+/// The site, the first folder and the rest of the address that a link leads to. A plain relative link starts in the
+/// site's own folder, so it is never meant for a neighbour.
 fn split<'l>(link: &'l Link<'_>) -> Option<(usize, &'l str, &'l str)> {
     let Destination::Site(index, address) = &link.destination else { return None };
     let (folder, rest) = address.page.split_once('/')?;
-    Some((*index, folder, rest))
+    let text = link.text();
+    (is_full_url(text) || text.starts_with('/') || text.starts_with("../")).then_some((*index, folder, rest))
 }

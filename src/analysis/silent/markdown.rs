@@ -175,7 +175,7 @@ fn slip_in_address(text: &str, url: &str) -> Option<(&'static str, Option<String
     if url.contains('\n') && parts.len() == 2 && is_cut_off && is_address(&joined) {
         return Some(("a line break stands inside its address", Some(format!("[{text}]({joined})"))));
     }
-    if is_address(&escaped) || is_address(first) || regex!(r"^#\pL").is_match(url) {
+    if is_address(&escaped) || is_address(first) || regex!(r"^#+ ?\pL").is_match(url) {
         // In a heading's id, a space would be a dash. After a whole address, the words are more likely a title.
         let is_file_name = paths::extension(&escaped).is_some() && paths::extension(first).is_none();
         let fix = (is_file_name && !url.contains(['#', ':', '\n'])).then(|| format!("[{text}]({escaped})"));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use url::Url;
 
 use super::index::{Page, REDIRECTS_FILE};
-use super::served::{Arrival, Request, ServedSite};
+use super::served::{Arrival, ERROR_PAGE, Request, ServedSite};
 use crate::analysis::model::address::{Address, Existence, Missing};
 use crate::analysis::text::percent_decoded;
 
@@ -62,7 +62,9 @@ impl<'a> ServedSite<'a> {
             broken.extend(counted(faulty.collect()));
         };
         for &(file, page) in self.pages.iter().filter(|(file, page)| !self.is_copy(file, page)) {
-            check(file, &mut page.links());
+            // On an error page, `<base>` sends the theme's links beside the headings to the front page.
+            let has_stray_anchors = file == ERROR_PAGE && page.base.is_some();
+            check(file, &mut page.links().filter(|href| !has_stray_anchors || !href.starts_with('#')));
         }
         check(REDIRECTS_FILE, &mut self.redirect_destinations());
         broken.sort_by_key(|link| link.page);

@@ -410,9 +410,10 @@ fn the_name_of_a_page_is_not_removed_while_a_redirect_keeps_its_address() {
 #[test]
 fn the_base_of_the_error_page_gives_the_sites_path() {
     let case = SiteCase::new(&[INDEX, ("content/a.md", "# A\n")], &[], &[("content/b.md", "[a](/a/)\n")]);
-    let error_page = [("404.html", "<base href='/kiln/'><p>Not here.")];
+    let error_page = [("404.html", "<base href='/kiln/'><h1 id='gone'><a href='#gone'>Not here</a></h1>")];
     let report = case.with_pages(&error_page, &error_page).report_at(None);
     assert_eq!(outline(&report), ["fail", "new content/b.md:1 /a/, fix /kiln/a/"]);
+    assert_eq!(report.unchanged, 0);
 }
 
 #[test]

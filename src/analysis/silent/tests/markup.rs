@@ -379,8 +379,9 @@ fn round_brackets_with_more_than_an_address_make_no_link() {
     let result = |text| outcome(Case::without_build().file("a.md", "# Setup\n"), "README.md", text);
     assert_eq!(result("See [it](./a.\nmd#setup)."), "[it](./a.md#setup)");
     assert_eq!(result("See [https://e.org/a](the site)."), "[the site](https://e.org/a)");
-    let without_fix = ["[it](a.md #setup)", "[it](a.md#Set up)", "[it](a.md \"title)", "[it](a.md title)"];
-    assert_eq!(without_fix.map(result), ["no fix"; 4]);
+    let without_fix =
+        ["[it](a.md #setup)", "[it](a.md#Set up)", "[it](a.md \"title)", "[it](a.md title)", "[it](## Set up)"];
+    assert_eq!(without_fix.map(result), ["no fix"; 5]);
     let sound =
         ["[it](a.md\n\"title\")", "![it](a.png =200x)", "[x](see below)", "[a.md](if any)", "[it]({{ a }}/a.md)"];
     assert_eq!(sound.map(result), ["pass"; 5]);

@@ -7,6 +7,7 @@ mod tests;
 
 use url::Url;
 
+pub(super) use self::root::ERROR_PAGE;
 use super::index::{Page, Site};
 use super::location::is_other_version;
 use crate::analysis::model::address::{Address, Addresses, Existence, Missing, SiteUrl};
@@ -66,7 +67,7 @@ impl<'a> ServedSite<'a> {
         let mut pages = site.pages();
         let url = url.cloned().or_else(|| root::own_url(site, &pages));
         if url.as_ref().is_some_and(|url| root::has_stray_error_page(site, &pages, url)) {
-            pages.retain(|(path, _)| *path != root::ERROR_PAGE);
+            pages.retain(|(path, _)| *path != ERROR_PAGE);
         }
         let root = root::stated_path(site, &pages, url.as_ref())
             .or_else(|| guess.map(String::from))

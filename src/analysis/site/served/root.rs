@@ -8,7 +8,7 @@ use crate::analysis::model::address::{Address, SiteUrl};
 use crate::analysis::site::index::{Page, Site};
 use crate::analysis::text::percent_decoded;
 
-pub(super) const ERROR_PAGE: &str = "404.html";
+pub(in crate::analysis::site) const ERROR_PAGE: &str = "404.html";
 
 /// This many links are sampled to guess the site's root.
 const ENOUGH: usize = 1000;
