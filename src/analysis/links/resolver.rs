@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::answerer::Answerer;
 use super::destination::Destination;
-use crate::analysis::language::written::{self, Markup, Syntax};
+use crate::analysis::language::written::{self, Markup, Syntax, other_formats};
 use crate::analysis::parallel;
 use crate::analysis::repo::pairing::Occurrence;
 use crate::analysis::repo::{Revision, SourceFile};
@@ -163,10 +163,10 @@ fn scan(source: &SourceFile<'_>, role: FileRole, own_hosts: &HashSet<&str>) -> V
         return markup.links.clone();
     }
     if role == FileRole::Document && is_notebook(path) {
-        return written::links_in_notebook(text);
+        return other_formats::links_in_notebook(text);
     }
     if role == FileRole::OnGitHub && is_asciidoc(path) {
-        return written::links_in_asciidoc(text);
+        return other_formats::links_in_asciidoc(text);
     }
     // A site's pages may be reST under another name.
     let markup = Markup::of(path).or((role != FileRole::Text && path.ends_with(".txt")).then_some(Markup::Rst));

@@ -7,7 +7,7 @@
 mod directives;
 mod html;
 mod markdown;
-mod other_formats;
+pub(crate) mod other_formats;
 mod rst;
 #[cfg(test)]
 mod tests;
@@ -16,7 +16,6 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-pub(crate) use self::other_formats::{links_in_asciidoc, links_in_notebook};
 use crate::analysis::text::{paths, regex};
 
 /// A longer URL holds data, not an address.
