@@ -142,6 +142,7 @@ fn apply(rule: &RedirectRule, path: &str, request: &HostRequest<'_>) -> Option<R
             // Such a rule only changes the scheme or the name of the server.
             Some(_) if is_for_every_address && filled.ends_with(path) => None,
             Some(doubt) => Some(doubtful(rule, doubt)),
+            None if is_for_every_address && is_page_among_downloads(&filled) => Some(Reply::NoRule),
             None if is_for_every_address => Some(doubtful(rule, "it hands every missing address to another server")),
             None => Some(Reply::Elsewhere),
         };
@@ -157,6 +158,11 @@ fn apply(rule: &RedirectRule, path: &str, request: &HostRequest<'_>) -> Option<R
         Some(_) if filled.contains("${") => Some(doubtful(rule, NOT_UNDERSTOOD)),
         Some(doubt) => (request.has_file)(&address.page).then(|| doubtful(rule, doubt)),
     }
+}
+
+/// Whether a URL asks for a page where a forge keeps only the files of a release.
+fn is_page_among_downloads(url: &str) -> bool {
+    url.contains("/releases/download/") && paths::extension(url).is_none_or(|it| matches!(it, "html" | "md"))
 }
 
 fn is_for_every_address(rule: &RedirectRule, root: &str) -> bool {

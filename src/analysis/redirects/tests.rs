@@ -212,3 +212,10 @@ fn a_file_with_only_a_catch_all_keeps_no_redirects() {
     let files = [("docs/_redirects", "/* /index.html 200")];
     assert!(rules(&files, "https://e.org/").new_rule("a/", "faq", &TextFiles::new(&files)).is_none());
 }
+
+#[test]
+fn a_catch_all_for_the_files_of_releases_serves_no_page() {
+    let rule = "/:version/* https://github.com/acme/kiln/releases/download/:version/:splat 302";
+    let answer = |page| answer_in(&[("docs/_redirects", rule)], "https://e.org/", page);
+    assert_eq!(["guide/old/", "guide/old.md", "v1/kiln.zip"].map(answer), ["none", "none", "doubtful"]);
+}

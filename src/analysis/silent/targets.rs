@@ -35,6 +35,9 @@ fn slip_in_any_target(body: &str) -> Option<Slip> {
     if regex!(r"^~?[\w.]+(?:\.\s+|\s+\.)\w[\w.]*$").is_match(body) {
         return Some(("a space or a line break stands inside the name", body.split_whitespace().collect()));
     }
+    if let Some(name) = body.strip_suffix('.').filter(|name| regex!(r"^~?[\w.]*\w$").is_match(name)) {
+        return Some(("a dot follows the name inside the backquotes", name.to_owned()));
+    }
     let half_open = regex!(r"^(?<title>[^<>]*[^<>\s])\s+(?:<(\w+\.[\w.]+)|(\w+\.[\w.]+)>)$").captures(body)?;
     let [title, name] = half_open.extract().1;
     Some(("an angle bracket is missing", format!("{title} <{name}>")))
@@ -45,7 +48,7 @@ fn slip_in_own_target(body: &str, is_own: impl Fn(&str) -> bool) -> Option<Slip>
     let shapes = regex!(
         r"(?x) ^(?: (?<title>[\w\s]*\w) \s+ (?<after_title>\w+\.[\w.]*\w)
         | ~? (?<before_arguments>\w+\.[\w.]*\w) \( [^()<>]+ \)
-        | (?<before_sign>~?\w+\.[\w.]*\w) [.,;:]
+        | (?<before_sign>~?\w+\.[\w.]*\w) [,;:]
         | (?<before_title>\w+\.[\w.]*\w) \s+ < (?<swapped>\w+\s[\w\s]+) > )$"
     );
     let found = shapes.captures(body)?;

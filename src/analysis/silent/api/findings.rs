@@ -79,7 +79,8 @@ pub(super) fn if_misnamed<'a>(
     if !is_absent && !after.may_be_misspelt(reference) {
         return None;
     }
-    let finding = explained(reference, after, explainer);
+    let mut finding = explained(reference, after, explainer);
+    finding.suggestion = finding.suggestion.or_else(|| after.with_omitted_parts(reference).map(as_fix));
     let is_typo = finding.suggestion.is_some() && finding.cause.is_none();
     let is_fault =
         if may_name_what_is_gone(&reference.place) { is_typo } else { is_absent || finding.suggestion.is_some() };

@@ -472,3 +472,11 @@ fn a_role_without_a_domain_is_of_the_primary_domain() {
     let by_hand = ".. function:: void Shelf::load()\n";
     case.file("kiln.h", header).edit("docs/api.rst", by_hand, ".. doxygenclass:: Shelf\n").check(&["pass"]);
 }
+
+#[test]
+fn a_name_that_leaves_out_its_class_is_completed() {
+    let case = project().file("kiln/__init__.py", &format!("def __getattr__(name):\n    pass\n\n{SHELF}"));
+    let names = ["kiln.Shelf", "kiln.Shelf.load"];
+    let report = with_inventories(&case.add("docs/a.rst", ":meth:`kiln.load`\n"), &names, &names);
+    assert_eq!(report, ["fail", "new docs/a.rst:1 kiln.load, fix kiln.Shelf.load"]);
+}

@@ -420,7 +420,8 @@ fn the_target_of_a_role_must_be_a_name() {
     for slip in ["it <~kiln.Shelf>", "it <kiln.Shelf", "it kiln.Shelf>", "it kiln.Shelf"] {
         assert_eq!(result(slip), "it <kiln.Shelf>", "{slip}");
     }
-    assert_eq!(["kiln.\nShelf", "kiln.Shelf."].map(result), ["kiln.Shelf"; 2]);
+    assert_eq!(["kiln.\nShelf", "kiln.Shelf,"].map(result), ["kiln.Shelf"; 2]);
+    assert_eq!(result("~Shelf."), "~Shelf");
     assert_eq!(result("kiln.Shelf(2)"), "kiln.Shelf(2) <kiln.Shelf>");
     assert_eq!(result("kiln.Shelf <a shelf>"), "a shelf <kiln.Shelf>");
     assert_eq!(

@@ -109,3 +109,13 @@ fn a_new_role_of_an_extension_counts_where_the_older_ones_are_links() {
     };
     assert_eq!([result(5), result(2)], ["fail; new docs/a.rst:1 when", "pass"]);
 }
+
+#[test]
+fn a_member_of_a_documented_variable_needs_an_entry_too() {
+    let result = |name: &str| {
+        let case = project().file("kiln/__init__.py", "oven = make()\n");
+        let case = case.add("docs/a.rst", &format!(".. currentmodule:: kiln\n\nSet :attr:`{name}` first.\n"));
+        compare(&case, "", &format!("Set <{name}> first."), &["kiln", "kiln.oven"])
+    };
+    assert_eq!([result("oven.heat"), result("self.heat")], ["fail; new docs/a.rst:3 oven.heat", "pass"]);
+}

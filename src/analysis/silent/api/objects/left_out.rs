@@ -34,6 +34,7 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
                 let starts_with_module =
                     reference.name.contains('.') && !reference.name.starts_with(char::is_uppercase);
                 is_no_other_projects(reference) && !starts_with_module && self.is_end_of_own_name(reference)
+                    || self.is_member_of_shown_object(reference)
             }
             NameSearch::Everywhere => self.is_end_of_own_name(reference),
             NameSearch::Exactly | NameSearch::ByExtension => {
@@ -43,6 +44,14 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
             }
             NameSearch::OtherLanguage => false,
         }
+    }
+
+    /// `oven.heat`, where the docs show an object `oven` in the current module.
+    fn is_member_of_shown_object(&self, reference: &ObjectReference<'_>) -> bool {
+        let Some((owner, _)) = reference.name.rsplit_once('.') else { return false };
+        reference.is_shown_without_link()
+            && reference.scopes.iter().any(|scope| self.has(&format!("{scope}.{owner}")))
+            && !self.python.imports_foreign(first_part(owner))
     }
 
     fn is_end_of_own_name(&self, reference: &ObjectReference<'_>) -> bool {

@@ -1,10 +1,11 @@
 //! Whether a reference that is no link was clearly meant for one of the project's own objects.
 
 use super::{Linked, Objects, ends_with, first_part, in_scopes, last_part, with_parents};
-use crate::analysis::choice::near_miss;
+use crate::analysis::choice::{near_miss, only};
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::silent::api::builtins::is_builtin;
+use crate::analysis::silent::api::history::may_name_what_is_gone;
 use crate::analysis::silent::api::object_reference::{NameSearch, ObjectReference};
 use crate::analysis::silent::api::python::InCode;
 use crate::analysis::text::{regex, words};
@@ -75,6 +76,22 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         let same = namesakes.iter().filter(|name| self.definition_of(name).is_some_and(|it| std::ptr::eq(it, meant)));
         // Another class may inherit the member too, and is not what the author means.
         same.filter(|name| ends_with(name, &meant.name)).min_by_key(|name| name.len()).cloned()
+    }
+
+    /// `kiln.racks.Shelf.load` for `kiln.racks.load`, if no other name in the docs has all the written parts.
+    pub(in crate::analysis::silent::api) fn with_omitted_parts(
+        &self,
+        reference: &ObjectReference<'_>,
+    ) -> Option<String> {
+        let is_judged = self.names_own_package(reference) && !self.may_resolve_otherwise(reference);
+        if !is_judged || self.definition_of(&reference.name).is_some() || may_name_what_is_gone(&reference.place) {
+            return None;
+        }
+        let has_all_parts = |name: &&String| {
+            let mut parts = name.split('.');
+            reference.name.split('.').all(|written| parts.any(|part| part == written))
+        };
+        only(self.inventory.as_ref()?.get(last_part(&reference.name))?.iter().filter(has_all_parts)).cloned()
     }
 
     /// Whether a short name starts with a class that the docs show, and goes on with a member that the class lacks.
