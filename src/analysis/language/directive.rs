@@ -205,7 +205,9 @@ pub(super) fn directive_definitions<'a>(
 
 fn describes_object(directive: &str) -> bool {
     let others = ["function", "data", "decorator", "type", "macro", "member", "var", "enumerator", "concept"];
-    [CLASS_DIRECTIVES, MEMBER_DIRECTIVES, &others].iter().any(|names| names.contains(&directive))
+    // Extensions add their own kinds, such as `coroutinemethod`.
+    let is_own_kind = directive.ends_with("function") || directive.ends_with("method");
+    is_own_kind || [CLASS_DIRECTIVES, MEMBER_DIRECTIVES, &others].iter().any(|names| names.contains(&directive))
 }
 
 const CLASS_DIRECTIVES: &[&str] = &["class", "exception", "struct", "union", "enum", "enum-class"];

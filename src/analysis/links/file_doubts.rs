@@ -130,7 +130,10 @@ impl<'a> Doubts<'_, 'a> {
         };
         let works_as_address =
             may_be_address && self.has_page(stem(&address.page)) && !self.habits().must_be_path(link);
-        let works_in_docs = works_as_address || works_where_included();
+        // A script may copy the file into the site, for which a link from the site's own path is written.
+        let mut site_paths = self.head.sites.iter().filter_map(|site| Some(site.url.as_ref()?.url().path()));
+        let is_for_site = site_paths.any(|path| path != "/" && url.starts_with(path));
+        let works_in_docs = is_for_site || works_as_address || works_where_included();
         works_in_docs.then(|| SHOWN_ELSEWHERE.to_owned())
     }
 }

@@ -48,6 +48,7 @@ impl<'a> Judge<'_, 'a> {
             Past::Unexplained if self.change.sites.is_none() => Some(self.evidence.without_base_site.to_owned()),
             Past::Unexplained => Some(doubts::UNEXPLAINED.to_owned()),
             Past::Worked(_) if self.has_lost_its_generator(link) => Some(doubts::OTHER_GENERATOR.to_owned()),
+            Past::Worked(_) if self.is_only_unpublished(link) => return None,
             Past::Worked(led_to) if self.has_gained_its_generator(link, led_to) => {
                 Some(doubts::FORMER_GENERATOR.to_owned())
             }
@@ -90,6 +91,16 @@ impl<'a> Judge<'_, 'a> {
         let mut folders =
             without_successor.filter_map(|index| base.project(index)).flat_map(|project| &project.folders);
         folders.any(|folder| !folder.is_empty() && paths::is_below(written.holder(), folder))
+    }
+
+    /// Whether a page leaves its site, but stays where it is. A link that is dead on GitHub was so before too.
+    fn is_only_unpublished(&self, link: &Link<'a>) -> bool {
+        let (Some(written), Destination::File(_)) = (&link.written, &link.destination) else { return false };
+        let (base, head) = (self.change.base, self.change.head);
+        base.site_with(written.holder()).is_some()
+            && head.site_with(written.holder()).is_none()
+            && !link.is_touched(head.answerer.tree)
+            && base.answerer.ask(&link.destination).is_dead()
     }
 
     /// Whether a page goes from an unknown generator to a known one, and the link still works as a path. Nobody knows

@@ -467,3 +467,17 @@ fn a_file_that_the_docs_include_may_link_to_a_label() {
     };
     assert_eq!(["guide/cones", "guide/vents"].map(verdict), [Verdict::Pass, Verdict::Fail]);
 }
+
+#[test]
+fn a_page_that_leaves_its_site_breaks_no_link_on_github() {
+    let case = Case::new(mkdocs(&[]), mkdocs(&[])).file("mkdocs.yml", MKDOCS).file("docs/cones.md", "# Cones\n");
+    let case = case.file("docs/README.md", "[Cones](cones/)\n").add("docs/index.md", "# Kiln\n");
+    assert_eq!(case.report().verdict, Verdict::Pass);
+}
+
+#[test]
+fn a_link_from_the_sites_own_path_may_be_meant_for_a_copy_in_the_site() {
+    let verdict =
+        |url| with_mkdocs().file("mkdocs.yml", MKDOCS).add("lid/README.md", &format!("[a]({url})\n")).report().verdict;
+    assert_eq!(["/kiln/cones/", "/oven/cones/"].map(verdict), [Verdict::Pass, Verdict::Fail]);
+}

@@ -480,3 +480,9 @@ fn a_name_that_leaves_out_its_class_is_completed() {
     let report = with_inventories(&case.add("docs/a.rst", ":meth:`kiln.load`\n"), &names, &names);
     assert_eq!(report, ["fail", "new docs/a.rst:1 kiln.load, fix kiln.Shelf.load"]);
 }
+
+#[test]
+fn an_extensions_own_kind_of_function_is_an_entry() {
+    let case = project_with("", ":func:`kiln.fire`\n");
+    case.edit("docs/api.rst", ".. function:: kiln.fire()\n", ".. cofunction:: kiln.fire()\n").check(&["pass"]);
+}
