@@ -71,9 +71,10 @@ impl<'a, V: Revision> Resolver<'a, V> {
             return Some(FileRole::Page(index));
         }
         Some(match FileRole::of(path)? {
-            // The generator checks the relative links of an included file or a translation.
+            // A site may show a notebook from any folder, so a notebook is never taken to be read on GitHub alone.
             FileRole::Document if is_notebook(path) => FileRole::Document,
             FileRole::Document if is_readme(path) && self.is_displaced_by_index(path) => FileRole::OnGitHub,
+            // The generator checks the relative links of an included file or a translation.
             FileRole::Document if !is_readme(path) && self.may_be_part_of_page(path) => FileRole::Text,
             FileRole::Document if !self.audience.may_be_published(path) => FileRole::OnGitHub,
             FileRole::OnGitHub if self.audience.has_front_matter(path) => FileRole::Document,

@@ -18,9 +18,9 @@ impl<V: Revision> Answerer<'_, V> {
         let file = address_from(holder, url).filter(|file| !file.page.is_empty());
         let exists = |file: &Address| self.repository.lookup(&Address::new(&*file.page, None)).exists();
         // An author may miscount the steps up. The rest of the path then still shows which file is meant.
-        let from_top = address_from("", url.trim_start_matches("../"));
+        let from_top = || address_from("", url.trim_start_matches("../"));
         let is_telling = |file: &Address| file.page.contains('/') && self.tree.has(&file.page);
-        let file = file.filter(exists).or(from_top.filter(is_telling))?;
+        let file = file.filter(exists).or_else(|| from_top().filter(is_telling))?;
         let is_in_docs = self.docs_folders().any(|docs| !docs.is_empty() && paths::is_below(&file.page, docs));
         let is_published = is_in_docs || self.sites.iter().any(|site| site.address_of(&file.page).is_some());
         (!is_published).then_some(file)
