@@ -11,6 +11,7 @@ mod definition;
 mod description;
 mod directive;
 pub(crate) mod faulty_markup;
+mod flavour;
 mod front_matter;
 pub(crate) mod ids;
 mod includes;
@@ -34,6 +35,7 @@ pub(crate) mod written;
 
 pub(crate) use self::definition::{Definition, Members};
 pub(crate) use self::description::Language;
+pub(crate) use self::flavour::MarkdownFlavour;
 pub(crate) use self::front_matter::{FrontMatter, after_front_matter, has_front_matter};
 pub(crate) use self::includes::included_names;
 pub(crate) use self::markdown::{outside_fences, snippets};

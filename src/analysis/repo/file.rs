@@ -127,7 +127,7 @@ impl<'a> SourceFile<'a> {
     /// `None` unless the file's name shows it to be Markdown or reST.
     pub(crate) fn markup(&self) -> Option<&ScannedMarkup> {
         let markup = self.shared_markup.unwrap_or(&self.markup);
-        markup.get_or_init(|| Some(ScannedMarkup::of(&self.text, Markup::of(self.path)?))).as_ref()
+        markup.get_or_init(|| Some(ScannedMarkup::of(self.path, &self.text, Markup::of(self.path)?))).as_ref()
     }
 
     /// The labels that the file defines, in lower case, as a reference compares them.

@@ -133,7 +133,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         if !source.text().contains('`') {
             return Vec::new();
         }
-        let running = ScannedMarkup::of(source.text(), Markup::Rst).running_text(source.text());
+        let running = ScannedMarkup::of(source.path, source.text(), Markup::Rst).running_text(source.text());
         let mut faults = rst::faults_in_roles(source, &running);
         faults.extend(misshapen_targets(source, &running, |name| self.names_own_package(name)));
         if self.dialects.all.iter().all(|(_, dialect)| !dialect.has_default_role) {

@@ -38,7 +38,8 @@ fn slip_in_any_target(body: &str) -> Option<Slip> {
     if let Some(name) = body.strip_suffix('.').filter(|name| regex!(r"^~?[\w.]*\w$").is_match(name)) {
         return Some(("a dot follows the name inside the backquotes", name.to_owned()));
     }
-    let half_open = regex!(r"^(?<title>[^<>]*[^<>\s])\s+(?:<(\w+\.[\w.]+)|(\w+\.[\w.]+)>)$").captures(body)?;
+    let half_open =
+        regex!(r"^(?<title>[^<>]*[^<>\s])\s+(?:<(\w+\.[\w.]+)(?:\(\))?|(\w+\.[\w.]+)(?:\(\))?>)$").captures(body)?;
     let [title, name] = half_open.extract().1;
     Some(("an angle bracket is missing", format!("{title} <{name}>")))
 }
@@ -49,6 +50,7 @@ fn slip_in_own_target(body: &str, is_own: impl Fn(&str) -> bool) -> Option<Slip>
         r"(?x) ^(?: (?<title>[\w\s]*\w) \s+ (?<after_title>\w+\.[\w.]*\w)
         | ~? (?<before_arguments>\w+\.[\w.]*\w) \( [^()<>]+ \)
         | (?<before_sign>~?\w+\.[\w.]*\w) [,;:]
+        | < (?<bracketed_title>[^<>]+) > \s* (?<after_brackets>\w+\.[\w.]*\w)
         | (?<before_title>\w+\.[\w.]*\w) \s+ < (?<swapped>\w+\s[\w\s]+) > )$"
     );
     let found = shapes.captures(body)?;
@@ -61,6 +63,10 @@ fn slip_in_own_target(body: &str, is_own: impl Fn(&str) -> bool) -> Option<Slip>
     if let Some(name) = own("before_arguments") {
         let call = body.trim_start_matches('~');
         return Some(("a target cannot have arguments", format!("{call} <{name}>")));
+    }
+    if let Some(name) = own("after_brackets") {
+        let fix = format!("{} <{name}>", group(&found, "bracketed_title"));
+        return Some(("the angle brackets stand around the title", fix));
     }
     if let Some(name) = own("before_sign") {
         return Some(("a sign follows the name inside the backquotes", name.to_owned()));

@@ -1,8 +1,9 @@
 //! The ids of headings, for the generators that make a slug of the title and number repeats as GitHub does.
 
+use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{Numbering, github};
-use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds};
+use crate::analysis::language::ids::{Certainty, Outline, PageIds};
 use crate::analysis::language::written::Markup;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::text::regex;
@@ -12,7 +13,7 @@ pub(super) fn by_slug(source: &SourceFile<'_>, slug: Option<fn(&str) -> String>)
     if Markup::of(source.path) != Some(Markup::Markdown) {
         return PageIds { is_incomplete: true, ..PageIds::default() };
     }
-    let dialect = if source.path.ends_with(".mdx") { MarkdownFlavour::Mdx } else { MarkdownFlavour::CommonMark };
+    let dialect = MarkdownFlavour::of(source.path);
     let outline = Outline::markdown(source.text(), dialect);
     let mut page = PageIds::from_html(&outline);
     page.add_attribute_ids(&outline, Certainty::Likely);

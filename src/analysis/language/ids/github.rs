@@ -1,10 +1,10 @@
 //! The ids of a Markdown or reST file, as GitHub shows it.
 
-use super::dialect::MarkdownFlavour;
 use super::heading::Piece;
 use super::outline::{IdForm, Outline};
 use super::page_ids::{Certainty, PageIds};
 use super::slug::{self, Numbering};
+use crate::analysis::language::flavour::MarkdownFlavour;
 use crate::analysis::language::noun::Noun;
 use crate::analysis::language::rst;
 use crate::analysis::language::written::Markup;
@@ -12,7 +12,7 @@ use crate::analysis::language::written::Markup;
 pub(crate) fn github_ids(path: &str, text: &str) -> PageIds {
     match Markup::of(path) {
         Some(Markup::Markdown) => {
-            let dialect = if path.ends_with(".mdx") { MarkdownFlavour::Mdx } else { MarkdownFlavour::CommonMark };
+            let dialect = MarkdownFlavour::of(path);
             markdown_ids(&Outline::markdown(text, dialect))
         }
         Some(Markup::Rst) => rst_ids(text),

@@ -3,7 +3,6 @@
 //! An [`Outline`] holds what the page says, and [`slug`] holds the functions that turn a title into an id. A generator
 //! combines the two by its own settings, and the result is a [`PageIds`].
 
-mod dialect;
 mod github;
 mod heading;
 mod outline;
@@ -13,7 +12,6 @@ pub(crate) mod slug;
 mod tests;
 pub(crate) mod titles;
 
-pub(crate) use self::dialect::MarkdownFlavour;
 pub(crate) use self::github::github_ids;
 pub(crate) use self::heading::{Heading, Piece};
 pub(crate) use self::outline::Outline;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::dialect::{CommonMark, FILLER, MarkdownFlavour};
 use super::heading::{Heading, Piece, id_among_attributes};
+use crate::analysis::language::flavour::{CommonMark, FILLER, MarkdownFlavour};
 use crate::analysis::language::front_matter::after_front_matter;
 use crate::analysis::text::regex;
 

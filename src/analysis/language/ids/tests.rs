@@ -2,6 +2,7 @@
 
 use super::slug::{self, LetterCase, Numbering, Pymdownx};
 use super::*;
+use crate::analysis::language::MarkdownFlavour;
 
 /// Each id with its line. A mark follows one that is likely (`~`) or possible (`?`).
 fn listed(text: &str, page: &PageIds) -> Vec<String> {

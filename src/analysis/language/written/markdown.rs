@@ -7,6 +7,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
 use super::{MASK, Scanner, Syntax, bytes_regex, holds_code, is_list_of_definitions, label_key};
+use crate::analysis::language::flavour::{CommonMark, MarkdownFlavour};
 use crate::analysis::language::front_matter::after_front_matter;
 use crate::analysis::text::regex;
 
@@ -14,20 +15,25 @@ use crate::analysis::text::regex;
 const MAX_DEPTH: usize = 6;
 
 impl<'a> Scanner<'a> {
-    pub(super) fn markdown_file(&mut self, shows_comments: bool) {
+    pub(super) fn markdown_file(&mut self, flavour: MarkdownFlavour, shows_comments: bool) {
         let all = self.after_byte_order_mark();
         let body = self.text.len() - after_front_matter(self.text).len();
         self.blank(all.start..body);
-        self.markdown(body..all.end, 0);
+        self.markdown(body..all.end, flavour, 0);
         self.html(all.clone(), shows_comments);
         self.directive_addresses(all);
     }
 
-    fn markdown(&mut self, range: Range<usize>, depth: usize) {
+    fn markdown(&mut self, range: Range<usize>, flavour: MarkdownFlavour, depth: usize) {
         let text = self.with_admonitions_as_lists(&range);
+        let source = CommonMark::of(&text, flavour);
+        for line in &source.sample_lines {
+            self.blank(range.start + line.start..range.start + line.end);
+        }
         let options = Options::ENABLE_FOOTNOTES | Options::ENABLE_MATH | Options::ENABLE_TABLES;
-        let in_file = |part: &Range<usize>| range.start + part.start..range.start + part.end;
-        let mut events = Parser::new_ext(&text, options).into_offset_iter();
+        let in_file =
+            |part: &Range<usize>| range.start + source.original(part.start)..range.start + source.original(part.end);
+        let mut events = Parser::new_ext(&source.text, options).into_offset_iter();
         // The start of each definition that a link uses.
         let mut used = HashSet::new();
         while let Some((event, part)) = events.next() {
@@ -44,6 +50,9 @@ impl<'a> Scanner<'a> {
                 Event::Start(Tag::HtmlBlock) => {
                     self.masked.push((part.clone(), b' '));
                     self.html_blocks.push(part);
+                }
+                Event::Start(Tag::Link { .. }) if flavour == MarkdownFlavour::Mdx && self.may_be_index(&part) => {
+                    self.masked.push((part, MASK));
                 }
                 Event::Start(
                     Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
@@ -145,7 +154,9 @@ impl<'a> Scanner<'a> {
                 self.masked.push((body.clone(), b' '));
             }
             Some(("raw", format)) if format.trim() == "html" => self.masked.push((body.clone(), b' ')),
-            Some((name, _)) if is_prose_directive(name) => self.markdown(body.clone(), depth + 1),
+            Some((name, _)) if is_prose_directive(name) => {
+                self.markdown(body.clone(), MarkdownFlavour::CommonMark, depth + 1)
+            }
             _ => return self.blank(block),
         }
         self.blank(block.start..body.start);
@@ -161,9 +172,7 @@ impl<'a> Scanner<'a> {
                 || text.contains("![")
                 || text.contains("<img")
                 || self.slice(whole.end..self.text.len()).starts_with('{')
-                || self
-                    .slice(0..whole.start)
-                    .ends_with(|last: char| last.is_ascii_alphanumeric() || ")]".contains(last));
+                || self.may_be_index(&whole);
             if !is_meant {
                 self.add(whole, String::new(), Syntax::Markdown);
             }
@@ -173,6 +182,11 @@ impl<'a> Scanner<'a> {
             self.add(span, url.to_owned(), Syntax::Markdown);
             self.taken.push(whole);
         }
+    }
+
+    /// Whether brackets follow a name at once, as they do in code: `handlers[0](event)`.
+    fn may_be_index(&self, link: &Range<usize>) -> bool {
+        self.slice(0..link.start).ends_with(|last: char| last.is_ascii_alphanumeric() || ")]".contains(last))
     }
 
     /// CommonMark takes what is indented below `!!! note` or `=== "Tab"` for code, but not what is below a list's dash.

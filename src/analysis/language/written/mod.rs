@@ -16,6 +16,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
+use super::flavour::MarkdownFlavour;
 use crate::analysis::text::{paths, regex};
 
 /// A longer URL holds data, not an address.
@@ -100,11 +101,11 @@ pub(crate) struct ScannedMarkup {
 }
 
 impl ScannedMarkup {
-    pub(crate) fn of(text: &str, markup: Markup) -> Self {
+    pub(crate) fn of(path: &str, text: &str, markup: Markup) -> Self {
         let mut scanner = Scanner::new(text);
         let all = scanner.after_byte_order_mark();
         match markup {
-            Markup::Markdown => scanner.markdown_file(false),
+            Markup::Markdown => scanner.markdown_file(MarkdownFlavour::of(path), false),
             Markup::Rst => scanner.rst_blocks(all.clone()),
         }
         let links_in_html = scanner.markdown_links_in_html();
@@ -157,7 +158,7 @@ fn scanned<'a>(path: &str, text: &'a str, markup: Option<Markup>, shows_comments
     let mut scanner = Scanner::new(text);
     let all = scanner.after_byte_order_mark();
     match (markup, paths::extension(path).unwrap_or_default()) {
-        (Some(Markup::Markdown), _) => scanner.markdown_file(shows_comments),
+        (Some(Markup::Markdown), _) => scanner.markdown_file(MarkdownFlavour::of(path), shows_comments),
         (Some(Markup::Rst), _) => scanner.rst(all),
         (None, "html" | "htm") => scanner.hide_html_samples(all, shows_comments),
         (None, "adoc" | "asciidoc") => scanner.hide_asciidoc_listings(),

@@ -45,6 +45,26 @@ fn admonitions_and_tabs_hold_links_and_samples_of_their_own() {
 }
 
 #[test]
+fn mdx_has_links_between_tags_and_at_any_depth() {
+    let text = "<Note>\r\n  [a](/a)\r\n</Note>\r\n\r\n<Steps>\n    <Step title=\"é\">\n\n        See [b\n        c](/b) or\n        \
+                <Card href=\"/c\" />\n        ```md\n        [d](/no)\n        ```\n    </Step>\n</Steps>\n";
+    assert_eq!(found("a.mdx", text), ["/a", "/b", "/c"]);
+}
+
+#[test]
+fn a_sample_right_below_a_tag_of_mdx_hides_no_later_link() {
+    let text = "<CodeGroup>\n```md\nText\n\n[a](/no)\n```\n</CodeGroup>\n\n[b](/b)\n";
+    assert_eq!(found("a.mdx", text), ["/b"]);
+}
+
+#[test]
+fn the_script_in_mdx_holds_no_links() {
+    let text =
+        "export const run = (event) => {\n\n    handlers[event.name](event)\n}\n\n<pre>\n[a](/no)\n</pre>\n\n[b](/b)";
+    assert_eq!(found("a.mdx", text), ["/b"]);
+}
+
+#[test]
 fn an_empty_link_counts_unless_it_is_an_idiom() {
     assert_eq!(found("a.md", "[soon]() [![badge](a.svg)]() [](){#id} calls[0]()"), ["[soon]()", "a.svg"]);
 }
@@ -152,13 +172,13 @@ proptest! {
     /// A fix replaces a link's span, so a span must be whole characters.
     #[test]
     fn every_link_in_any_text_has_a_span_in_it(text in markup_soup()) {
-        for path in ["a.md", "a.rst", "a.py"] {
+        for path in ["a.md", "a.mdx", "a.rst", "a.py"] {
             for link in links(path, &text, Markup::of(path), false) {
                 prop_assert!(text.get(link.span).is_some_and(|written| !written.is_empty()));
             }
         }
-        for markup in [Markup::Markdown, Markup::Rst] {
-            prop_assert_eq!(ScannedMarkup::of(&text, markup).running_text(&text).len(), text.len());
+        for (path, markup) in [("a.md", Markup::Markdown), ("a.mdx", Markup::Markdown), ("a.rst", Markup::Rst)] {
+            prop_assert_eq!(ScannedMarkup::of(path, &text, markup).running_text(&text).len(), text.len());
         }
     }
 }

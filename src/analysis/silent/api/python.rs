@@ -153,7 +153,10 @@ impl<'a, V: Revision> Python<'a, V> {
             path.contains("__init__.") && endings.any(|ending| ending.starts_with(['/', '.']))
         };
         let answers = self.sources(&module).map(|source| self.in_module(source, rest));
+        // A whole name is tried in each scope too. `kiln.kiln.Shelf` comes of that, and is no name that code makes up.
+        let repeats_package = rest.len() > 1 && rest.contains(&parts[0]);
         match answers.reduce(surest) {
+            Some(InCode::Unknown | InCode::MaybeInherited) if repeats_package => InCode::Missing,
             Some(InCode::Missing) if self.files.get(&module).into_iter().flatten().any(has_file) => InCode::Unknown,
             found => found.unwrap_or(InCode::Unknown),
         }

@@ -486,3 +486,10 @@ fn an_extensions_own_kind_of_function_is_an_entry() {
     let case = project_with("", ":func:`kiln.fire`\n");
     case.edit("docs/api.rst", ".. function:: kiln.fire()\n", ".. cofunction:: kiln.fire()\n").check(&["pass"]);
 }
+
+#[test]
+fn a_missing_object_counts_where_its_package_is_the_current_module() {
+    let case = project().file("kiln/__init__.py", &format!("import kiln.racks\n\nNAME = 'kiln'\n\n{SHELF}"));
+    case.add("docs/a.rst", ".. currentmodule:: kiln\n\n:class:`kiln.Chimney`\n")
+        .check(&["fail", "new docs/a.rst:3 kiln.Chimney"]);
+}

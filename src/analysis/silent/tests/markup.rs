@@ -417,7 +417,9 @@ fn the_target_of_a_role_must_be_a_name() {
         let case = super::api::project().file("kiln/__init__.py", super::api::SHELF);
         outcome(case, "docs/a.rst", &format!("See :class:`{text}`."))
     };
-    for slip in ["it <~kiln.Shelf>", "it <kiln.Shelf", "it kiln.Shelf>", "it kiln.Shelf"] {
+    for slip in
+        ["it <~kiln.Shelf>", "it <kiln.Shelf", "it <kiln.Shelf()", "it kiln.Shelf>", "it kiln.Shelf", "<it> kiln.Shelf"]
+    {
         assert_eq!(result(slip), "it <kiln.Shelf>", "{slip}");
     }
     assert_eq!(["kiln.\nShelf", "kiln.Shelf,"].map(result), ["kiln.Shelf"; 2]);

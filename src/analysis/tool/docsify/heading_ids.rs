@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::Noun;
-use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, Outline, PageIds, Piece};
 use crate::analysis::text::regex;
 
 pub(super) fn of(text: &str) -> PageIds {

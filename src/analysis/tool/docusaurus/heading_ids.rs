@@ -1,8 +1,9 @@
 //! The ids that Docusaurus gives a page's headings.
 
+use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{self, Numbering};
-use crate::analysis::language::ids::{Certainty, Heading, MarkdownFlavour, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, Heading, Outline, PageIds, Piece};
 use crate::analysis::language::written::Markup;
 use crate::analysis::repo::SourceFile;
 

@@ -1,7 +1,8 @@
 //! The ids that GitBook gives a page's headings. GitBook does not publish its rule, which is inferred from examples.
 
+use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::ids::slug::{self, Numbering};
-use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds, Piece};
+use crate::analysis::language::ids::{Certainty, Outline, PageIds, Piece};
 use crate::analysis::text::regex;
 
 pub(super) fn of(text: &str) -> PageIds {

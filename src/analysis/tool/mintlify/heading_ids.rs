@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::analysis::language::ids::{Certainty, MarkdownFlavour, Outline, PageIds};
+use crate::analysis::language::MarkdownFlavour;
+use crate::analysis::language::ids::{Certainty, Outline, PageIds};
 use crate::analysis::language::{FrontMatter, Noun};
 use crate::analysis::text::regex;
 

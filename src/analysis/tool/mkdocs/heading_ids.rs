@@ -1,9 +1,10 @@
 //! The ids that Python-Markdown gives a page's headings, under a project's extensions.
 
 use super::settings::Settings;
+use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::Noun;
 use crate::analysis::language::ids::slug::{self, LetterCase, Numbering, Pymdownx};
-use crate::analysis::language::ids::{Certainty, Heading, MarkdownFlavour, Outline, PageIds};
+use crate::analysis::language::ids::{Certainty, Heading, Outline, PageIds};
 use crate::analysis::repo::SourceFile;
 use crate::analysis::settings::{Value, ValueKind};
 use crate::analysis::text::regex;

@@ -1,6 +1,9 @@
-//! Rewrites the other dialects of Markdown, line by line, so that a CommonMark parser finds their headings.
+//! Rewrites the other dialects of Markdown, line by line, so that a CommonMark parser finds their headings and links.
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+use super::offsets::offset_in;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MarkdownFlavour {
@@ -11,6 +14,13 @@ pub(crate) enum MarkdownFlavour {
     Mdx,
 }
 
+impl MarkdownFlavour {
+    /// The flavour that a file's name shows.
+    pub(crate) fn of(path: &str) -> Self {
+        if path.ends_with(".mdx") { Self::Mdx } else { Self::CommonMark }
+    }
+}
+
 /// Stands before a tag that starts a line, where CommonMark would take the following lines for HTML too.
 pub(super) const FILLER: char = '\u{1}';
 
@@ -19,31 +29,40 @@ const INDENT: usize = 4;
 
 pub(super) struct CommonMark<'a> {
     pub(super) text: Cow<'a, str>,
-    /// Where each line starts, here and in the original. This is empty if nothing was rewritten.
-    line_starts: Vec<(usize, usize)>,
+    original: &'a str,
+    /// The bytes of each line, here and in the original. This is empty if nothing was rewritten.
+    lines: Vec<(Range<usize>, Range<usize>)>,
+    /// The lines of the original that belong to fenced samples, and are empty here.
+    pub(super) sample_lines: Vec<Range<usize>>,
 }
 
 impl<'a> CommonMark<'a> {
     pub(super) fn of(original: &'a str, dialect: MarkdownFlavour) -> Self {
+        let (mut lines, mut sample_lines) = (Vec::new(), Vec::new());
         if dialect == MarkdownFlavour::CommonMark {
-            return Self { text: original.into(), line_starts: Vec::new() };
+            return Self { text: original.into(), original, lines, sample_lines };
         }
         let mut text = String::with_capacity(original.len());
-        let mut line_starts = Vec::new();
         let mut blocks = OpenBlocks::default();
-        let mut start = 0;
         for line in original.split_inclusive('\n') {
-            line_starts.push((text.len(), start));
-            start += line.len();
+            let (start, old_start) = (text.len(), offset_in(original, line));
+            let old = old_start..old_start + line.len();
+            let was_in_sample = blocks.fence.is_some();
             blocks.rewrite(line, dialect, &mut text);
+            if was_in_sample || blocks.fence.is_some() {
+                sample_lines.push(old.clone());
+            }
+            lines.push((start..text.len(), old));
         }
-        Self { text: text.into(), line_starts }
+        Self { text: text.into(), original, lines, sample_lines }
     }
 
-    /// An offset in the original that is on the same line.
+    /// The same place in the original. Only the front of a line is rewritten, so a place counts from the line's end.
     pub(super) fn original(&self, offset: usize) -> usize {
-        let line = self.line_starts.partition_point(|&(start, _)| start <= offset).checked_sub(1);
-        line.and_then(|line| self.line_starts.get(line)).map_or(offset, |&(_, original)| original)
+        let position = self.lines.partition_point(|(line, _)| line.start <= offset).checked_sub(1);
+        let Some((line, old)) = position.and_then(|position| self.lines.get(position)) else { return offset };
+        let from_end = old.end.saturating_sub(line.end.saturating_sub(offset));
+        self.original.floor_char_boundary(from_end.max(old.start))
     }
 }
 
