@@ -54,7 +54,7 @@ impl<V: Revision> Resolver<'_, V> {
                 self.urls.address_below_home(url.strip_prefix("../")?).map(Destination::File)
             }
             // A slash in front starts at the root of a site, and the folder of that root is not known.
-            FileRole::Document if url.starts_with('/') && !names_page_from_top(holder, url) => None,
+            FileRole::Document if url.starts_with('/') && !names_source_from_top(holder, url) => None,
             FileRole::Form | FileRole::Document => address_from(holder, url).map(Destination::File),
             FileRole::Text => None,
         }
@@ -156,10 +156,12 @@ impl<V: Revision> Resolver<'_, V> {
     }
 }
 
-/// Whether a link such as `/docs/setup.md` gives the whole path of a page's source, as GitHub reads it.
-fn names_page_from_top(holder: &str, url: &str) -> bool {
+/// Whether a link such as `/docs/setup.md` or `/src/lid.go#L7` gives the whole path of a source file, as GitHub reads it.
+fn names_source_from_top(holder: &str, url: &str) -> bool {
     let path = paths::without_fragment(url).trim_start_matches('/');
-    Markup::of(path).is_some() && !top_folder(holder).is_empty() && top_folder(path) == top_folder(holder)
+    let is_beside_holder = !top_folder(holder).is_empty() && top_folder(path) == top_folder(holder);
+    let names_lines = regex!(r"\.\w+#L[0-9]+(?:-L[0-9]+)?$").is_match(url);
+    names_lines || Markup::of(path).is_some() && is_beside_holder
 }
 
 /// `mailto:kiln@example.org`, `//example.org/`

@@ -94,3 +94,17 @@ fn a_link_to_the_front_page_on_github_pages_gives_the_sites_path() {
     let report = case.add("docs/a.md", "[Cones](/cones/)\n").report();
     assert_eq!(outline(&report), ["pass", "uncertain docs/a.md:1 /cones/, fix /kiln/cones/"]);
 }
+
+#[test]
+fn an_address_with_the_name_and_five_working_pages_may_have_nearly_as_many_dead_links() {
+    let new_with_dead = |dead: usize| {
+        let pages = ["bisque", "cones", "glazes", "shelves", "vents"];
+        let names = pages.map(String::from).into_iter().chain((0..dead).map(|number| format!("gone{number}")));
+        let news: String = names.map(|name| format!("<https://acme.example/kiln/{name}.html>\n")).collect();
+        let case = with_sphinx().file("docs/conf.py", "").file("NEWS.md", &news);
+        let case = case.file("pyproject.toml", "repository = \"https://github.com/acme/kiln\"\n");
+        let case = pages[1..].iter().fold(case, |case, page| case.file(&format!("docs/{page}.rst"), ""));
+        case.delete("docs/bisque.rst", FIRING).report().new.len()
+    };
+    assert_eq!([new_with_dead(4), new_with_dead(5)], [1, 0]);
+}

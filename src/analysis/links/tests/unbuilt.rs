@@ -60,3 +60,31 @@ fn a_page_about_building_is_no_sign_of_a_generator() {
     let with = |path: &str| Case::without_build().file(path, "").add("docs/a.md", "[a](gone.md)\n").report().verdict;
     assert_eq!([with("docs/build.md"), with("docs/build.sh")], [Verdict::Fail, Verdict::Pass]);
 }
+
+#[test]
+fn the_readme_of_an_applications_folder_is_no_sign_of_a_generator() {
+    let with = |page: &str| {
+        let case = Case::without_build().file("ui/package.json", r#"{"scripts": {"build": "vite build"}}"#);
+        case.file(page, "# Pages\n").add("docs/a.md", "[a](gone.md)\n").report().verdict
+    };
+    assert_eq!([with("ui/pages/README.md"), with("ui/pages/firing.md")], [Verdict::Fail, Verdict::Pass]);
+}
+
+#[test]
+fn a_link_from_the_top_to_a_line_of_a_file_is_read_as_github_reads_it() {
+    let with_link = |link: &str| {
+        let case = Case::without_build().file("docs/a.md", &format!("[a]({link})\n"));
+        case.delete("src/lid.go", "package kiln\n").report().new.len()
+    };
+    assert_eq!([with_link("/src/lid.go#L7-L9"), with_link("/src/lid.go#L7")], [1, 1]);
+}
+
+#[test]
+fn a_preprocessor_cannot_supply_a_chapter_that_the_summary_names() {
+    let book = || Case::without_build().file("book.toml", "[book]\n[preprocessor.mermaid]\n").file("src/cones.md", FAQ);
+    let summary = "- [Cones](cones.md)\n";
+    let report = book().edit("src/SUMMARY.md", summary, &format!("{summary}- [Vents](vents.ms)\n")).report();
+    assert_eq!(report.verdict, Verdict::Fail);
+    let report = book().file("src/SUMMARY.md", summary).add("src/a.md", "[Vents](vents.md)\n").report();
+    assert_eq!((report.verdict, report.new.len()), (Verdict::Inconclusive, 0));
+}

@@ -51,7 +51,9 @@ pub(super) fn urls(
             // Another tool may fill one folder beside the site, and any number of links may lead there.
             let missing: BTreeSet<_> = missing.iter().map(|address| address.page.split('/').next()).collect();
             let is_only_front_page = is_on_github && found.is_empty() && missing.is_empty();
-            if is_only_front_page || pages.len() >= needed && found.len() > 2 * missing.len() {
+            // Old posts and release notes keep dead links, so with both kinds of proof a simple majority is enough.
+            let found_per_missing = if has_name && pages.len() >= MIN_PAGES_WITHOUT_NAME { 1 } else { 2 };
+            if is_only_front_page || pages.len() >= needed && found.len() > found_per_missing * missing.len() {
                 ranked.push(((has_name, found.len()), root));
             }
         }

@@ -25,6 +25,8 @@ struct MdBookConventions {
     folder: String,
     /// The old addresses that have a redirect.
     redirected: HashSet<String>,
+    /// The files that the summary names. mdBook reads them before any preprocessor runs.
+    listed: HashSet<String>,
     /// A preprocessor may add chapters and ids.
     has_plugins: bool,
 }
@@ -37,6 +39,7 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     // A chapter with an empty link is a draft.
     chapters.retain(|link| link.syntax == Syntax::Markdown && !link.url.is_empty() && !link.url.contains("://"));
     let sources = chapters.iter().map(|link| Address::in_repository(&summary, &link.url).page);
+    let listed = sources.clone().collect();
     let page = |source: String| Output { address: address(&paths::relative_to(&folder, &source)), source };
     let pages = sources.filter(|source| files.has(source)).map(page).collect();
 
@@ -51,8 +54,13 @@ fn read(configuration: &str, files: &dyn Files, _: &[&Run]) -> Option<DocsProjec
     assets.retain(|asset| !asset.source.ends_with(".md"));
     let redirected = redirects.iter().map(|redirect| redirect.from.clone()).collect();
     let has_plugins = book.get("preprocessor").entries().any(|(name, _)| !["index", "links"].contains(&name));
-    let mdbook =
-        MdBookConventions { has_plugins, configuration: configuration.to_owned(), folder: folder.clone(), redirected };
+    let mdbook = MdBookConventions {
+        has_plugins,
+        configuration: configuration.to_owned(),
+        folder: folder.clone(),
+        redirected,
+        listed,
+    };
     let entry = |link: written::ScannedLink| OwnLink { holder: summary.clone(), span: link.span, noun: MENU_ENTRY };
     Some(DocsProject {
         pages,
@@ -106,7 +114,7 @@ impl Conventions for MdBookConventions {
 
     /// Other programs may write pages beside the book, but never a Markdown file.
     fn sources_show(&self, page: &str) -> bool {
-        !self.has_plugins && page.ends_with(".md")
+        self.listed.contains(page) || !self.has_plugins && page.ends_with(".md")
     }
 
     fn ids(&self, page: &SourceFile<'_>) -> PageIds {

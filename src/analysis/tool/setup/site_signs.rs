@@ -29,7 +29,8 @@ pub(crate) fn site_package<'a>(
     let scripts = |package: ProjectFile| -> Vec<String> {
         let holds_pages = |folder: &str| {
             let folder = paths::join(package.folder(), folder) + "/";
-            project.files().any(|file| is_page(&file) && file.path.starts_with(&folder))
+            // A new application has a README in each of its folders.
+            project.files().any(|file| is_page(&file) && file.name() != "README.md" && file.path.starts_with(&folder))
         };
         let page_folders =
             ["content", "pages", "posts", "app", "src/content", "src/pages", "src/app", "src/routes", "source"];
