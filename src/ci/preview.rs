@@ -33,8 +33,8 @@ pub(crate) struct Hosted {
 #[derive(Default)]
 pub(crate) struct Answers {
     pub(crate) addresses: HashMap<Address, Existence>,
-    /// A site that holds only the preview's `objects.inv`.
-    pub(crate) inventory: Option<Site>,
+    /// A site that holds only the preview's `objects.inv`, and the pages that were fetched with that inventory.
+    pub(crate) excerpt: Option<Site>,
     /// Why some answers are missing.
     pub(crate) notes: Vec<String>,
 }
@@ -72,16 +72,24 @@ fn only_site(logs: &[Log]) -> Option<&Log> {
     only(logs.iter().filter(|log| logs.len() == 1 || log.shows_docs_tool()))
 }
 
-/// Asks for the inventory if it is wanted, and then for the pages in the order in which `questions` first names them.
-pub(crate) async fn ask(net: &Net, site: &SiteUrl, questions: &[Address], wants_inventory: bool) -> Answers {
+/// Asks for the pages in the order in which `questions` first names them. With `choose_pages`, the inventory comes
+/// first, and the pages that the function chooses for that inventory come last.
+pub(crate) async fn ask(
+    net: &Net,
+    site: &SiteUrl,
+    questions: &[Address],
+    choose_pages: Option<impl Fn(&Site) -> Vec<String>>,
+) -> Answers {
     let rate = RateLimit::new(REQUESTS_A_SECOND, Duration::from_secs(1));
     let mut preview = Preview { net, site, rate, requests_left: MAX_REQUESTS };
     let mut answers = Answers::default();
     let asked = async {
-        if wants_inventory {
+        let mut questions = questions.to_vec();
+        if let Some(choose_pages) = choose_pages {
             preview.read_inventory(&mut answers).await?;
+            questions.extend(answers.excerpt.iter().flat_map(choose_pages).map(|page| Address::new(page, None)));
         }
-        preview.answer(questions, &mut answers).await
+        preview.answer(&questions, &mut answers).await
     };
     if let Err(error) = asked.await {
         let (site, problem) = (quote(&net::printable(site.url())), quote(&format!("{error:#}")));
@@ -105,7 +113,7 @@ impl Preview<'_> {
                  sources."
             ));
         } else {
-            answers.inventory = Some(site);
+            answers.excerpt = Some(site);
         }
         Ok(())
     }
@@ -127,7 +135,13 @@ impl Preview<'_> {
                 anyhow::ensure!(matches!(self.fetch("").await?, Fetched::Page(_)), "it has no front page");
             }
             let existences = match fetched {
-                Fetched::Page(html) => anchors_in(&html, &addresses)?,
+                Fetched::Page(html) => {
+                    if let Some(excerpt) = &mut answers.excerpt {
+                        // The excerpt is searched for roles only, so any name will do that marks the file as a page.
+                        excerpt.add(SiteFile::read(format!("{page}.html"), || Ok(html.as_bytes()))?)?;
+                    }
+                    anchors_in(&html, &addresses)?
+                }
                 Fetched::File(_) => vec![Existence::Yes; addresses.len()],
                 Fetched::NotFound => vec![Existence::No(Missing::Page); addresses.len()],
                 Fetched::Unrecognised => {
@@ -254,7 +268,8 @@ mod tests {
             text.split_once('#').map_or(Address::new(*text, None), |(page, id)| Address::new(page, Some(id)))
         };
         let questions: Vec<_> = questions.iter().map(address).collect();
-        let answers = ask(&net(), &format!("{}/en/7/", server.uri()).parse().unwrap(), &questions, false).await;
+        let answers =
+            ask(&net(), &format!("{}/en/7/", server.uri()).parse().unwrap(), &questions, None::<fn(&Site) -> _>).await;
         let existences = questions.iter().map(|question| answers.addresses.has(question)).collect();
         (existences, answers.notes.into_iter().next(), server.received_requests().await.unwrap().len())
     }
@@ -296,14 +311,31 @@ mod tests {
         assert_eq!(asked(pages, &["a.html#first", "a.html#last"]).await.0, [Existence::Yes, Existence::Unknown]);
     }
 
-    #[tokio::test]
-    async fn only_a_whole_inventory_is_believed() {
+    fn inventory() -> Vec<u8> {
         let header = b"# Sphinx inventory version 2\n# Project: Kiln\n# Version: \n# The rest is compressed.\n";
         let mut packer = flate2::write::ZlibEncoder::new(header.to_vec(), flate2::Compression::none());
         for number in 0..100 {
             writeln!(packer, "kiln.fire_{number} py:function 1 api.html#$ -").unwrap();
         }
-        let whole = packer.finish().unwrap();
+        packer.finish().unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_page_that_is_chosen_for_its_roles_is_fetched_once_and_kept() {
+        let server = MockServer::start().await;
+        let listed = ResponseTemplate::new(200).set_body_bytes(inventory());
+        Mock::given(path("/en/7/objects.inv")).respond_with(listed).mount(&server).await;
+        let page = docs_page(r#"<p>Call <code class="xref py">fire</code>.</p>"#);
+        Mock::given(path("/en/7/api.html")).respond_with(page).expect(1).mount(&server).await;
+        let site = format!("{}/en/7/", server.uri()).parse().unwrap();
+        let choose = |listed: &Site| vec![listed.inventory()[0].address.page.clone()];
+        let answers = ask(&net(), &site, &[Address::new("api.html", Some("fire"))], Some(choose)).await;
+        assert_eq!(answers.excerpt.unwrap().roles().map(|role| &*role.text).collect::<Vec<_>>(), ["fire"]);
+    }
+
+    #[tokio::test]
+    async fn only_a_whole_inventory_is_believed() {
+        let whole = inventory();
         for (response, names) in [
             (ResponseTemplate::new(200).set_body_bytes(whole.clone()), Some(100)),
             (ResponseTemplate::new(200).set_body_bytes(&whole[..whole.len() / 2]), None),
@@ -312,8 +344,9 @@ mod tests {
         ] {
             let server = MockServer::start().await;
             Mock::given(path("/en/7/objects.inv")).respond_with(response).expect(1).mount(&server).await;
-            let answers = ask(&net(), &format!("{}/en/7/", server.uri()).parse().unwrap(), &[], true).await;
-            assert_eq!(answers.inventory.map(|site| site.inventory().len()), names);
+            let site = format!("{}/en/7/", server.uri()).parse().unwrap();
+            let answers = ask(&net(), &site, &[], Some(|_: &Site| Vec::new())).await;
+            assert_eq!(answers.excerpt.map(|site| site.inventory().len()), names);
             assert_eq!(answers.notes.is_empty(), names.is_some());
         }
     }

@@ -166,7 +166,7 @@ impl Evaluator<'_> {
     async fn compare(&self, query: &BuildQuery<'_>, builds: GatheredBuilds) -> ci::StopResult<Report> {
         let repository = Some(base_branch::possible_urls(query));
         let mut evidence = Evidence {
-            head_inventory: None,
+            head_preview: None,
             mode: builds.mode,
             base: builds.base,
             head: builds.head,

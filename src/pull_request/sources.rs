@@ -15,6 +15,7 @@ use crate::analysis::model::address::SiteUrl;
 use crate::analysis::model::finding::{Report, Verdict};
 use crate::analysis::pipeline::{self, Compared, Evidence, Mode, needs};
 use crate::analysis::repo::snapshot::Snapshot;
+use crate::analysis::site::Site;
 use crate::analysis::text::{count, paths, quote, regex};
 use crate::ci::{self, BuildQuery, Stop, StopResult};
 use crate::github::GitHub;
@@ -81,13 +82,14 @@ async fn compare_with_sources(
     evidence.hosting.base_tip = Some(base_branch::ask_tip(query, &sources.snapshot, questions.for_base_tip).await?);
     let answers = match preview {
         Some(site) => {
-            let wants_inventory = pipeline::wants_inventory(evidence, &sources.snapshot);
-            ci::preview::ask(&query.github.net, site, &questions.for_preview, wants_inventory).await
+            let with_new_roles = |listed: &Site| pipeline::pages_with_new_roles(evidence, &sources.snapshot, listed);
+            let choose_pages = pipeline::wants_inventory(evidence, &sources.snapshot).then_some(with_new_roles);
+            ci::preview::ask(&query.github.net, site, &questions.for_preview, choose_pages).await
         }
         None => Default::default(),
     };
     evidence.hosting.preview = answers.addresses;
-    evidence.head_inventory = answers.inventory;
+    evidence.head_preview = answers.excerpt;
     evidence.dependents = dependents::read(query.github, query.base.repo.as_ref(), evidence, &sources.snapshot).await;
     let mut report = pipeline::compare(evidence, Some(&sources.snapshot)).report;
 

@@ -222,9 +222,13 @@ impl<'c, 'a> History<'c, 'a> {
         if was_broken {
             return Some(Past::Broken);
         }
+        // The same text leads elsewhere once its page has moved.
+        let lost_by_old_self = || {
+            let old = same.map(|old| &old.destination).filter(|old| old.site().is_some())?;
+            self.lost(old, link).map(Past::Worked)
+        };
         if is_touched {
-            let old = same.map(|old| &old.destination).filter(|old| old.site().is_some());
-            return old.and_then(|old| self.lost(old, link)).map(Past::Worked);
+            return lost_by_old_self();
         }
         if let Some(address) = rendered.spot.as_ref().and_then(|spot| sites.target_as_rewritten(broken, spot)) {
             return Some(in_site(address));
@@ -233,7 +237,7 @@ impl<'c, 'a> History<'c, 'a> {
             return Some(Past::Broken);
         }
         let may_be_written = tree.patch().is_none() && (link.place.is_some() || !tree.is_whole());
-        (!may_be_written).then_some(Past::Unexplained)
+        lost_by_old_self().or((!may_be_written).then_some(Past::Unexplained))
     }
 
     /// Whether a broken link of the base works in the head, or is no longer there.

@@ -25,6 +25,7 @@ impl<V: Revision> Resolver<'_, V> {
             false => {
                 let file = Address::in_repository(link.holder(), &link.url).page;
                 self.answerer.sites.get(index)?.page_of(&file).is_some()
+                    || self.climbs_past_source(index, link.holder(), &link.url)
             }
         };
         // A README among the pages is written for GitHub too, where a source file is a good address.

@@ -136,6 +136,9 @@ impl<V: Revision> Resolver<'_, V> {
         if let Some(address) = root.address_of(&resolved) {
             return Some(Destination::Site(index, address));
         }
+        if self.climbs_past_source(index, holder, url) {
+            return Some(Destination::AboveSite(index, Address::from_root(url.trim_start_matches("../"))));
+        }
         let from_root = Address::new(percent_decoded(resolved.path().trim_start_matches('/')), None);
         let is_meant_for_site = site.lookup(&from_root).exists() || self.source_from_root(index, &from_root).is_some();
         if !url.starts_with('/') || from_root.page.is_empty() || !is_meant_for_site {
@@ -146,6 +149,13 @@ impl<V: Revision> Resolver<'_, V> {
             return self.answerer.unpublished_file(holder, url).map(Destination::Unreached);
         }
         Some(Destination::AboveSite(index, Address::from_root(url)))
+    }
+
+    /// Whether a link such as `../setup.rst` names no file, and has too many steps up for a page's source.
+    pub(super) fn climbs_past_source(&self, index: usize, holder: &str, url: &str) -> bool {
+        url.starts_with("../")
+            && !self.answerer.tree.has(&Address::in_repository(holder, url).page)
+            && self.source_from_root(index, &Address::from_root(url.trim_start_matches("../"))).is_some()
     }
 
     /// The page's source that an address names, if the address is read as a path from the docs folder or from the top.

@@ -7,7 +7,10 @@ use super::links::{add_findings, logged_in};
 use crate::analysis::build::runs;
 use crate::analysis::model::finding::{Finding, Report};
 use crate::analysis::model::lines::Head;
-use crate::analysis::text::{paths, quote};
+use crate::analysis::text::{paths, quote, regex};
+
+/// Whoever copies fewer files writes new pages, and answers for their links.
+const MIN_COPIES: usize = 3;
 
 /// A file's name, a whole line of that file, and the start of a reference in that line.
 type Spelling = (String, String, usize);
@@ -23,6 +26,9 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
     if names.is_empty() || runs(&context.evidence.head).any(|run| !run.got_through()) {
         return;
     }
+    let older_names: HashSet<_> = tree.all_paths().filter(|path| !is_added(path)).map(paths::file_name).collect();
+    let copies = tree.changed_paths().filter(|path| is_added(path) && older_names.contains(paths::file_name(path)));
+    let is_whole_copy = copies.count() >= MIN_COPIES;
     let namesakes = tree.all_paths().filter(|path| names.contains(paths::file_name(path)) && !is_added(path)).collect();
     let new_places: HashSet<_> = report.new.iter().map(|finding| (finding.path.clone(), finding.line)).collect();
     let older = logged_in(context.head, &namesakes).into_iter().chain(unlogged);
@@ -30,7 +36,7 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
     let originals: HashMap<_, _> = older.filter_map(|finding| spelling(&finding).zip(finding.path)).collect();
 
     let original_of = |finding: &Finding<Head>| {
-        finding.own_path().filter(|path| is_added(path))?;
+        finding.own_path().filter(|path| is_added(path) && (is_whole_copy || is_in_version_folder(path)))?;
         originals.get(&spelling(finding)?).filter(|original| !is_added(original))
     };
     for finding in &mut report.new {
@@ -39,6 +45,11 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
     }
     let copies = report.new.extract_if(.., |finding| finding.reason.is_some()).collect();
     add_findings(&mut report.uncertain, copies, context.ignores);
+}
+
+/// `v1/`, `version-2.0/`, `next/`
+fn is_in_version_folder(path: &str) -> bool {
+    regex!(r"(?:^|[/_-])(?:v[0-9][\w.-]*|[0-9]+\.[\w.-]+|latest|stable|next)/").is_match(path)
 }
 
 fn spelling(finding: &Finding<Head>) -> Option<Spelling> {
@@ -56,6 +67,17 @@ mod tests {
         let case = || Case::without_build().file("next/notes.md", page);
         assert_eq!(case().add("v1/notes.md", page).report().verdict.as_str(), "pass");
         assert_eq!(case().add("v1/other.md", page).report().verdict.as_str(), "fail");
+    }
+
+    #[test]
+    fn outside_a_versions_folder_only_a_copy_of_several_pages_is_excused() {
+        let page = "Read [the prices] (prices.md).\n";
+        let verdict = |names: &[&str]| {
+            let copy =
+                |case: Case, name| case.file(&format!("gas/{name}.md"), page).add(&format!("wood/{name}.md"), page);
+            names.iter().fold(Case::without_build(), copy).report().verdict.as_str()
+        };
+        assert_eq!([verdict(&["a"]), verdict(&["a", "b", "c"])], ["fail", "pass"]);
     }
 
     #[test]

@@ -34,8 +34,8 @@ pub(crate) struct Evidence {
     pub(crate) head: Vec<Build>,
     pub(crate) base_site: Option<Site>,
     pub(crate) head_site: Option<Site>,
-    /// Holds only the `objects.inv` of the head's preview, where there is no `head_site`.
-    pub(crate) head_inventory: Option<Site>,
+    /// The `objects.inv` and a few pages of the head's preview, where there is no `head_site`.
+    pub(crate) head_preview: Option<Site>,
     /// From the merge base to the head.
     pub(crate) patch: Option<Patch>,
     /// From the head to the test merge, where that is what was built.
@@ -55,7 +55,7 @@ pub(crate) struct Evidence {
 
 impl Evidence {
     pub(super) fn site_with_inventory(&self) -> Option<&Site> {
-        self.head_site.as_ref().or(self.head_inventory.as_ref())
+        self.head_site.as_ref().or(self.head_preview.as_ref())
     }
 }
 

@@ -27,7 +27,7 @@ use self::evidence::{explainer, inventory, source_extensions};
 use self::findings::Draft;
 use self::ignoring::Ignores;
 pub(crate) use self::links::questions;
-pub(crate) use self::silent::wants_inventory;
+pub(crate) use self::silent::{pages_with_new_roles, wants_inventory};
 use self::sorting::Sorted;
 use crate::analysis::build::Build;
 use crate::analysis::compare::Difference;

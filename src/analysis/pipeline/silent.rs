@@ -29,6 +29,12 @@ pub(crate) fn wants_inventory(evidence: &Evidence, sources: &Snapshot) -> bool {
         && silent::wants_inventory(&side(&tree, &evidence.head, None))
 }
 
+/// The pages of the head's preview that are worth a request, because `inventory` leaves a new role on them in doubt.
+pub(crate) fn pages_with_new_roles(evidence: &Evidence, sources: &Snapshot, inventory: &Site) -> Vec<String> {
+    let tree = Tree::new(Some(sources), evidence.patch.as_ref());
+    silent::pages_with_new_roles(&side(&tree, &evidence.head, Some(inventory)))
+}
+
 /// Returns the faults that both sides have and that no log reports.
 pub(super) fn add_to(report: &mut Report, context: &Context<'_>) -> Vec<Finding<Head>> {
     let Context { evidence, base, head, explainer, ignores, .. } = *context;

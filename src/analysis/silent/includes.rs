@@ -53,7 +53,11 @@ fn may_appear_in_build<V: Revision>(path: &str, dialects: &Dialects<'_, V>) -> b
     let is_opaque =
         |folder: &str| tree.has(folder) || submodules.lines().any(|line| line.ends_with(&format!("= {folder}")));
     let mut folders = paths::with_named_folders(paths::folder(path));
-    if path.starts_with("..") || dialects.marks.is_ignored(path) || folders.any(is_opaque) {
+    // A path that has one step too many for a file of this repository is not meant for a checkout beside it.
+    if path.starts_with("..") {
+        return !tree.has(path.trim_start_matches("../"));
+    }
+    if dialects.marks.is_ignored(path) || folders.any(is_opaque) {
         return true;
     }
     // A script that names a file which the base had may as well read it.

@@ -34,7 +34,7 @@ use crate::analysis::site::Site;
 pub(crate) struct SideEvidence<'a, V> {
     pub(crate) tree: &'a Tree<'a, V>,
     pub(crate) runs: Vec<&'a Run>,
-    /// May hold nothing but an `objects.inv`.
+    /// May hold nothing but an `objects.inv` and a few pages.
     pub(crate) site: Option<&'a Site>,
 }
 
@@ -62,4 +62,10 @@ pub(crate) fn scan<'a>(side: &SideEvidence<'a, Head>, explainer: &Explainer<'a>)
 /// Whether the head's `objects.inv` could decide about references that the log leaves unchecked.
 pub(crate) fn wants_inventory<'a>(head: &SideEvidence<'a, Head>) -> bool {
     api::has_references_to_judge(&Dialects::of(head.tree, &head.runs))
+}
+
+/// The addresses of the pages that show whether the roles which the change writes are links. `head.site` holds an
+/// inventory.
+pub(crate) fn pages_with_new_roles<'a>(head: &SideEvidence<'a, Head>) -> Vec<String> {
+    api::pages_with_new_roles((&Dialects::of(head.tree, &head.runs), head.site))
 }

@@ -113,6 +113,10 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         faults
     }
 
+    fn titles_without_role(&self, source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
+        rst::titles_without_role(source, running, |name| self.is_label(name), |name| self.names_own_package(name))
+    }
+
     fn is_label(&self, name: &str) -> bool {
         let labels = self.labels.get_or_init(|| {
             let tree = self.dialects.tree;
@@ -138,6 +142,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         faults.extend(misshapen_targets(source, &running, |name| self.names_own_package(name)));
         if self.dialects.all.iter().all(|(_, dialect)| !dialect.has_default_role) {
             faults.extend(rst::objects_without_role(&running));
+            faults.extend(self.titles_without_role(source, &running));
         }
         faults.retain(|fault| {
             // A project that writes its docstrings in MyST means such a role.
@@ -165,7 +170,7 @@ impl<'d, 'a, V: Revision> Scanners<'d, 'a, V> {
         let mut names = rst::names_without_underscore(source, &running);
         if self.dialects.of_page(source.path).next().is_some() {
             names.extend(rst::objects_without_role(&running));
-            names.extend(rst::labels_without_role(source, &running, |name| self.is_label(name)));
+            names.extend(self.titles_without_role(source, &running));
         }
         // Under a default role, such a name may be a link or code as it is.
         if !names.is_empty() && !self.dialects.any_has(source.path, |dialect| dialect.has_default_role) {

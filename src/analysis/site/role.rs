@@ -21,8 +21,12 @@ pub(crate) enum FileRole {
 impl FileRole {
     /// What the path alone says about a file that is no page. `None` where its links are not the project's to keep.
     pub(crate) fn of(path: &str) -> Option<Self> {
-        if is_sample(path) || is_written_by_a_program(path) {
+        if is_test_data_or_vendored(path) || is_written_by_a_program(path) {
             return None;
+        }
+        // A path means something only in the project that is made from the template. A full URL means the same anywhere.
+        if is_project_template(path) {
+            return Some(Self::Text);
         }
         if is_notebook(path) {
             return Some(Self::Document);
@@ -93,9 +97,17 @@ pub(crate) fn is_news_fragment(path: &str) -> bool {
 
 /// Test data, another project's files, or a template for new projects.
 pub(crate) fn is_sample(path: &str) -> bool {
+    is_test_data_or_vendored(path) || is_project_template(path)
+}
+
+fn is_project_template(path: &str) -> bool {
+    path.contains("{{")
+}
+
+fn is_test_data_or_vendored(path: &str) -> bool {
     let folders = regex!(
         r"(?xi) (?:^|/) (?: _*fixtures?_* | _*snapshots_* | test[-_]?data | vendor(?:ed)? | _vendor | third[-_]?party | node_modules
-        | site-packages | _*tests?_* / [^/]+ ) / | \{\{"
+        | site-packages | _*tests?_* / [^/]+ ) /"
     );
     // These folders hold a kind of tests, and their README says how to run those tests.
     let about_tests = regex!(r"^tests?/(?:e2e|integration|unit|functional|acceptance|performance)/README\.\w+$");

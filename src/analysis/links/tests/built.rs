@@ -426,3 +426,14 @@ fn older_links_show_a_folder_that_another_tool_publishes() {
     assert_eq!(result("[a](../api/a.html) [b](../api/b.html) [c](../api/c.html)\n"), (0, 1));
     assert_eq!(result("[a](../api/a.html) [b](../api/b.html)\n"), (1, 0));
 }
+
+#[test]
+fn a_page_that_moves_and_gives_up_a_section_loses_the_link_to_that_section() {
+    let rest = "# Setup\n\nSee [the wiring](#wiring).\n\nOpen the box.\n\nTake out the shelves.\n\nCount the screws.\n";
+    let (whole, section) = (format!("{rest}\n## Wiring\n"), "## Wiring\n");
+    let after = [("content/guide/first.md", rest), ("content/guide/second.md", section)];
+    let mut case = SiteCase::new(&[INDEX], &[("content/setup.md", &whole)], &after);
+    case.case = Case::default().file(INDEX.0, INDEX.1).rename(("content/setup.md", &whole), after[0]);
+    case.case = case.case.add(after[1].0, after[1].1);
+    assert_eq!(outline(&case.report())[0], "fail");
+}

@@ -152,3 +152,21 @@ fn a_url_without_a_branch_is_dead_below_any_folder_of_the_repository() {
     assert_eq!(in_readme("https://github.com/acme/kiln/docs/gone.yml"), "no fix");
     assert_eq!(in_readme("https://github.com/acme/kiln/novelty/page"), "pass");
 }
+
+#[test]
+fn a_link_to_a_pages_source_is_a_mistake_even_with_too_many_steps_up() {
+    for settings in ["", CONF] {
+        let case = with_sphinx().file("docs/conf.py", settings).file("docs/firing.rst", FIRING);
+        let report = case.add("docs/a.rst", "See `firing <../firing.rst>`_.\n").report();
+        assert_eq!(report.new.len(), 1, "{settings}");
+    }
+}
+
+#[test]
+fn only_the_full_urls_in_a_template_for_new_projects_are_judged() {
+    let readme = "[Setup](setup.md) and <https://kiln.example/en/latest/firing.html>\n";
+    let case = with_sphinx().file("docs/conf.py", CONF).file("{{name}}/README.md", readme);
+    let report = case.delete("docs/firing.rst", FIRING).delete("{{name}}/setup.md", "# Setup\n").report();
+    let targets: Vec<_> = report.new.iter().filter_map(|finding| finding.target.as_deref()).collect();
+    assert_eq!(targets, ["https://kiln.example/en/latest/firing.html"]);
+}

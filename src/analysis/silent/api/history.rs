@@ -24,7 +24,7 @@ pub(super) fn is_in_history(place: &Occurrence<'_>) -> bool {
 /// Whether a text about earlier versions says that something was taken away. The words may stand in the note itself,
 /// in a line that introduces the note, or in the file's name.
 pub(super) fn may_name_what_is_gone(place: &Occurrence<'_>) -> bool {
-    if !is_in_history(place) {
+    if !is_in_history(place) || is_named_as_successor(place) {
         return false;
     }
     let taken_away = regex!(
@@ -35,6 +35,17 @@ pub(super) fn may_name_what_is_gone(place: &Occurrence<'_>) -> bool {
     let path = place.source.path;
     let is_notice_of_removal = is_news_fragment(path) && path.contains(".change");
     is_notice_of_removal || [path].into_iter().chain(note_with_headings(place)).any(|line| taken_away.is_match(line))
+}
+
+/// ``Use :func:`fire` instead``, ``renamed to :func:`fire` ``
+fn is_named_as_successor(place: &Occurrence<'_>) -> bool {
+    const MAX_REACH: usize = 120;
+    let start = place.source.text().floor_char_boundary(place.span.start.saturating_sub(MAX_REACH));
+    let introduction = regex!(
+        r"(?x) (?: (?:[.,;:(]\s*|[Pp]lease\s+) [Uu]se | in\s+favou?r\s+of | (?:renamed|moved)\s+to | (?:replaced|superseded)\s+(?:by|with) )
+        \s+ (?:the\s+)? [:{][\w:]+[:}] ` [^`]* $"
+    );
+    introduction.is_match(place.source.slice(start..place.span.start))
 }
 
 /// The lines of the list item or paragraph around a place, of the items that hold it, and of the nearest line above

@@ -13,6 +13,7 @@ mod module_names;
 mod object_reference;
 mod objects;
 mod python;
+mod questions;
 mod references;
 mod rendering;
 mod shown;
@@ -24,19 +25,14 @@ pub(crate) use self::lost::lost_objects;
 use self::object_reference::ObjectReference;
 use self::objects::Linked;
 pub(super) use self::objects::Objects;
-use super::dialects::{Dialects, SideWithSite};
+pub(super) use self::questions::{has_references_to_judge, pages_with_new_roles};
+use super::dialects::SideWithSite;
 use crate::analysis::explain::Explainer;
 use crate::analysis::links::Outcome;
 use crate::analysis::model::finding::Finding;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::repo::pairing::partners;
 use crate::analysis::text::words;
-
-pub(super) fn has_references_to_judge(dialects: &Dialects<'_, Head>) -> bool {
-    let Some(head) = Objects::unchecked(dialects, None) else { return false };
-    let affected = Affected::by(dialects.tree.patch());
-    !references::all(&head, &|it| affected.includes(dialects.tree, it)).is_empty()
-}
 
 pub(super) fn scan<'a>((dialects, site): SideWithSite<'_, 'a, Head>, explainer: &Explainer<'a>) -> Vec<Finding<Head>> {
     let Some(objects) = Objects::unchecked(dialects, site) else { return Vec::new() };

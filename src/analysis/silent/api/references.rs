@@ -30,14 +30,7 @@ pub(super) fn all<'a, V: Revision>(
         if is_unknown_role || source.mention_around(start).is_none() {
             continue;
         }
-        if !source.is_code() {
-            reference.scopes = scopes_in_page(source, start);
-            if source.current_module(start).is_none() {
-                reference.scopes.extend(objects.outer_modules(source.path).map(String::from));
-            }
-            references.push(reference);
-        } else if let Some((owner, scopes)) = objects.docstring_around(source, start) {
-            (reference.owner, reference.scopes) = (Some(owner), scopes);
+        if find_scopes(&mut reference, objects) {
             references.push(reference);
         } else if reference.rendering.copies > 0 {
             without_owner.push(reference);
@@ -46,6 +39,30 @@ pub(super) fn all<'a, V: Revision>(
     let is_shown = which_are_shown(&without_owner, references.iter().chain(&others));
     references.extend(without_owner.into_iter().zip(is_shown).filter_map(|(it, is_shown)| is_shown.then_some(it)));
     references
+}
+
+/// The references that the change writes, with the roles that only a built page can tell from other markup.
+pub(super) fn written_by_change<'a, V: Revision>(objects: &Objects<'_, 'a, V>) -> Vec<ObjectReference<'a>> {
+    let files = objects.pages().iter().copied().chain(objects.code_files());
+    let changed = files.filter(|source| objects.tree.change(source.path).is_some());
+    let mut references: Vec<_> = changed.flat_map(|source| written_in(source, objects)).collect();
+    references.retain_mut(|it| it.role.is_some() && it.place.is_touched(objects.tree) && find_scopes(it, objects));
+    references
+}
+
+/// Fills in the reference's scopes and owner. `false` for a text in the code that is no docstring of a listed object.
+fn find_scopes<'a, V: Revision>(reference: &mut ObjectReference<'a>, objects: &Objects<'_, 'a, V>) -> bool {
+    let (source, start) = (reference.place.source, reference.place.span.start);
+    if source.is_code() {
+        let Some((owner, scopes)) = objects.docstring_around(source, start) else { return false };
+        (reference.owner, reference.scopes) = (Some(owner), scopes);
+        return true;
+    }
+    reference.scopes = scopes_in_page(source, start);
+    if source.current_module(start).is_none() {
+        reference.scopes.extend(objects.outer_modules(source.path).map(String::from));
+    }
+    true
 }
 
 /// The site may show a text from the code that is no docstring of a listed object, because the code hands that text on
@@ -119,7 +136,8 @@ fn search_for<V: Revision>(written_role: &str, objects: &Objects<'_, '_, V>) -> 
         ("c" | "cpp" | "js", _) if names_code.is_match(role) => Some(NameSearch::OtherLanguage),
         ("" | "std", "ref" | "numref" | "doc" | "download" | "term" | "any" | "option" | "keyword") => None,
         ("" | "std", _) if objects.directive_for(role).is_some() => Some(NameSearch::Exactly),
-        _ => objects.has_rendered_roles().then_some(NameSearch::ByExtension),
+        ("", "issue" | "pr" | "pull" | "user" | "commit" | "pep" | "rfc" | "math" | "code" | "file" | "samp") => None,
+        _ => Some(NameSearch::ByExtension),
     }
 }
 

@@ -6,7 +6,7 @@ mod quoting;
 mod roles;
 
 use self::links::{links_in_emphasis, misplaced_backquotes, misshapen_links};
-pub(super) use self::names::{labels_without_role, names_without_underscore, objects_without_role, undefined_names};
+pub(super) use self::names::{names_without_underscore, objects_without_role, titles_without_role, undefined_names};
 use self::quoting::without_literals;
 use self::roles::misshapen_roles;
 use super::fault::{Fault, Lack};

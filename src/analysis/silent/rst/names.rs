@@ -1,6 +1,7 @@
 //! References by name, as in `` `the guide`_ ``, and their targets.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::quoting::{is_quoted, without_literals};
 use crate::analysis::choice::near_miss;
@@ -90,18 +91,20 @@ pub(in crate::analysis::silent) fn objects_without_role(running: &str) -> Vec<Fa
         regex!(r"(?:^|[\s(])(?<whole>`~[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(\))?`)(?:$|[^\w:`])").captures_iter(&text);
     let spans = names.filter_map(|found| Some(found.name("whole")?.range()));
     let bare = spans.filter(|span| !follows_role(&text, span.start) && !is_quoted(&text, span.start));
-    bare.map(|span| Fault {
-        lack: Lack::Role,
-        ..Fault::in_markup(span, "no role, such as `:class:`, stands in front", None)
-    })
-    .collect()
+    bare.map(without_object_role).collect()
 }
 
-/// `` `the text <a-label>` ``. A command has its placeholder in such brackets too, so the name must be a label.
-pub(in crate::analysis::silent) fn labels_without_role(
+fn without_object_role(span: Range<usize>) -> Fault {
+    Fault { lack: Lack::Role, ..Fault::in_markup(span, "no role, such as `:class:`, stands in front", None) }
+}
+
+/// `` `the text <a-label>` ``. A command has its placeholder in such brackets too, so the name must be a label, or start
+/// with the project's own package.
+pub(in crate::analysis::silent) fn titles_without_role(
     source: &SourceFile<'_>,
     running: &str,
     is_label: impl Fn(&str) -> bool,
+    names_own_package: impl Fn(&str) -> bool,
 ) -> Vec<Fault> {
     if !running.contains(">`") || running.contains("default-role::") {
         return Vec::new();
@@ -111,8 +114,12 @@ pub(in crate::analysis::silent) fn labels_without_role(
         regex!(r"(?:^|[\s(])(?<whole>`[^`<>\s][^`<>]*\s<(?<name>[A-Za-z0-9]+(?:[_.:-][A-Za-z0-9]+)+)>`)(?:$|[^\w:`])");
     let faults = titled.captures_iter(&text).filter_map(|found| {
         let span = found.name("whole")?.range();
-        if follows_role(&text, span.start) || is_quoted(&text, span.start) || !is_label(group(&found, "name")) {
+        if follows_role(&text, span.start) || is_quoted(&text, span.start) {
             return None;
+        }
+        let name = group(&found, "name");
+        if !is_label(name) {
+            return names_own_package(name).then(|| without_object_role(span));
         }
         let fix = format!(":ref:{}", source.slice(span.clone()));
         Some(Fault { lack: Lack::Role, ..Fault::in_markup(span, "the role `:ref:` is missing in front", Some(fix)) })

@@ -18,6 +18,7 @@ pub(super) fn project() -> Case {
 pub(super) fn inventory(names: &[&str]) -> Site {
     let mut packed = flate2::write::ZlibEncoder::new(b"#\n#\n#\n#\n".to_vec(), flate2::Compression::fast());
     names.iter().for_each(|name| writeln!(packed, "{name} py:class 1 index.html#$ -").unwrap());
+    writeln!(packed, "a std:doc -1 a.html -\nguide/a std:doc -1 guide/a.html -").unwrap();
     let (bytes, mut site) = (packed.finish().unwrap(), Site::default());
     site.add(SiteFile::read("objects.inv".to_owned(), || Ok(bytes.as_slice())).unwrap()).unwrap();
     site
@@ -120,9 +121,9 @@ fn the_previews_inventory_overrules_the_sources() {
     let case = project().file("docs/a.rst", ":class:`kiln.Shelf`\n").edit("kiln/__init__.py", SHELF, "\n");
     let (mut evidence, sources) = (case.evidence(), case.sources().unwrap());
     assert!(pipeline::wants_inventory(&evidence, &sources));
-    evidence.head_inventory = Some(inventory(&["kiln", "kiln.Shelf"]));
+    evidence.head_preview = Some(inventory(&["kiln", "kiln.Shelf"]));
     assert_eq!(outline(&pipeline::compare(&evidence, Some(&sources)).report), ["pass"]);
-    evidence.head_inventory = Some(inventory(&["kiln"]));
+    evidence.head_preview = Some(inventory(&["kiln"]));
     let report = pipeline::compare(&evidence, Some(&sources)).report;
     assert_eq!(outline(&report), ["fail", "new docs/a.rst:1 kiln.Shelf, cause kiln/__init__.py:1"]);
 }
@@ -164,8 +165,8 @@ fn a_new_short_name_is_a_fault_if_it_is_a_typo_or_lacks_its_module() {
         let case = project_with(settings, ".. automodule:: kiln\n   :members:\n");
         let case =
             case.file("kiln/__init__.py", &format!("from shelve import Shell\n\n{SHELF}")).add("docs/a.rst", page);
-        let head_inventory = Some(inventory(&["kiln", "kiln.Shelf", "kiln.Shelf.load"]));
-        let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+        let head_preview = Some(inventory(&["kiln", "kiln.Shelf", "kiln.Shelf.load"]));
+        let evidence = pipeline::Evidence { head_preview, ..case.evidence() };
         outline(&pipeline::compare(&evidence, case.sources().as_ref()).report)
     };
     let in_module = |text: &str| format!(".. currentmodule:: kiln\n\n{text}\n");
@@ -221,7 +222,7 @@ fn the_inventory_shows_that_a_new_reference_misses_its_object() {
         let case = project_with("", ".. automodule:: kiln.parts\n   :members:\n").file("kiln/parts.py", &code);
         let case = case.file("kiln/__init__.py", "from .parts import *\n").add("docs/a.rst", &format!("{text}\n"));
         let names = ["kiln.parts", "kiln.parts.Shelf", "kiln.parts.Shelf.load", "kiln.parts.Rack"];
-        let evidence = pipeline::Evidence { head_inventory: Some(inventory(&names)), ..case.evidence() };
+        let evidence = pipeline::Evidence { head_preview: Some(inventory(&names)), ..case.evidence() };
         outline(&pipeline::compare(&evidence, case.sources().as_ref()).report).join("; ")
     };
     assert_eq!(report(":class:`kiln.Shelf`"), "fail; new docs/a.rst:1 kiln.Shelf, fix kiln.parts.Shelf");
@@ -237,8 +238,8 @@ fn a_docstring_keeps_the_scope_of_a_name_that_is_imported_in_several_ways() {
     let code = SHELF.replace("One level.", "See :meth:`load`.") + "\n    #: :type: `int`\n    size = 1\n";
     let case = project().file("kiln/__init__.py", imports).file("kiln/steel.py", "class Steel:\n    pass\n");
     let case = case.add("kiln/base.py", &code);
-    let head_inventory = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load", "kiln.base.Shelf", "kiln.base.Shelf.size"]));
-    let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+    let head_preview = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load", "kiln.base.Shelf", "kiln.base.Shelf.size"]));
+    let evidence = pipeline::Evidence { head_preview, ..case.evidence() };
     assert_eq!(outline(&pipeline::compare(&evidence, case.sources().as_ref()).report), ["pass"]);
 }
 
@@ -272,8 +273,8 @@ fn a_class_that_registers_its_methods_may_still_have_one() {
 fn the_inventory_shows_the_docstrings_of_pages_that_a_script_writes() {
     let after = SHELF.replace("Fill it.", "See :class:`kiln.Rack`.");
     let case = project_with("", "Kiln\n====\n").edit("kiln/__init__.py", SHELF, &after);
-    let head_inventory = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load"]));
-    let evidence = pipeline::Evidence { head_inventory, ..case.evidence() };
+    let head_preview = Some(inventory(&["kiln.Shelf", "kiln.Shelf.load"]));
+    let evidence = pipeline::Evidence { head_preview, ..case.evidence() };
     let report = pipeline::compare(&evidence, case.sources().as_ref()).report;
     assert_eq!(outline(&report), ["fail", "new kiln/__init__.py:5 kiln.Rack"]);
 }
@@ -331,6 +332,9 @@ fn a_release_note_may_name_a_missing_object_only_if_it_tells_of_a_removal() {
         "Removed\n---\n\n- A\n\nNew\n---\n\n- X\n",
     ];
     assert_eq!(additions.map(verdict), ["fail"; 3]);
+    let successors = ["- Removed A. Use X instead.\n", "- A was renamed to\n  X.\n", "- Dropped A in favour of X.\n"];
+    assert_eq!(successors.map(verdict), ["fail"; 3]);
+    assert_eq!(verdict("- You can no longer use X.\n"), "pass");
 }
 
 #[test]
@@ -492,4 +496,11 @@ fn a_missing_object_counts_where_its_package_is_the_current_module() {
     let case = project().file("kiln/__init__.py", &format!("import kiln.racks\n\nNAME = 'kiln'\n\n{SHELF}"));
     case.add("docs/a.rst", ".. currentmodule:: kiln\n\n:class:`kiln.Chimney`\n")
         .check(&["fail", "new docs/a.rst:3 kiln.Chimney"]);
+}
+
+#[test]
+fn a_title_with_an_object_of_the_own_package_needs_a_role() {
+    let verdict = |text| project().file("kiln/__init__.py", SHELF).add("docs/a.rst", text).report().verdict.as_str();
+    assert_eq!(verdict("Then `fill it <kiln.Shelf.load>` up.\n"), "fail");
+    assert_eq!(verdict("Run `fire <input.file>` now.\n"), "pass");
 }

@@ -215,6 +215,9 @@ fn a_snippet_needs_its_file_and_its_section() {
     in_folder.clone().file("code/a.py", &code("fire")).check(&["pass"]);
     in_folder.file("a.py", &code("fire")).check(&["fail", "new docs/a.md:1 a.py"]);
     site("").file(".gitignore", "a.py\n").add("docs/a.md", page).check(&["pass"]);
+    let above_top = site("").add("docs/a.md", "--8<-- \"../a.py\"\n");
+    above_top.check(&["pass"]);
+    assert_eq!(above_top.file("a.py", "").report().new.len(), 1);
 }
 
 #[test]

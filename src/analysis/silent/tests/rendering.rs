@@ -119,3 +119,32 @@ fn a_member_of_a_documented_variable_needs_an_entry_too() {
     };
     assert_eq!([result("oven.heat"), result("self.heat")], ["fail; new docs/a.rst:3 oven.heat", "pass"]);
 }
+
+#[test]
+fn a_preview_is_asked_for_the_pages_whose_new_roles_the_inventory_does_not_resolve() {
+    let pages = |case: Case| {
+        let listed = inventory(&["kiln", "kiln.Shelf"]);
+        pipeline::pages_with_new_roles(&case.evidence(), &case.sources().unwrap(), &listed)
+    };
+    let with_page = |text| pages(project().file("kiln/__init__.py", SHELF).add("docs/guide/a.rst", text));
+    assert_eq!(with_page("A :class:`Shelf`.\n"), ["guide/a.html"]);
+    assert_eq!(with_page("Call :lisp:func:`cut`.\n"), ["guide/a.html"]);
+    assert!(with_page("A :class:`kiln.Shelf`, as in :issue:`7`.\n").is_empty());
+    let in_docstring = project().edit("kiln/__init__.py", SHELF, &SHELF.replace("level", ":class:`Level`"));
+    assert_eq!(pages(in_docstring), ["index.html"]);
+}
+
+#[test]
+fn a_page_of_the_preview_shows_that_a_new_role_is_no_link() {
+    let case = project_with("app.connect('missing-reference', find)\n", ".. automodule:: kiln\n");
+    let case = case.file("kiln/__init__.py", SHELF).add("docs/a.rst", "A :class:`Shelf` holds pots.\n");
+    let verdict = |shown| {
+        let evidence =
+            pipeline::Evidence { head_preview: Some(site(shown, &["kiln", "kiln.Shelf"])), ..case.evidence() };
+        pipeline::compare(&evidence, case.sources().as_ref()).report.verdict.as_str()
+    };
+    assert_eq!(
+        [verdict("A <Shelf> holds pots."), verdict("A [Shelf] holds pots."), verdict("")],
+        ["fail", "pass", "pass"]
+    );
+}

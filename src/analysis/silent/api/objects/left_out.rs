@@ -79,7 +79,10 @@ impl<'a, V: Revision> Objects<'_, 'a, V> {
         let mut older = references::all(self, &|it| it.sort() == sort && !it.place.is_touched(self.tree));
         older.retain(|it| !is_in_history(&it.place));
         let links = older.iter().filter(|it| self.linked(it) == Linked::Yes).count();
-        let misses = older.iter().filter(|it| self.linked(it) == Linked::No && self.has_public_own_name(it)).count();
+        // Of a preview, only a few pages are at hand. A role on any other page may be a miss too.
+        let is_unseen = |it: &ObjectReference<'_>| it.search == NameSearch::Exactly && it.rendering.copies == 0;
+        let unlinked = older.iter().filter(|it| self.linked(it) == Linked::No);
+        let misses = unlinked.filter(|it| is_unseen(it) || self.has_public_own_name(it)).count();
         let is_habit = match sort {
             // Nothing but its links shows that another role is meant for the project's own entries.
             ReferenceSort::Role(_) => links <= (misses + 1) * LINKS_PER_MISS,

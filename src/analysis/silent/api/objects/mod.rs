@@ -193,12 +193,8 @@ impl<'d, 'a, V: Revision> Objects<'d, 'a, V> {
         differing.map(|(last, _)| last.as_str()).chain(unlinked)
     }
 
-    pub(super) fn has_rendered_roles(&self) -> bool {
-        !self.rendered.is_empty()
-    }
-
     pub(super) fn rendering_of(&self, reference: &ObjectReference<'_>) -> Rendering {
-        if self.has_rendered_roles() { self.rendered.find(&reference.appearance()) } else { Rendering::default() }
+        if self.rendered.is_empty() { Rendering::default() } else { self.rendered.find(&reference.appearance()) }
     }
 
     /// Whether a reference is a link into these docs. The built pages know best, and then the inventory.
