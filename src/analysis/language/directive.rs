@@ -4,6 +4,7 @@ use super::definition::{Definition, Members};
 use super::mention::Mention;
 use super::noun::Noun;
 use super::offsets::{indentation, offset_in};
+use super::roles::title_and_target;
 use crate::analysis::model::warning::Kind;
 
 pub(super) fn kind_of_role(role: &str) -> Kind {
@@ -23,11 +24,7 @@ pub(super) fn kind_of_role(role: &str) -> Kind {
 
 /// The target in `title <target>` or `~target()`. `body` is a slice of `text`.
 pub(super) fn role_targets(text: &str, body: &str, kind: Kind) -> Vec<Mention> {
-    let titled = body
-        .strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once('<'))
-        .filter(|(title, _)| !title.is_empty() && !title.ends_with('\\'));
-    let target = titled.map_or(body, |(_, target)| target).trim();
+    let target = title_and_target(body).map_or(body, |(_, target)| target).trim();
     let targets = match kind {
         _ if target.starts_with('!') => Vec::new(),
         Kind::Object => vec![target.trim_start_matches(['~', '.']).trim_end_matches("()")],

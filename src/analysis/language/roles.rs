@@ -48,6 +48,16 @@ pub(crate) fn meant_role(role: &str) -> Option<String> {
     Some(format!("{domain}{meant}"))
 }
 
+/// The two parts of `title <target>`. A backslash in front makes the bracket ordinary text.
+pub(crate) fn title_and_target(body: &str) -> Option<(&str, &str)> {
+    let (title, target) = body.strip_suffix('>')?.rsplit_once('<')?;
+    (!title.trim_end().is_empty() && !title.ends_with('\\')).then_some((title.trim_end(), target))
+}
+
+pub(crate) fn own_title(body: &str) -> Option<&str> {
+    title_and_target(body).map(|(title, _)| title)
+}
+
 /// The domain keeps its colon.
 fn split_domain(role: &str) -> (&str, &str) {
     let domains = ["py:", "c:", "cpp:", "js:", "std:"];

@@ -5,6 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::language::offsets::{indentation, is_within, lines_with_offsets};
+use crate::analysis::language::roles::own_title;
 use crate::analysis::text::{group, regex};
 
 /// From this length on, docutils accepts an underline that is shorter than its title.
@@ -105,9 +106,4 @@ impl Title<'_> {
         let text = Title { written: &replaced, ..*self }.text_with(|_, _| "\0".to_owned());
         text.contains('\0').then(|| text.replace('\0', "*"))
     }
-}
-
-/// The `text` of `text <target>`.
-pub(crate) fn own_title(body: &str) -> Option<&str> {
-    Some(body.strip_suffix('>')?.rsplit_once('<')?.0.trim_end()).filter(|title| !title.is_empty())
 }

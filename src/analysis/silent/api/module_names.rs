@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::python::with_parents;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::{group, paths, regex};
 
@@ -32,9 +33,7 @@ fn documented_prefixes(pages: &[&SourceFile<'_>]) -> HashSet<String> {
     let directive = regex!(r"(?:module|auto[a-z]+)(?:::|\}) +(?<name>\w+\.[\w.]+)");
     let mut prefixes = HashSet::new();
     for found in pages.iter().flat_map(|page| directive.captures_iter(page.text())) {
-        let name = group(&found, "name");
-        let ends = name.match_indices('.').map(|(end, _)| end).skip(1).chain([name.len()]);
-        prefixes.extend(ends.filter_map(|end| name.get(..end)).map(String::from));
+        prefixes.extend(with_parents(group(&found, "name")).filter(|name| name.contains('.')).map(String::from));
     }
     prefixes
 }

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::analysis::language::roles::own_title;
 use crate::analysis::repo::SourceFile;
 use crate::analysis::site::Site;
 use crate::analysis::site::roles::{Neighbours, RoleLink, role_text};
@@ -66,7 +67,7 @@ impl Appearance {
 
 /// What the reader sees of `title <target>`, `~kiln.Shelf` or `.Shelf`.
 pub(super) fn displayed(body: &str) -> &str {
-    if let Some((title, _)) = body.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) {
+    if let Some(title) = own_title(body) {
         return title;
     }
     match body.strip_prefix('~') {

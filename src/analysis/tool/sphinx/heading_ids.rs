@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::analysis::language::MarkdownFlavour;
 use crate::analysis::language::ids::slug::{self, Numbering};
-use crate::analysis::language::ids::titles::own_title;
 use crate::analysis::language::ids::{Certainty, Heading, Outline, PageIds, Piece};
+use crate::analysis::language::roles::own_title;
 use crate::analysis::language::written::Markup;
 use crate::analysis::language::{Noun, rst};
 use crate::analysis::repo::SourceFile;
