@@ -14,7 +14,9 @@ pub(crate) fn included_names(text: &str) -> Vec<&str> {
     );
     let (mut names, mut read_to) = (Vec::new(), 0);
     for found in opening.find_iter(text) {
-        if found.start() < read_to {
+        // `files.include("README.md")` adds to a list of files.
+        let is_method = found.as_str() == "include(" && text.get(..found.start()).is_some_and(|it| it.ends_with('.'));
+        if found.start() < read_to || is_method {
             continue;
         }
         let arguments = arguments_in(text.get(found.end()..).unwrap_or_default(), found.as_str());
@@ -68,5 +70,6 @@ mod tests {
     #[test]
     fn prose_and_links_include_nothing() {
         assert!(included_names("Kits include [a glaze](glaze.md).\nSee {{< ref \"cones.md\" >}}.").is_empty());
+        assert!(included_names("rdoc.files.include('README.md')").is_empty());
     }
 }

@@ -6,14 +6,17 @@ use std::ops::Range;
 
 use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
+use super::label_uses::{
+    LabelUse, footnotes, is_plainly_a_link, is_usual_shortcut, key_without_emphasis, unclosed_uses, uses,
+};
 use super::markdown::is_address;
 use crate::analysis::choice::near_miss;
 use crate::analysis::language::included_names;
-use crate::analysis::language::written::{MASK, Markup, definition_lines, is_list_of_definitions, label_key};
+use crate::analysis::language::written::{Markup, definition_lines, is_list_of_definitions, label_key};
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::site::role::is_news_fragment;
-use crate::analysis::text::{is_word, paths, quote, regex};
+use crate::analysis::text::{paths, quote, regex};
 
 /// The search for a similar label is quadratic, so it stops after so many in one file.
 const MAX_GUESSES: usize = 200;
@@ -26,22 +29,6 @@ pub(super) struct Definitions<'d, 'a, V> {
     /// The names of the files that each file includes.
     includers: OnceCell<Vec<(&'a str, HashSet<&'a str>)>>,
     lists: OnceCell<HashSet<&'a str>>,
-}
-
-/// Brackets in running text that may be meant as a link.
-struct LabelUse<'t> {
-    /// Of the label.
-    span: Range<usize>,
-    whole: Range<usize>,
-    /// `None` for `[label]` alone. For `[label][]` it is the label.
-    text: Option<&'t str>,
-}
-
-impl LabelUse<'_> {
-    /// The running text of the line, up to the first bracket.
-    fn front<'r>(&self, source: &SourceFile<'_>, running: &'r str) -> &'r str {
-        running.get(source.line_around(self.whole.start).start..self.whole.start).unwrap_or_default()
-    }
 }
 
 impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
@@ -91,15 +78,16 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
 
     /// `running` is the file's running text. `removed` holds the labels that the change may part from their definitions.
     pub(super) fn faults(&self, source: &SourceFile<'_>, running: &str, removed: &HashSet<String>) -> Vec<Fault> {
-        let mut uses = uses(running);
-        uses.extend(footnotes(running));
-        if uses.is_empty() {
+        if !running.contains('[') {
             return Vec::new();
         }
         let own: HashMap<_, _> = definition_lines(source.text()).collect();
         let unused = OnceCell::new();
-        let mut faults = Vec::new();
-        for found in uses {
+        let unused = || -> &HashMap<_, _> { unused.get_or_init(|| unused_labels(source.text(), &own)) };
+        let unclosed = unclosed_uses(running, |key| unused().contains_key(key)).into_iter();
+        let mut faults: Vec<_> =
+            unclosed.map(|span| Fault::in_markup(span, "its closing `]` is missing", None)).collect();
+        for found in uses(running).into_iter().chain(footnotes(running)) {
             let label = source.slice(found.span.clone());
             let key = label_key(label);
             if let Some(line) = own.get(&key) {
@@ -130,13 +118,13 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
                 is_plainly_a_link(source, running, &found) || is_usual_shortcut(source, running, &found, &own);
             let is_heading =
                 found.text.is_none() && source.slice(source.line_around(found.whole.start)).starts_with('#');
-            let unused: &Vec<String> = unused.get_or_init(|| unused_labels(source.text(), &own));
-            let mut meant = None;
-            if faults.len() < MAX_GUESSES && key.len() > 3 {
-                let known: Vec<_> = if is_plain { own.keys().collect() } else { unused.iter().collect() };
+            let mut meant = unused().get(&key_without_emphasis(label)).map(String::as_str);
+            let differs_in_emphasis = meant.is_some();
+            if meant.is_none() && faults.len() < MAX_GUESSES && key.len() > 3 {
+                let known: Vec<_> = if is_plain { own.keys().collect() } else { unused().values().collect() };
                 meant = near_miss(&key, known.into_iter().map(String::as_str));
             }
-            let is_sure = is_plain || meant.is_some() && found.text.is_some();
+            let is_sure = is_plain || differs_in_emphasis || meant.is_some() && found.text.is_some();
             if is_heading || !is_sure && !removed.contains(&key) || !self.is_undefined(source.path, label) {
                 continue;
             }
@@ -194,109 +182,17 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     }
 }
 
-/// Links that work are masked in running text, so all brackets that remain are undefined, or no link at all.
-fn uses(running: &str) -> Vec<LabelUse<'_>> {
-    let mut uses = Vec::new();
-    let brackets =
-        regex!(r"\[(?<text>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])+)\](?:\[(?<label>(?:[^\[\]\n]|\n[ \t>]*[^\s\[\]])*)\])?");
-    for found in brackets.captures_iter(running) {
-        let (Some(whole), Some(text)) = (found.get(0), found.name("text")) else { continue };
-        let (before, after) = (&running[..whole.start()], &running[whole.end()..]);
-        // `a[i][j]`, `f()[0][1]`, `\[a][b]`, `[[a][b]]`, `[a][b][c]`, and a definition that did not become one.
-        let continues_code = before
-            .ends_with(|last: char| last.is_ascii_alphanumeric() || "])}[\\=$`.?".contains(last))
-            || before.strip_suffix('_').is_some_and(|rest| rest.ends_with(is_word));
-        let is_definition =
-            after.starts_with(':') && before.rsplit('\n').next().is_none_or(|front| front.trim().is_empty());
-        let label = found.name("label").filter(|label| !label.is_empty()).unwrap_or(text);
-        let is_other_markup =
-            [text, label].iter().any(|part| part.as_str().starts_with(['^', '@']) || part.as_str().ends_with('\\'));
-        if continues_code
-            || is_definition
-            || is_other_markup
-            || after.starts_with(['[', '('])
-            || label.as_str().trim().is_empty()
-        {
-            continue;
-        }
-        uses.push(LabelUse {
-            span: label.range(),
-            whole: whole.range(),
-            text: found.name("label").map(|_| text.as_str()),
-        });
-    }
-    uses
-}
-
-/// A footnote's mark, such as `[^1]`, is a label too.
-fn footnotes(running: &str) -> impl Iterator<Item = LabelUse<'_>> {
-    let marks = regex!(r"\[(?<label>\^[\w-]+)\]").captures_iter(running).filter_map(|found| {
-        Some(LabelUse { span: found.name("label")?.range(), whole: found.get_match().range(), text: None })
-    });
-    marks.filter(|mark| !running[..mark.whole.start].ends_with('\\') && !running[mark.whole.end..].starts_with('('))
-}
-
-/// Whether brackets cannot be meant as anything but a link, whatever the rest of the file holds.
-fn is_plainly_a_link(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>) -> bool {
-    let label = source.slice(found.span.clone());
-    // A footnote with a name may as well be a class of characters, such as `[^a-z]`.
-    let Some(text) = found.text else { return regex!(r"^\^[1-9][0-9]?$").is_match(label) };
-    // A tool that is not known here may resolve a name in code: `pkg.Name`, `crate::Name`, `Name()`.
-    let is_code_name = regex!(r"^`?[\w$@]+(?:(?:\.|::|#|@)[A-Za-z_]\w*)+(?:\(\)|!)?`?$|\(\)$").is_match(label);
-    // Character classes, usage lines and templates: `[a-z][0-9]`, `[-v][-o FILE]`, `[{{ name }}][x]`.
-    let is_notation = |part: &str| regex!(r"a-z|A-Z|0-9|[\\|{}<>=]|^-|\.\.\.|^[^\pL\x01]*$|^.$").is_match(part);
-    let is_number = label.trim_start_matches('#').bytes().all(|byte| byte.is_ascii_digit());
-    if is_code_name || is_notation(text) || is_notation(label) && !is_number {
-        return false;
-    }
-    let front = found.front(source, running);
-    let back = running.get(found.whole.end..).unwrap_or_default();
-    if text.contains(char::from(MASK)) || front.ends_with('!') {
-        return true;
-    }
-    // `[string][]` and `[name, age][]` are types.
-    if found.span.start == found.whole.start + 1 {
-        return !regex!(r"^(?:string|number|boolean|int|any|byte)$|[,:]").is_match(text) && !front.ends_with(": ");
-    }
-    // A commit's title starts with tags: `- [Core][Bug fix] Close the lid`.
-    let starts_title = regex!(r#"(?:^[^\pL]*|[:"\x01][^\pL]*|\b[0-9a-f]{7,}\W*)$"#).is_match(front);
-    let is_tagged_title =
-        starts_title && regex!(r"^\**:? *[\pL`]").is_match(back) && text.split_whitespace().count() < 3;
-    let is_placeholder = |part: &str| !part.contains(char::is_lowercase);
-    let is_usage = is_placeholder(text) && is_placeholder(label) && !is_number && text != label;
-    !is_tagged_title && !is_usage
-}
-
-/// Brackets alone may be prose. They count around a title that the sentence points to, as in `See the [firing guide]`,
-/// and around code in a file that defines other labels of that kind.
-fn is_usual_shortcut(
-    source: &SourceFile<'_>,
-    running: &str,
-    found: &LabelUse<'_>,
-    defined: &HashMap<String, Range<usize>>,
-) -> bool {
-    if found.text.is_some() {
-        return false;
-    }
-    let label = source.slice(found.span.clone());
-    let front = found.front(source, running);
-    if regex!(r"^`[^`\s-][^`]*`$").is_match(label) {
-        return defined.keys().any(|key| key.starts_with('`')) && regex!(r"\b[a-z]+,? \(?$").is_match(front);
-    }
-    let is_title = regex!(r"^[_*]*\pL[\pL-]+(?:\s+[\pL-]+)+[_*]*$").is_match(label);
-    is_title && regex!(r"(?i)\b(?:see|the|our) $").is_match(front)
-}
-
-/// A label that stands in brackets only once is used nowhere.
-fn unused_labels(text: &str, defined: &HashMap<String, Range<usize>>) -> Vec<String> {
+/// A label that stands in brackets only once is used nowhere. The map's keys lack any emphasis that the labels have.
+fn unused_labels(text: &str, defined: &HashMap<String, Range<usize>>) -> HashMap<String, String> {
     if defined.is_empty() {
-        return Vec::new();
+        return HashMap::new();
     }
     let mut counts: HashMap<_, usize> = HashMap::new();
     for in_brackets in regex!(r"\[[^\[\]]+\]").find_iter(text) {
         *counts.entry(label_key(in_brackets.as_str().trim_matches(['[', ']']))).or_default() += 1;
     }
-    defined.keys().filter(|label| counts.get(*label) == Some(&1)).cloned().collect()
+    let unused = defined.keys().filter(|label| counts.get(*label) == Some(&1));
+    unused.map(|label| (key_without_emphasis(label), label.clone())).collect()
 }
 
 /// A label as its definition writes it.

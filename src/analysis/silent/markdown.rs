@@ -94,9 +94,20 @@ fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
             }
         }
     }
+    faults.extend(links_spread_by_translation(running));
     faults.extend(unopened_links(source, running));
     faults.extend(links_with_unclosed_text(source, running));
     faults
+}
+
+/// `[the guide] (../setup / #wiring)`. A translation program puts such spaces around each sign, and may have translated
+/// the address too, so there is no fix.
+fn links_spread_by_translation(running: &str) -> Vec<Fault> {
+    let links = regex!(
+        r"(?x) \[ [^\[\]\n]{2,} \] \ + \( (?: https?:\ ?// | \.{0,2}/ ) [^\s()]* (?: (?: \ [/\#]\ ? | [/\#]\ ) [^\s()]* )+ \)"
+    );
+    let spread = links.find_iter(running).filter(|found| found.as_str().matches('/').count() > 1);
+    spread.map(|found| Fault::in_markup(found.range(), "spaces stand before and inside its address", None)).collect()
 }
 
 /// Whether the rest of the paragraph closes a round bracket that it does not open.

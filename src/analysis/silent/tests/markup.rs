@@ -45,6 +45,10 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See {ref} `oiling`.", "{ref} `oiling` -> {ref}`oiling`"),
         ("See [the guide][giude].\r\n\r\n[Guide]: https://e.org\r", "giude -> Guide"),
         ("See the [guide][] first.", "guide"),
+        ("Read [it] (../setup / #wiring).", "[it] (../setup / #wiring)"),
+        ("![A cone] (/img/cones / blue.png)", "[A cone] (/img/cones / blue.png)"),
+        ("Read [_Firing rules_ for more.\n\n[Firing rules]: https://e.org", "[_Firing rules_"),
+        ("Read [*rules*] now.\n\n[Rules]: https://e.org", "*rules* -> Rules"),
         ("!!! note\n\n    See the [guide][1] first.", "1"),
         ("See [the guide][guide].\n[guide]: https://e.org", "guide"),
     ] {
@@ -65,6 +69,7 @@ fn brackets_in_prose_and_code_are_sound() {
         "- [README.md] Fix a typo\n- docs: [README.md] Fix it, as in [other.md]",
         "[Call load(a.png) first], in the range [0, size(a.png)\nor more].",
         "End each entry of the changelog with `#XXXX <https://e.org/pull/XXXX>`_.",
+        "Pass [the flag] (/a or /b), in the range [low, high).\n\nRead [low].\n\n[low]: https://e.org",
         "Its type is [`Map`](https://e.org)[`Name`][`\"key\"`].",
         "Write `[a](b.md)`, or end it with [`a](b.md)`] or [`a[0](b)` as you like.",
         "<div>\n[a b][c]\n</div>\n\n<!-- [a b][c] -->\n\n```\n[a b] (c.md)\n```\n\n    [a b][c]",
