@@ -11,6 +11,7 @@ use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
 use crate::analysis::site::change::SiteChange;
 use crate::analysis::site::repository::address_from;
+use crate::analysis::site::role::FileRole;
 
 /// What a link that does not work in the head was in the base.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -229,6 +230,11 @@ impl<'c, 'a> History<'c, 'a> {
         };
         if is_touched {
             return lost_by_old_self();
+        }
+        // A file that GitHub showed has moved into the site, so its links are as new there as if just written.
+        let worked_on_github = |old: &Link<'a>| old.role() == Some(FileRole::OnGitHub) && old.answer == Answer::Works;
+        if same.is_some_and(|old| worked_on_github(old) && old.holder() != link.holder()) {
+            return None;
         }
         if let Some(address) = rendered.spot.as_ref().and_then(|spot| sites.target_as_rewritten(broken, spot)) {
             return Some(in_site(address));

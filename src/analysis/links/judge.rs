@@ -124,8 +124,12 @@ impl<'a> Judge<'_, 'a> {
         if !is_checked || link.answer.missing() == Some(Missing::Page) {
             return is_checked;
         }
-        // Old versions of most generators check no anchors, so a removed heading counts unless the log shows otherwise.
-        conventions.reports_missing_anchor() && (self.logs_show_anchors || !matches!(past, Past::Worked(_)))
+        // Old versions of most generators check no anchors. So an anchor that the change removes, or that the preview
+        // lacks, counts unless the log shows otherwise.
+        let is_dead_in_preview =
+            self.change.head.answerer.ask_built_site(&link.destination).is_some_and(|it| it.is_dead());
+        let is_proven = is_dead_in_preview || matches!(past, Past::Worked(_));
+        conventions.reports_missing_anchor() && (self.logs_show_anchors || !is_proven)
     }
 
     /// A link that only an earlier commit's site lacks is not new, unless the change wrote the link or is its cause.

@@ -4,7 +4,7 @@ use super::destination::{Answer, Destination, MAIN_SITE};
 use super::history::{History, Past};
 use super::inputs::LinkEvidence;
 use super::sides::with_sides;
-use crate::analysis::model::address::Address;
+use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::site::location::is_other_version;
 
 #[derive(Debug, Default)]
@@ -31,6 +31,13 @@ pub(crate) fn questions(evidence: &LinkEvidence<'_>) -> Questions {
                 (Destination::Site(MAIN_SITE, address), Past::Worked(_)) => for_preview.push((0, address.clone())),
                 (Destination::Site(MAIN_SITE, address), Past::Written(_)) if works || !is_other_version(address) => {
                     for_preview.push((if works { 2 } else { 1 }, address.clone()));
+                }
+                // Old versions of a generator check no anchors in the links that they rewrite.
+                (Destination::Source(MAIN_SITE, _), Past::Written(_))
+                    if link.answer.missing() == Some(Missing::Anchor) =>
+                {
+                    let published = sides.change.head.answerer.published(&link.destination);
+                    for_preview.extend(published.as_ref().and_then(Destination::address).map(|it| (1, it.clone())));
                 }
                 _ => {}
             }

@@ -437,3 +437,11 @@ fn a_page_that_moves_and_gives_up_a_section_loses_the_link_to_that_section() {
     case.case = case.case.add(after[1].0, after[1].1);
     assert_eq!(outline(&case.report())[0], "fail");
 }
+
+#[test]
+fn a_file_that_moves_into_the_site_answers_for_the_links_that_worked_on_github() {
+    let text = "# Tools\n\nRun [the script](/tools/fire.sh).\n";
+    let both = [INDEX, ("tools/fire.sh", "true\n")];
+    let case = SiteCase::new(&both, &[("tools/README.md", text)], &[("content/tools.md", text)]);
+    assert_eq!(outline(&case.report_at(Some("https://docs.example.org/")))[0], "fail");
+}

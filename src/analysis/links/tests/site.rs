@@ -308,3 +308,16 @@ fn a_new_generator_is_not_blamed_for_an_anchor_that_only_github_forgives() {
     let case = with_mkdocs().file("docs/index.md", "---\ntitle: Kiln\n---\n# Cones\n\n<a href=\"#Cones\">a</a>\n");
     case.add("mkdocs.yml", "site_name: Kiln\n").check(&["pass", "uncertain docs/index.md:6 #Cones"]);
 }
+
+#[test]
+fn a_preview_settles_a_new_anchor_that_the_generator_did_not_check() {
+    let case = with_mkdocs().file("mkdocs.yml", MKDOCS).add("docs/a.md", "# A\n\nSee [the cones](#cones).\n");
+    let (mut evidence, sources) = (case.evidence(), case.sources().unwrap());
+    let address = Address::new("a/", Some("cones"));
+    assert_eq!(pipeline::questions(&evidence, &sources).for_preview, std::slice::from_ref(&address));
+    let verdicts = [Existence::Yes, Existence::No(Missing::Anchor)].map(|answer| {
+        evidence.hosting.preview = [(address.clone(), answer)].into();
+        pipeline::compare(&evidence, Some(&sources)).report.verdict
+    });
+    assert_eq!(verdicts, [Verdict::Pass, Verdict::Fail]);
+}
