@@ -20,6 +20,7 @@ use crate::analysis::site::ServedSite;
 use crate::analysis::site::audience::Audience;
 use crate::analysis::site::built::BuiltSite;
 use crate::analysis::site::change::{BuiltSites, SiteChange, without_pages, without_text};
+use crate::analysis::site::place::origins::KnownPages;
 use crate::analysis::site::place::{self, LinkPlace};
 use crate::analysis::site::predicted::PredictedSite;
 use crate::analysis::site::projects::Projects;
@@ -60,9 +61,10 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     });
     let has_generator = head_sites.first().is_some_and(|(project, _)| project.is_some());
     let (served, mut site_fault) = usable_sites(evidence, (base_served.as_ref(), head_served.as_ref()), has_generator);
+    let (base_pages, head_pages) = (&known_pages(&base_sites), &known_pages(&head_sites));
     let (base_built, head_built) = &both(
-        || served.0.map(|served| BuiltSite::new(served, base_tree)),
-        || served.1.map(|served| BuiltSite::new(served, head_tree)),
+        || served.0.map(|served| BuiltSite::new(served, base_tree, base_pages)),
+        || served.1.map(|served| BuiltSite::new(served, head_tree, head_pages)),
     );
     let built = base_built.as_ref().zip(head_built.as_ref());
     let sites = &built.map(|(base, head)| SiteChange::new(BuiltSites { base, head, patch: evidence.patch }));
@@ -79,6 +81,19 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     let head =
         &Resolver::new(Answerer { preview, ..answerer(head_tree, head_sites, &aliases, head_built) }, urls, audience);
     work(Sides { change: Change { base, head, sites }, is_checked, site_fault })
+}
+
+fn known_pages(sites: &[SiteSetup]) -> KnownPages<'_> {
+    let mut known = KnownPages::default();
+    for (index, (project, _)) in sites.iter().enumerate() {
+        let pages = project.iter().flat_map(|project| &project.pages);
+        if index == MAIN_SITE {
+            known.addresses.extend(pages.map(|page| (&*page.source, &*page.address)));
+        } else {
+            known.of_other_sites.extend(pages.map(|page| &*page.source));
+        }
+    }
+    known
 }
 
 /// The sites of the base and of the head.

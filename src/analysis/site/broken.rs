@@ -80,11 +80,14 @@ impl<'a> ServedSite<'a> {
     /// Whether a page only repeats others, with links that no author wrote so: all chapters for printing, or the
     /// first one as the front page.
     pub(super) fn is_copy(&self, file: &str, page: &Page) -> bool {
-        let is_for_print = file.split('/').any(|part| ["print.html", "_print", "print_page"].contains(&part));
+        // An author may name a page `print` too, but not a folder `_print`.
+        let is_for_print = file
+            .split('/')
+            .any(|part| part == "_print" || ["print.html", "print_page"].contains(&part) && page.top_headings > 1);
         let is_original = |&(other_file, other): &(&str, &Page)| {
             other_file != file && other.title == page.title && other.has_same_anchors(page)
         };
-        is_for_print && page.top_headings > 1
+        is_for_print
             || file == "index.html" && page.top_headings > 0 && page.has_ids() && self.pages.iter().any(is_original)
     }
 

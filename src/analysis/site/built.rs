@@ -2,7 +2,7 @@
 
 use super::broken::BrokenLink;
 use super::place::fit::Spellings;
-use super::place::origins::Origins;
+use super::place::origins::{KnownPages, Origins};
 use super::place::route;
 use super::served::{Request, ServedSite};
 use crate::analysis::model::address::{Address, Existence};
@@ -18,8 +18,8 @@ pub(crate) struct BuiltSite<'a, V> {
 }
 
 impl<'a, V: Revision> BuiltSite<'a, V> {
-    pub(crate) fn new(served: &'a ServedSite<'a>, tree: &'a Tree<'a, V>) -> Self {
-        Self { served, tree, origins: Origins::new(served, tree), broken: served.broken_links() }
+    pub(crate) fn new(served: &'a ServedSite<'a>, tree: &'a Tree<'a, V>, known: &KnownPages<'_>) -> Self {
+        Self { served, tree, origins: Origins::new(served, tree, known), broken: served.broken_links() }
     }
 
     /// Whether the address exists after redirects, and the reason if a redirect rule leaves that open.

@@ -217,6 +217,30 @@ fn a_page_for_printing_adds_no_links_and_no_anchors() {
     let pages =
         [print("<h1 id=a>A</h1><h1 id=b>B</h1><a href='#b'>"), print("<h1 id=a>A</h1><h1 id=c>C</h1><a href='#b'>")];
     SiteCase::new(&[INDEX], &[], &[]).with_pages(&pages[0], &pages[1]).check(&["pass"]);
+    let one_page = [("_print/faq/index.html", "<h1>FAQ</h1><a href='../setup/'>")];
+    SiteCase::new(&[INDEX], &[], &[]).with_pages(&[], &one_page).check(&["pass"]);
+}
+
+#[test]
+fn the_generators_settings_tell_which_of_two_sources_a_page_is_from() {
+    let old_site = ("old/questions.md", "---\npermalink: /faq/\n---\n# FAQ\n[a](../gone/)\n");
+    let both = [INDEX, ("mkdocs.yml", "site_name: Kiln\ndocs_dir: content\n"), old_site];
+    let report = SiteCase::new(&both, &[], &[("content/faq.md", "# FAQ\n[a](../gone/)\n")]).report();
+    assert_eq!(outline(&report), ["fail", "new content/faq.md:2 ../gone/"]);
+}
+
+#[test]
+fn a_link_on_a_page_that_is_a_symbolic_link_is_placed_in_the_file_at_the_top() {
+    let case =
+        Case::default().file("menu.yml", "- News: news.md\n").edit("HELP.md", "# Help\n", "# Help\n[a](NEWS.md)\n");
+    let mut sources = case.file("NEWS.md", "").file(INDEX.0, INDEX.1).sources().unwrap();
+    sources.add_name("content/help.md".to_owned());
+    let site = |help| Some(Site::of(&[("index.html", "<h1>Kiln</h1>Welcome."), ("help/index.html", help)]));
+    let patch = Case::default().edit("HELP.md", "# Help\n", "# Help\n[a](NEWS.md)\n").evidence().patch;
+    let (base_site, head_site) = (site("<h1>Help</h1>"), site("<h1>Help</h1><a href='NEWS.md'>a</a>"));
+    let report =
+        pipeline::compare(&Evidence { base_site, head_site, patch, ..Evidence::default() }, Some(&sources)).report;
+    assert_eq!(outline(&report)[1..].iter().map(|line| &line[..13]).collect::<Vec<_>>(), ["new HELP.md:2"]);
 }
 
 #[test]

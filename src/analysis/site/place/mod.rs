@@ -1,7 +1,7 @@
 //! From a link in a page back to where it is written: the page's own source, an include, a template or a menu.
 
 pub(super) mod fit;
-pub(super) mod origins;
+pub(crate) mod origins;
 pub(crate) mod route;
 mod spots;
 
@@ -180,6 +180,10 @@ impl<'s, 'a, V: Revision> SpotSearch<'s, 'a, V> {
         match route::is_markup(path) {
             _ if is_code => (fit == Fit::Exact).then_some(Relation::Template),
             _ if own_text.is_some_and(|text| text.contains(paths::file_name(path))) => Some(Relation::Included),
+            // A page without text is a symbolic link, mostly to a file at the top.
+            true if self.own_source.is_some() && own_text.is_none() && !path.contains('/') && fit > Fit::Tail => {
+                Some(Relation::Included)
+            }
             true if !is_in_shared_folder => {
                 (own_text.is_none() && fit > Fit::Tail && path.contains('/')).then_some(Relation::Unmatched)
             }

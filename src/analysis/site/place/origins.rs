@@ -1,10 +1,11 @@
-//! Which source file each page was made from, told by paths, front matter and titles, since the generator is unknown.
+//! Which source file each page was made from, told by paths, front matter and titles, since the generator may be unknown.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::route::{self, letters};
 use crate::analysis::language::FrontMatter;
+use crate::analysis::model::address::stem;
 use crate::analysis::repo::snapshot::Files;
 use crate::analysis::site::served::ServedSite;
 use crate::analysis::text::{paths, regex};
@@ -21,6 +22,14 @@ pub(crate) struct Origins<'a> {
     pages: HashMap<&'a str, &'a str>,
     /// The folders of the repository that hold a copy of the site, each with its slash.
     built_folders: Vec<&'a str>,
+}
+
+/// What the settings of known generators say. Two sites in one repository may each have a source for an address.
+#[derive(Default)]
+pub(crate) struct KnownPages<'p> {
+    /// By its source, the address of each page of the built site.
+    pub(crate) addresses: HashMap<&'p str, &'p str>,
+    pub(crate) of_other_sites: HashSet<&'p str>,
 }
 
 /// One address that a source may be published under.
@@ -44,7 +53,7 @@ struct PageCandidate<'r, 'a> {
 }
 
 impl<'a> Origins<'a> {
-    pub(crate) fn new(site: &ServedSite<'a>, files: &'a dyn Files) -> Self {
+    pub(crate) fn new(site: &ServedSite<'a>, files: &'a dyn Files, known: &KnownPages<'_>) -> Self {
         let mut origins = Self { built_folders: built_folders(site, files), ..Self::default() };
         let sources = files.paths().iter().filter(|path| route::may_be_page(path));
         let routes: Vec<_> = sources.flat_map(|path| routes(path, files)).collect();
@@ -61,12 +70,14 @@ impl<'a> Origins<'a> {
         candidates.retain(|it| it.has_title || it.root.is_some() && (it.route.is_declared || votes_of(it) >= enough));
         candidates.sort_by_cached_key(|it| {
             let source = it.route.source;
+            let is_expected = known.addresses.get(source).is_some_and(|address| stem(address) == stem(it.page));
+            let belonging = (is_expected, !known.of_other_sites.contains(source));
             let is_own_name = route::parts(source).last() == route::parts(it.page).last();
             let likeness = (it.root.is_some(), it.shared_parts, it.route.is_declared, route::is_markup(source));
             let is_among_sources = votes_of(it) >= enough;
             (
                 origins.is_built(source),
-                Reverse((likeness, is_among_sources, it.has_title, is_own_name, votes_of(it))),
+                Reverse((belonging, likeness, is_among_sources, it.has_title, is_own_name, votes_of(it))),
                 source.len(),
             )
         });
@@ -176,5 +187,25 @@ impl<'r, 'a> PageCandidate<'r, 'a> {
         let has_title = !route.title.is_empty() && title.contains(&route.title);
         let root = (shared_parts == parts.len()).then_some(root);
         (root.is_some() || tail > 0).then_some(Self { page, route, root, shared_parts, has_title })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::model::lines::Head;
+    use crate::analysis::repo::Tree;
+    use crate::analysis::site::Site;
+    use crate::analysis::testing::TextFiles;
+
+    #[test]
+    fn a_page_of_another_site_is_the_last_choice_for_a_source() {
+        let (site, no_files) = (Site::of(&[("faq/index.html", "<h1>FAQ</h1>")]), Tree::<Head>::new(None, None));
+        let served = ServedSite::new(&site, None, &no_files);
+        let files = TextFiles::new(&[("old/questions.md", "---\npermalink: /faq/\n---\n"), ("new/faq.md", "# FAQ\n")]);
+        let source_with = |known| Origins::new(&served, &files, &known).source_of("faq/index.html");
+        assert_eq!(source_with(KnownPages::default()), Some("old/questions.md"));
+        let of_other_sites = HashSet::from(["old/questions.md"]);
+        assert_eq!(source_with(KnownPages { of_other_sites, ..KnownPages::default() }), Some("new/faq.md"));
     }
 }
