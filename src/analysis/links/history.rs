@@ -127,7 +127,12 @@ impl<'c, 'a> History<'c, 'a> {
         let written =
             || Past::Written(edited.filter(|old| old.answer == Answer::Works).map(|it| it.destination.clone()));
         if let Some((rendered, sites)) = link.rendered.as_ref().zip(self.change.sites) {
-            return self.past_in_sites(link, rendered, sites, same).unwrap_or_else(written);
+            return match self.past_in_sites(link, rendered, sites, same).unwrap_or_else(written) {
+                Past::Broken => {
+                    same.and_then(|old| self.lost_outside_site(old, link)).map_or(Past::Broken, Past::Worked)
+                }
+                past => past,
+            };
         }
         // A built page may show more of a link than its text does, so the head's destination is asked about too.
         let destinations = same.map(|old| &old.destination).into_iter();
@@ -189,6 +194,18 @@ impl<'c, 'a> History<'c, 'a> {
             && self.change.base.answerer.tree.has(&was.page)
             && self.change.head.answerer.repository.lookup(&is).missing().is_some();
         is_lost.then_some(Destination::File(was))
+    }
+
+    /// A file such as a README is read on GitHub, even if a site shows that file too, and with the link always dead.
+    fn lost_outside_site(&self, old: &Link<'a>, new: &Link<'a>) -> Option<Destination> {
+        let on_github = |link: &Link<'a>| {
+            let written = link.written.as_ref().filter(|written| written.role == FileRole::OnGitHub)?;
+            written.destination.clone().filter(|destination| matches!(destination, Destination::File(_)))
+        };
+        let (was, is) = (on_github(old)?, on_github(new)?);
+        let is_lost =
+            self.change.base.answerer.ask(&was) == Answer::Works && self.change.head.answerer.ask(&is).is_dead();
+        is_lost.then_some(was)
     }
 
     /// The past of a link that the head's built site has broken. `None` if the change wrote the link.

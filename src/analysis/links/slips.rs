@@ -10,7 +10,7 @@ pub(super) fn repaired(address: &str) -> Option<String> {
     // Nearly every address is a plain path or a plain URL.
     let is_plain_url = address.strip_prefix("https://").is_some_and(|rest| !rest.starts_with(['h', '/']));
     let may_have_slip =
-        address.ends_with('>') || address.contains(".readthedocs/") || !is_plain_url && address.contains("tp");
+        address.ends_with(['>', ')']) || address.contains(".readthedocs/") || !is_plain_url && address.contains("tp");
     if !may_have_slip {
         return None;
     }
@@ -30,9 +30,11 @@ fn with_sound_scheme(address: &str) -> Option<String> {
     (is_near && !is_sound).then(|| format!("{scheme}://{}", group(&found, "rest")))
 }
 
-/// `[text]((https://e.org))`, `[text]("https://e.org")`, `[text](https://e.org>)`
+/// `[text]((https://e.org))`, `[text]("https://e.org")`, `[text](https://e.org>)`, `[text]((../setup.md))`
 fn without_wrapping(address: &str) -> Option<String> {
-    let shape = regex!(r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>)$"#);
+    let shape = regex!(
+        r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>|\(([\w./-]+\.[a-z]+(?:#[\w-]+)?)\))$"#
+    );
     Some(shape.captures(address)?.extract::<1>().1[0].to_owned())
 }
 
@@ -95,6 +97,7 @@ mod tests {
         ] {
             assert_eq!(repaired(written).as_deref(), Some("https://e.org/a"), "{written}");
         }
+        assert_eq!(repaired("(../src/lid.rs)").as_deref(), Some("../src/lid.rs"));
         assert_eq!(repaired("htp://e.org").as_deref(), Some("http://e.org"));
         assert_eq!(repaired("http://kiln.readthedocs/io/en/").as_deref(), Some("http://kiln.readthedocs.io/en/"));
     }
@@ -109,6 +112,8 @@ mod tests {
             "git+https://e.org/a",
             "sparse-https://e.org/a",
             "http/client.md",
+            "(shop)/page.md",
+            "https://e.org/Kiln_(oven)",
             "https://web.archive.org/web/2020/https://e.org",
             "https://e.org/<name>",
         ] {

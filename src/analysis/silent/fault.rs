@@ -27,6 +27,9 @@ pub(super) enum Lack {
     Definition,
     /// The same, but the brackets may as well be prose. They count only if they were a link before the change.
     FormerDefinition,
+    /// The same, and only the file's other labels show that the brackets are meant as a link. An edit elsewhere can
+    /// change that, so the brackets count only if the change wrote them or they were a link before.
+    LikelyDefinition,
     /// The file or the section that this tool was to include.
     Included(&'static str, Kind),
 }
@@ -40,7 +43,7 @@ impl Fault {
     pub(super) fn noun(&self) -> &'static str {
         match self.lack {
             Lack::Markup | Lack::Underscore(_) | Lack::Role => Kind::Markup.noun(),
-            Lack::Definition | Lack::FormerDefinition => "link label",
+            Lack::Definition | Lack::FormerDefinition | Lack::LikelyDefinition => "link label",
             Lack::Included(_, Kind::File) => "included file",
             Lack::Included(..) => "included section",
         }

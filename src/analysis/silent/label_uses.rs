@@ -123,7 +123,7 @@ pub(super) fn unclosed_uses(running: &str, unused: impl Fn(&str) -> bool) -> Vec
     let unclosed = openings.filter(|found| found.name("closed").is_none()).filter_map(|found| found.name("open"));
     let labels = unclosed.filter_map(|open| {
         let ends = regex!(r"\w+[_*]*").find_iter(open.as_str()).map(|word| word.end()).take(MAX_WORDS);
-        let is_label = |end: &usize| open.as_str().get(1..*end).is_some_and(|it| unused(&key_without_emphasis(it)));
+        let is_label = |end: &usize| open.as_str().get(1..*end).is_some_and(|it| unused(&loose_key(it)));
         ends.filter(is_label).last().map(|end| open.start()..open.start() + end)
     });
     labels.collect()
@@ -132,7 +132,7 @@ pub(super) fn unclosed_uses(running: &str, unused: impl Fn(&str) -> bool) -> Vec
 /// No label has more words.
 const MAX_WORDS: usize = 12;
 
-/// Markdown takes `[*the guide*]` and `[the guide]` for two labels, which authors do not expect.
-pub(super) fn key_without_emphasis(label: &str) -> String {
-    label_key(label.trim_matches(['_', '*', '`']))
+/// Markdown takes `[*the guide*]`, `[the-guide]` and `[the guide]` for three labels, which authors do not expect.
+pub(super) fn loose_key(label: &str) -> String {
+    label_key(&label.trim_matches(['_', '*', '`']).replace(['-', '_'], " "))
 }

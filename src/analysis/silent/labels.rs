@@ -6,9 +6,8 @@ use std::ops::Range;
 
 use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
-use super::label_uses::{
-    LabelUse, footnotes, is_plainly_a_link, is_usual_shortcut, key_without_emphasis, unclosed_uses, uses,
-};
+use super::label_habits::LabelHabits;
+use super::label_uses::{LabelUse, footnotes, is_plainly_a_link, is_usual_shortcut, loose_key, unclosed_uses, uses};
 use super::markdown::is_address;
 use crate::analysis::choice::near_miss;
 use crate::analysis::language::included_names;
@@ -85,13 +84,17 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         let unused = OnceCell::new();
         let unused = || -> &HashMap<_, _> { unused.get_or_init(|| unused_labels(source.text(), &own)) };
         let unclosed = unclosed_uses(running, |key| unused().contains_key(key)).into_iter();
-        let mut faults: Vec<_> =
-            unclosed.map(|span| Fault::in_markup(span, "its closing `]` is missing", None)).collect();
-        for found in uses(running).into_iter().chain(footnotes(running)) {
+        let unclosed = unclosed.map(|span| Fault::in_markup(span, "its closing `]` is missing", None));
+        let mut faults: Vec<_> = unclosed.map(|fault| Fault { lack: Lack::LikelyDefinition, ..fault }).collect();
+        let mut unlinked = uses(running);
+        unlinked.extend(footnotes(running));
+        let habits = OnceCell::new();
+        let habits = || habits.get_or_init(|| LabelHabits::of(source, running, &unlinked, |key| own.contains_key(key)));
+        for found in &unlinked {
             let label = source.slice(found.span.clone());
             let key = label_key(label);
             if let Some(line) = own.get(&key) {
-                faults.extend(self.spoilt_definition(source, running, &found, line));
+                faults.extend(self.spoilt_definition(source, running, found, line));
                 continue;
             }
             let is_path = is_address(label) && (label.contains(['/', '#']) || Markup::of(label).is_some());
@@ -99,14 +102,15 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
                 let fix = format!("{}({label})", source.slice(found.whole.start..found.span.start - 1));
                 let problem = "the address stands in square brackets instead of round ones";
                 faults.extend(
-                    self.is_undefined(source.path, label).then(|| Fault::in_markup(found.whole, problem, Some(fix))),
+                    self.is_undefined(source.path, label)
+                        .then(|| Fault::in_markup(found.whole.clone(), problem, Some(fix))),
                 );
                 continue;
             }
-            if found.text.is_none() && self.names_page(source, running, &found) {
+            if found.text.is_none() && self.names_page(source, running, found) {
                 let is_beside = paths::destination(source.path, label).is_some_and(|it| self.dialects.tree.has(&it));
                 let fix = is_beside.then(|| format!("[{label}]({label})"));
-                let fault = Fault::in_markup(found.whole, "it has no address", fix);
+                let fault = Fault::in_markup(found.whole.clone(), "it has no address", fix);
                 faults.extend(self.is_undefined(source.path, label).then_some(fault));
                 continue;
             }
@@ -114,25 +118,32 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
             if source.slice(0..found.whole.start).ends_with(')') {
                 continue;
             }
-            let is_plain =
-                is_plainly_a_link(source, running, &found) || is_usual_shortcut(source, running, &found, &own);
+            let is_plain = is_plainly_a_link(source, running, found)
+                || is_usual_shortcut(source, running, found, &own)
+                || self.names_rust_item_in_page(source, found);
             let is_heading =
                 found.text.is_none() && source.slice(source.line_around(found.whole.start)).starts_with('#');
-            let mut meant = unused().get(&key_without_emphasis(label)).map(String::as_str);
-            let differs_in_emphasis = meant.is_some();
+            let mut meant = unused().get(&loose_key(label)).map(String::as_str);
+            let is_likely = meant.is_some() || !own.is_empty() && habits().include(source, running, found);
             if meant.is_none() && faults.len() < MAX_GUESSES && key.len() > 3 {
                 let known: Vec<_> = if is_plain { own.keys().collect() } else { unused().values().collect() };
                 meant = near_miss(&key, known.into_iter().map(String::as_str));
             }
-            let is_sure = is_plain || differs_in_emphasis || meant.is_some() && found.text.is_some();
-            if is_heading || !is_sure && !removed.contains(&key) || !self.is_undefined(source.path, label) {
+            let is_sure = is_plain || meant.is_some() && found.text.is_some();
+            let lack = match (is_sure, is_likely) {
+                (true, _) => Lack::Definition,
+                (false, true) => Lack::LikelyDefinition,
+                (false, false) if removed.contains(&key) => Lack::FormerDefinition,
+                (false, false) => continue,
+            };
+            if is_heading || !self.is_undefined(source.path, label) {
                 continue;
             }
             faults.push(Fault {
                 message: format!("The label {} has no definition, so the brackets are shown as text.", quote(label)),
                 fix: meant.map(|meant| spelling(source, &own, meant)),
-                lack: if is_sure { Lack::Definition } else { Lack::FormerDefinition },
-                span: found.span,
+                lack,
+                span: found.span.clone(),
             });
         }
         faults
@@ -144,6 +155,12 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
         let front = found.front(source, running);
         let is_page = || !self.dialects.tree.ending_with(label.trim_start_matches(['.', '/'])).is_empty();
         Markup::of(label).is_some() && regex!(r"\b(?:[a-z]+|See) $").is_match(front) && is_page()
+    }
+
+    /// ``[`kiln::Shelf`]`` is a link only for rustdoc, and mdBook shows its brackets.
+    fn names_rust_item_in_page(&self, source: &SourceFile<'_>, found: &LabelUse<'_>) -> bool {
+        let is_path = regex!(r"^`\w+(?:::\w+)+(?:\(\))?`$").is_match(source.slice(found.span.clone()));
+        is_path && self.dialects.of_page(source.path).any(|(_, dialect)| dialect.shows_unknown_labels)
     }
 
     fn is_undefined(&self, path: &str, label: &str) -> bool {
@@ -182,7 +199,7 @@ impl<'d, 'a, V: Revision> Definitions<'d, 'a, V> {
     }
 }
 
-/// A label that stands in brackets only once is used nowhere. The map's keys lack any emphasis that the labels have.
+/// A label that stands in brackets only once is used nowhere. The map's keys are the labels' loose keys.
 fn unused_labels(text: &str, defined: &HashMap<String, Range<usize>>) -> HashMap<String, String> {
     if defined.is_empty() {
         return HashMap::new();
@@ -192,7 +209,7 @@ fn unused_labels(text: &str, defined: &HashMap<String, Range<usize>>) -> HashMap
         *counts.entry(label_key(in_brackets.as_str().trim_matches(['[', ']']))).or_default() += 1;
     }
     let unused = defined.keys().filter(|label| counts.get(*label) == Some(&1));
-    unused.map(|label| (key_without_emphasis(label), label.clone())).collect()
+    unused.map(|label| (loose_key(label), label.clone())).collect()
 }
 
 /// A label as its definition writes it.

@@ -21,7 +21,8 @@ impl<'a> Scanners<'_, 'a, MergeBase> {
         head: &Tree<'_, Head>,
     ) -> Option<(&'a SourceFile<'a>, usize)> {
         let (path, label) = (placed.place.source.path, placed.place.text());
-        let lacks_definition = matches!(placed.fault.lack, Lack::Definition | Lack::FormerDefinition);
+        let lacks_definition =
+            matches!(placed.fault.lack, Lack::Definition | Lack::FormerDefinition | Lack::LikelyDefinition);
         if !lacks_definition || !self.removed_labels.contains(&label_key(label)) {
             return None;
         }

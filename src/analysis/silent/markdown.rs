@@ -5,7 +5,7 @@ use regex::Captures;
 use super::dialects::Dialects;
 use super::fault::Fault;
 use crate::analysis::language::roles::is_reference_role;
-use crate::analysis::language::written::is_template;
+use crate::analysis::language::written::{Markup, is_template};
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, paths, regex};
 
@@ -172,7 +172,10 @@ fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
         if continues_code || is_template(url) || url.contains(" =") {
             return None;
         }
-        let (problem, meant) = slip_in_address(text, url)?;
+        let is_heading =
+            || source.text().contains(&format!("# {url}\n")) || source.text().contains(&format!("# {url}\r"));
+        let as_heading = || is_heading().then_some(("it has a heading's text in place of an address", None));
+        let (problem, meant) = slip_in_address(text, url).or_else(as_heading)?;
         Some(Fault::in_markup(span, problem, meant))
     });
     faults.collect()
@@ -192,7 +195,9 @@ fn slip_in_address(text: &str, url: &str) -> Option<(&'static str, Option<String
         let fix = (is_file_name && !url.contains(['#', ':', '\n'])).then(|| format!("[{text}]({escaped})"));
         return Some(("its address holds a space", fix));
     }
-    let is_swapped = is_address(text) && text.contains('/');
+    // Words in brackets after a file's name may be a remark, unless they spell out that name.
+    let spells_out_name = Markup::of(text).is_some() && parts.iter().all(|word| text.contains(&word.to_lowercase()));
+    let is_swapped = is_address(text) && (text.contains('/') || spells_out_name);
     is_swapped.then(|| ("its text and its address are swapped", Some(format!("[{url}]({text})"))))
 }
 

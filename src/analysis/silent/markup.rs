@@ -30,10 +30,7 @@ pub(super) fn compare<'a>(
     let (before, after) =
         (Scanners::new((base, base_site), &removed_labels), Scanners::new((head, head_site), &removed_labels));
     let mut new = after.faults_in(head.tree.all_paths());
-    new.retain(|placed| {
-        placed.fault.lack != Lack::FormerDefinition || before.former_definition(placed, head.tree).is_some()
-    });
-    new.retain(|placed| placed.is_certain(head.tree));
+    new.retain(|placed| placed.is_certain(head.tree) || before.former_definition(placed, head.tree).is_some());
     // A file that the change leaves alone, and that is sound in the head, has nothing to pair.
     let with_faults: HashSet<_> = new.iter().map(|placed| placed.place.source.path).collect();
     let mut old =
@@ -61,9 +58,9 @@ pub(super) fn compare<'a>(
         outcome.new.push(finding);
     }
     let gone = old.iter().zip(is_still_broken).filter(|(_, is_broken)| !is_broken).map(|(placed, _)| placed);
-    // An old name without an underscore may never have been meant as a link, and one without a role may have been one.
+    // An old name without an underscore or a definition may never have been meant as a link, and one without a role may have been one.
     outcome.fixed = gone
-        .filter(|it| !matches!(it.fault.lack, Lack::Underscore(_) | Lack::Role))
+        .filter(|it| !matches!(it.fault.lack, Lack::Underscore(_) | Lack::LikelyDefinition | Lack::Role))
         .map(PlacedFault::finding)
         .collect();
     outcome

@@ -7,6 +7,7 @@ mod api;
 mod dialects;
 mod fault;
 mod includes;
+mod label_habits;
 mod label_uses;
 mod labels;
 mod lost_definitions;

@@ -25,11 +25,16 @@ impl<'a> PlacedFault<'a> {
         }
     }
 
-    /// A name that lacks only its underscore is surely meant as a link if its target was written along with it.
+    /// Whether the fault counts, even if it never was a link.
     pub(super) fn is_certain(&self, head: &Tree<'_, Head>) -> bool {
-        let Lack::Underscore(target) = self.fault.lack else { return true };
         let source = self.place.source;
-        [self.place.span.start, target].iter().all(|&at| head.is_touched(source.path, Line::new(source.line_of(at))))
+        let is_written = |offset| head.is_touched(source.path, Line::new(source.line_of(offset)));
+        match self.fault.lack {
+            Lack::Underscore(target) => is_written(self.place.span.start) && is_written(target),
+            Lack::LikelyDefinition => is_written(self.place.span.start),
+            Lack::FormerDefinition => false,
+            _ => true,
+        }
     }
 
     pub(super) fn can_be_replaced(&self) -> bool {

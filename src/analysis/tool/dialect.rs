@@ -17,6 +17,8 @@ pub(crate) struct MarkupDialect {
     pub(crate) pages: Vec<String>,
     /// `[text][name]` needs no definition, since the tool looks the name up and reports a miss itself.
     pub(crate) resolves_labels: bool,
+    /// The project has no plugin that could look up a name in brackets.
+    pub(crate) shows_unknown_labels: bool,
     /// The roles and links of reST work in Markdown.
     pub(crate) reads_rst_in_markdown: bool,
     /// Backquotes alone in reST stand for a role that the project chose.

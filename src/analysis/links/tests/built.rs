@@ -469,3 +469,11 @@ fn a_file_that_moves_into_the_site_answers_for_the_links_that_worked_on_github()
     let case = SiteCase::new(&both, &[("tools/README.md", text)], &[("content/tools.md", text)]);
     assert_eq!(outline(&case.report_at(Some("https://docs.example.org/")))[0], "fail");
 }
+
+#[test]
+fn a_link_that_never_worked_in_the_site_can_still_break_on_github() {
+    let [before, after] = ["## Gas kilns", "## Gas"].map(|title| format!("# Models\n[a](#gas-kilns)\n{title}\n"));
+    let page = [("MODELS.html", "<h1>Models</h1><a href='#gas-kilns'>a</a>")];
+    let case = SiteCase::new(&[INDEX], &[("MODELS.md", &before)], &[("MODELS.md", &after)]).with_pages(&page, &page);
+    assert_eq!(outline(&case.report())[0], "fail");
+}

@@ -45,6 +45,9 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See {ref} `oiling`.", "{ref} `oiling` -> {ref}`oiling`"),
         ("See [the guide][giude].\r\n\r\n[Guide]: https://e.org\r", "giude -> Guide"),
         ("See the [guide][] first.", "guide"),
+        ("Start in [quiet mode].\n\n[quiet-mode]: https://e.org", "quiet mode -> quiet-mode"),
+        ("For [gas-kilns.md](Gas kilns), ask.", "[gas-kilns.md](Gas kilns) -> [Gas kilns](gas-kilns.md)"),
+        ("Wait for [it](Cooling down).\n\n## Cooling down\n", "[it](Cooling down)"),
         ("Read [it] (../setup / #wiring).", "[it] (../setup / #wiring)"),
         ("![A cone] (/img/cones / blue.png)", "[A cone] (/img/cones / blue.png)"),
         ("Read [_Firing rules_ for more.\n\n[Firing rules]: https://e.org", "[_Firing rules_"),
@@ -459,4 +462,46 @@ fn a_missing_snippet_is_never_meant_to_be_its_own_page() {
     let case = Case::new(mkdocs(&[]), mkdocs(&[]));
     let case = case.file("mkdocs.yml", "site_name: Kiln\nmarkdown_extensions: [pymdownx.snippets]\n");
     assert_eq!(outcome(case, "docs/changelog.md", "--8<-- \"CHANGELOG.md\""), "no fix");
+}
+
+#[test]
+fn brackets_alone_count_in_a_file_that_defines_other_labels_of_their_form() {
+    let page = |labels: &[&str], line: &str| {
+        let uses: String = labels.iter().map(|label| format!("Read the [{label}] first.\n")).collect();
+        let definitions: String = labels.iter().map(|label| format!("[{label}]: https://e.org\n")).collect();
+        format!("{line}\n\n{uses}\n{definitions}")
+    };
+    let (names, titles) = (["open-lid", "cold-start", "wet-clay"], ["Lids", "Cones", "Glaze list"]);
+    assert_eq!(written("NEWS.md", &page(&names, "Added the [hot-shelf] check.")), ["hot-shelf"]);
+    assert_eq!(written("NEWS.md", &page(&titles, "Pots stand on a [Shelf].")), ["Shelf"]);
+    assert_eq!(written("NEWS.md", &page(&["#1", "#2", "#3"], "Fixed the lid ([#4]).")), ["#4"]);
+    for (labels, line) in [
+        (&names[..2], "Added the [hot-shelf] check."),
+        (&names[..], "- [hot-shelf] Check the heat"),
+        (&names[..], "Pots stand on a [Shelf]."),
+        (&titles[..], "Press the [Save] button, or the [Undo] button."),
+    ] {
+        assert_eq!(written("NEWS.md", &page(labels, line)), [""; 0], "{line}");
+    }
+    // The change only completes the habit.
+    let line = "Added the [hot-shelf] check.";
+    change().edit("NEWS.md", &page(&names[..2], line), &page(&names, line)).check(&["pass"]);
+}
+
+#[test]
+fn only_a_plugin_can_make_a_link_of_a_rust_path_in_a_book() {
+    let verdict = |settings| {
+        let book = change().file("book.toml", settings).file("src/SUMMARY.md", "");
+        book.add("src/a.md", "It returns a [`kiln::Shelf`].\n").report().verdict.as_str()
+    };
+    assert_eq!([verdict(""), verdict("[preprocessor.api]\n")], ["fail", "pass"]);
+}
+
+#[test]
+fn jekyll_allows_a_space_in_an_address_only_with_kramdown() {
+    let verdict = |settings| {
+        let site = change().file("docs/_config.yml", settings).file("docs/my guide.md", "# Guide\n");
+        site.add("docs/a.md", "Read [it](my guide.md).\n").report().verdict.as_str()
+    };
+    assert_eq!([verdict("markdown: GFM\n"), verdict("title: Kiln\n")], ["fail", "pass"]);
 }

@@ -1,8 +1,9 @@
-//! Jekyll's Markdown is kramdown's, which allows more than CommonMark does.
+//! Jekyll's usual Markdown is kramdown's, which allows more than CommonMark does.
 
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
-use crate::analysis::text::paths;
+use crate::analysis::settings;
+use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::dialect::MarkupDialect;
 
@@ -12,7 +13,8 @@ pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
             .filter(|(path, _)| matches!(paths::extension(path), Some("md" | "markdown")))
             .map(|(path, _)| path.to_owned())
             .collect(),
-        is_lenient: true,
+        is_lenient: !regex!("GFM|CommonMark")
+            .is_match(settings::read(files, configuration).get("markdown").text().unwrap_or_default()),
         ..MarkupDialect::default()
     };
     files.ending_with("_config.yml").into_iter().map(dialect).collect()

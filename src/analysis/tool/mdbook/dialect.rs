@@ -2,17 +2,20 @@
 
 use crate::analysis::model::run::Run;
 use crate::analysis::repo::snapshot::Files;
+use crate::analysis::settings;
 use crate::analysis::text::{paths, regex};
 use crate::analysis::tool::addresses::files_below;
 use crate::analysis::tool::dialect::{Include, MarkupDialect, Section};
 
 pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
     // The summary lies at the top of a book's pages, wherever `book.toml` puts those.
-    let is_of_book = |summary: &&str| {
+    let with_settings = |summary| {
         let folder = paths::folder(summary);
-        [folder, paths::folder(folder)].iter().any(|top| files.has(&paths::join(top, "book.toml")))
+        let mut settings = [folder, paths::folder(folder)].map(|top| paths::join(top, "book.toml")).into_iter();
+        Some((summary, settings.find(|path| files.has(path))?))
     };
-    let dialect = |summary| MarkupDialect {
+    let dialect = |(summary, settings): (&str, String)| MarkupDialect {
+        shows_unknown_labels: !may_look_up_names(&settings, files),
         pages: files_below(files, paths::folder(summary))
             .filter(|(path, _)| path.ends_with(".md"))
             .map(|(path, _)| path.to_owned())
@@ -20,7 +23,12 @@ pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
         includes: Some(Box::new(includes)),
         ..MarkupDialect::default()
     };
-    files.ending_with("SUMMARY.md").into_iter().filter(is_of_book).map(dialect).collect()
+    files.ending_with("SUMMARY.md").into_iter().filter_map(with_settings).map(dialect).collect()
+}
+
+fn may_look_up_names(configuration: &str, files: &dyn Files) -> bool {
+    const WITHOUT_NAMES: [&str; 8] = ["index", "links", "mermaid", "admonish", "alerts", "katex", "toc", "open-on-gh"];
+    settings::read(files, configuration).get("preprocessor").entries().any(|(name, _)| !WITHOUT_NAMES.contains(&name))
 }
 
 fn includes(page: &str, text: &str) -> Vec<Include> {
