@@ -33,7 +33,7 @@ pub(crate) use self::site::options::SiteOptions;
 pub(crate) use self::stop::{Stop, StopResult};
 pub(crate) use self::waiting::Waiter;
 use crate::analysis::build::Build;
-use crate::analysis::coverage::health::{self, BuildRole};
+use crate::analysis::coverage::health::{self, Assurance, BuildRole};
 use crate::analysis::model::finding::Side;
 use crate::analysis::pipeline::Mode;
 use crate::analysis::repo::patch::Patch;
@@ -164,5 +164,5 @@ async fn baselines(query: &BuildQuery<'_>, provider: &impl Provider, head: &[Log
 /// The note on a head build that died, if one did.
 fn death(head: &[Build]) -> Option<String> {
     // A log that only lacks a docs tool does not show that the build died.
-    health::fault(BuildRole::Head, head, &[], true)
+    health::fault(BuildRole::Head, head, &[], Assurance { is_quiet_build: false, checks_sites: true })
 }

@@ -34,8 +34,17 @@ impl BuildRole {
     }
 }
 
+/// What can make up for a log that shows no check.
+#[derive(Clone, Copy)]
+pub(crate) struct Assurance {
+    pub(crate) is_quiet_build: bool,
+    pub(crate) checks_sites: bool,
+}
+
 /// A fault that rules out any comparison. `others` are the other side's builds.
-pub(crate) fn fault(role: BuildRole, builds: &[Build], others: &[Build], is_quiet_clean: bool) -> Option<String> {
+pub(crate) fn fault(role: BuildRole, builds: &[Build], others: &[Build], assurance: Assurance) -> Option<String> {
+    // The generator of a site need not be a tool whose log is known.
+    let is_quiet_clean = assurance.is_quiet_build || assurance.checks_sites;
     if let Some((build, what)) = builds.iter().find_map(|build| Some((build, build.not_a_log?))) {
         let name = role.name(build);
         return Some(format!("{name} has no log: the file is {what}. Give the raw text of the build's output."));
@@ -43,7 +52,8 @@ pub(crate) fn fault(role: BuildRole, builds: &[Build], others: &[Build], is_quie
     if let Some(build) = lacking_its_tool(role, builds, others, is_quiet_clean) {
         return Some(without_tool(role, build));
     }
-    let mut dead = runs_by_build(builds).filter(|(_, run)| !run.got_through());
+    let is_usable = |run: &Run| run.got_through() || assurance.checks_sites && run.wrote_its_site();
+    let mut dead = runs_by_build(builds).filter(|(_, run)| !is_usable(run));
     let (build, run) = match role {
         BuildRole::Base => {
             let is_needed = needed_as_baseline(builds, others);
@@ -98,6 +108,9 @@ pub(super) fn unfinished(role: BuildRole, build: &Build, run: &Run) -> String {
         Ending::Died(words) => {
             format!("{name} died before {tool} had checked its references: {}. {remedy}", quote(words))
         }
+        Ending::Unchecked(how) => format!(
+            "{name} does not show that {tool} checked any link. {how}. Or give the built site (`--site`, `site-artifact`)."
+        ),
         Ending::Capped(how) => format!(
             "{name} reached the limit on {tool}'s messages, so some are missing. {}.",
             how.trim_end_matches('.')

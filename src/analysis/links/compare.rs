@@ -81,7 +81,7 @@ pub(super) fn join_log<'a, V: Revision>(
     }
     let mut findings: Vec<_> = findings.into_iter().map(Some).collect();
     // A warning that stopped the build has broken the docs, whether or not its link would work.
-    if runs.iter().any(|run| !run.got_through()) {
+    if runs.iter().any(|run| !run.wrote_its_site()) {
         return findings;
     }
     for link in collection.links.iter().filter(|link| link.answer == Answer::Works) {

@@ -106,7 +106,7 @@ fn usable_sites<'s, 'a>(
     has_generator: bool,
 ) -> (Served<'s, 'a>, Option<String>) {
     let Some(head) = head else { return ((base, None), None) };
-    if evidence.head_runs.iter().any(|run| !run.got_through()) {
+    if evidence.head_runs.iter().any(|run| !run.wrote_its_site()) {
         return ((None, None), Some("The build stopped early, so its site was not checked.".to_owned()));
     }
     let mut head_fault = without_pages(if base.is_some() { "head's site" } else { "site" }, head);

@@ -49,6 +49,11 @@ impl Run {
         matches!(self.ending, Ending::Complete | Ending::Unknown)
     }
 
+    /// Whether the run wrote all its pages, with or without checking them.
+    pub(crate) fn wrote_its_site(&self) -> bool {
+        self.got_through() || matches!(self.ending, Ending::Unchecked(_))
+    }
+
     /// Adds a warning. A long list grows in large steps, since filling fresh memory takes much of a huge log's time,
     /// and memory that is only reserved costs none.
     pub(crate) fn add(&mut self, warning: Warning) {
@@ -75,6 +80,8 @@ pub(crate) enum Ending {
     CutShort,
     /// It ran its checks, whatever its exit status.
     Complete,
+    /// It wrote its site, and its log does not show that it checked any link. The text says how to get such a log.
+    Unchecked(&'static str),
     /// Its last warning made it stop.
     Stopped,
     /// It failed for another reason, given in the tool's own words.

@@ -23,7 +23,7 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
     let in_added_files = report.new.iter().filter_map(Finding::own_path).filter(|path| is_added(path));
     let names: HashSet<_> = in_added_files.map(paths::file_name).collect();
     // A fault that stopped the build has broken the docs, wherever that fault comes from.
-    if names.is_empty() || runs(&context.evidence.head).any(|run| !run.got_through()) {
+    if names.is_empty() || runs(&context.evidence.head).any(|run| !run.wrote_its_site()) {
         return;
     }
     let older_names: HashSet<_> = tree.all_paths().filter(|path| !is_added(path)).map(paths::file_name).collect();

@@ -31,7 +31,7 @@ pub(crate) use self::silent::{pages_with_new_roles, wants_inventory};
 use self::sorting::Sorted;
 use crate::analysis::build::Build;
 use crate::analysis::compare::Difference;
-use crate::analysis::coverage::health::{self, BuildRole};
+use crate::analysis::coverage::health::{self, Assurance, BuildRole};
 use crate::analysis::coverage::no_baseline::ChangeWithoutBaseline;
 use crate::analysis::coverage::proof::Proof;
 use crate::analysis::coverage::unbuilt::UnbuiltDocs;
@@ -171,10 +171,9 @@ fn fault(Evidence { mode, base, head, base_site, head_site, config, .. }: &Evide
     if head.is_empty() && !config.links && *mode != Mode::SkippedBuild {
         return Some(NOTHING_TO_CHECK.to_owned());
     }
-    // The generator of a site need not be a tool whose log is known.
-    let is_quiet_clean = config.quiet_build || checks_sites;
-    health::fault(BuildRole::Head, head, base, is_quiet_clean)
-        .or_else(|| health::fault(BuildRole::Base, base, head, is_quiet_clean))
+    let assurance = Assurance { is_quiet_build: config.quiet_build, checks_sites };
+    health::fault(BuildRole::Head, head, base, assurance)
+        .or_else(|| health::fault(BuildRole::Base, base, head, assurance))
 }
 
 /// The only way to `pass`: nothing new, and no doubt that anything new would have shown.
@@ -220,7 +219,8 @@ pub(crate) fn scan(
     if config.links && tree.is_whole() {
         silent::add_to_scan(&mut findings, &silent::side(&tree, builds, site), &explainer, &ignores);
     }
-    let fault = health::fault(BuildRole::Only, builds, &[], config.quiet_build || site.is_some() && config.links)
+    let assurance = Assurance { is_quiet_build: config.quiet_build, checks_sites: site.is_some() && config.links };
+    let fault = health::fault(BuildRole::Only, builds, &[], assurance)
         .or(site_fault)
         .or_else(|| (builds.is_empty() && !config.links).then(|| NOTHING_TO_CHECK.to_owned()));
     let is_conclusive = fault.is_none();

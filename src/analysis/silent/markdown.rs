@@ -1,5 +1,8 @@
 //! Markup in Markdown that a typo, or a habit from reST, keeps from being a link.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use regex::Captures;
 
 use super::dialects::Dialects;
@@ -164,6 +167,7 @@ fn links_ending_in_code(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
 fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
     let links =
         regex!(r"\[(?<text>(?:[^\[\]\n]|\n[ \t]*[^\s\[\]])*)\]\((?<url>[^\s()]+\s(?:[^()\n]|\n[ \t]*[^\s()])*)\)");
+    let headings = OnceCell::new();
     let faults = links.captures_iter(running).filter_map(|found| {
         let (span, text, url) = (found.get_match().range(), written(source, &found, "text"), group(&found, "url"));
         let continues_code =
@@ -172,13 +176,17 @@ fn addresses_with_spaces(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
         if continues_code || is_template(url) || url.contains(" =") {
             return None;
         }
-        let is_heading =
-            || source.text().contains(&format!("# {url}\n")) || source.text().contains(&format!("# {url}\r"));
+        let is_heading = || headings.get_or_init(|| heading_texts(source)).contains(url);
         let as_heading = || is_heading().then_some(("it has a heading's text in place of an address", None));
         let (problem, meant) = slip_in_address(text, url).or_else(as_heading)?;
         Some(Fault::in_markup(span, problem, meant))
     });
     faults.collect()
+}
+
+fn heading_texts<'s>(source: &'s SourceFile<'_>) -> HashSet<&'s str> {
+    let headings = source.text().lines().filter(|line| line.starts_with('#'));
+    headings.map(|line| line.trim_start_matches('#').trim()).collect()
 }
 
 /// What is wrong with an address that holds white space, and the link that is meant. `None` for prose in brackets.

@@ -477,3 +477,18 @@ fn a_link_that_never_worked_in_the_site_can_still_break_on_github() {
     let case = SiteCase::new(&[INDEX], &[("MODELS.md", &before)], &[("MODELS.md", &after)]).with_pages(&page, &page);
     assert_eq!(outline(&case.report())[0], "fail");
 }
+
+#[test]
+fn the_built_sites_make_up_for_a_log_that_shows_no_check() {
+    let log = "Build started\nBuild finished in 1.08s\n";
+    let case = Case::new(log, log).file(INDEX.0, INDEX.1);
+    case.check_note("inconclusive", "does not show that `zensical` checked any link");
+    let verdict = |link: &str| {
+        let case = case.clone().add("content/faq.md", &format!("# FAQ\n[a]({link})\n"));
+        let (front, faq) = (("index.html", "<h1>Kiln</h1>Welcome."), format!("<h1>FAQ</h1><a href='{link}'>a</a>"));
+        let (base_site, head_site) = (Some(Site::of(&[front])), Some(Site::of(&[front, ("faq/index.html", &faq)])));
+        let evidence = Evidence { base_site, head_site, ..case.evidence() };
+        pipeline::compare(&evidence, case.sources().as_ref()).report.verdict.as_str()
+    };
+    assert_eq!([verdict("../"), verdict("../gone/")], ["pass", "fail"]);
+}

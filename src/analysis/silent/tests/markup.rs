@@ -504,4 +504,6 @@ fn jekyll_allows_a_space_in_an_address_only_with_kramdown() {
         site.add("docs/a.md", "Read [it](my guide.md).\n").report().verdict.as_str()
     };
     assert_eq!([verdict("markdown: GFM\n"), verdict("title: Kiln\n")], ["fail", "pass"]);
+    let left_behind = change().file("docs/_config.yml", "").file("docs/book.toml", "");
+    assert_eq!(left_behind.add("docs/a.md", "Read [it](my guide.md).\n").report().new.len(), 1);
 }

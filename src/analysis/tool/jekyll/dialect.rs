@@ -17,5 +17,10 @@ pub(super) fn read(files: &dyn Files, _: &[&Run]) -> Vec<MarkupDialect> {
             .is_match(settings::read(files, configuration).get("markdown").text().unwrap_or_default()),
         ..MarkupDialect::default()
     };
-    files.ending_with("_config.yml").into_iter().map(dialect).collect()
+    // A project that has moved to mdBook or Sphinx may keep the file, and Jupyter Book has a file of the same name.
+    let is_in_use = |configuration: &&str| {
+        let is_beside = |name: &&str| files.has(&paths::join(paths::folder(configuration), name));
+        !["book.toml", "conf.py", "_toc.yml"].iter().any(is_beside)
+    };
+    files.ending_with("_config.yml").into_iter().filter(is_in_use).map(dialect).collect()
 }

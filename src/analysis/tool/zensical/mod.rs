@@ -35,6 +35,8 @@ const LINE_STARTS: &str = r"(?x)
     # Warning: page does not exist
     | Warning:\ (?:page|anchor|image|unresolved|unused|shadowed)";
 
+const HOW_TO_CHECK: &str = "Save standard error too, update Zensical and keep `validation` on";
+
 #[derive(Default)]
 struct ZensicalParser {
     finished: Vec<Run>,
@@ -88,9 +90,8 @@ impl ZensicalParser {
             self.is_recognised = true;
             self.run.ending = match self.counted {
                 Some(counted) => Ending::with_count(counted, self.boxes),
-                None => Ending::Died(format!(
-                    "{line}, with no count of issues. Is standard error saved, and validation on?"
-                )),
+                None if is_finished => Ending::Unchecked(HOW_TO_CHECK),
+                None => Ending::Died(line.to_owned()),
             };
         } else if has_started && let Some(message) = line.strip_prefix("WARNING -  ") {
             // WARNING -  Redirect target 'a.md' does not exist!
@@ -190,7 +191,7 @@ Warning: unused link definition
         assert_eq!(ending(&[start, BOXES, "4 issues found\n", end]), Ending::Complete);
         assert_eq!(ending(&[start, BOXES, "5 issues found\n", end]), Ending::with_count(5, 4));
         assert_eq!(ending(&[start, BOXES, "4 issues found"]), Ending::CutShort);
-        assert!(matches!(ending(&[start, end]), Ending::Died(_)));
+        assert_eq!(ending(&[start, end]), Ending::Unchecked(HOW_TO_CHECK));
         assert!(read(&TOOL, "Build started\nWarning: disk is slow\nBuild succeeded").is_none());
     }
 
