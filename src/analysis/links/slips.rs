@@ -14,7 +14,10 @@ pub(super) fn repaired(address: &str) -> Option<String> {
     if !may_have_slip {
         return None;
     }
-    with_sound_scheme(address).or_else(|| without_wrapping(address)).or_else(|| with_whole_host(address))
+    with_sound_scheme(address)
+        .or_else(|| without_wrapping(address))
+        .or_else(|| in_pasted_link(address))
+        .or_else(|| with_whole_host(address))
 }
 
 /// `ttps://e.org`, `https:/e.org`, `https//e.org`, `http://https://e.org`, `urlhttps://e.org`
@@ -36,6 +39,11 @@ fn without_wrapping(address: &str) -> Option<String> {
         r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>|\(([\w./-]+\.[a-z]+(?:#[\w-]+)?)\))$"#
     );
     Some(shape.captures(address)?.extract::<1>().1[0].to_owned())
+}
+
+/// `[text]([e.org](https://e.org))`. An editor makes a link of a pasted URL, even inside a link.
+fn in_pasted_link(address: &str) -> Option<String> {
+    Some(regex!(r"^\[[^\[\]]*\]\((https?://[^\s()]+)\)$").captures(address)?.extract::<1>().1[0].to_owned())
 }
 
 /// `https://kiln.readthedocs/io/`

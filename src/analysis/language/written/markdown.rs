@@ -164,7 +164,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn inline_link(&mut self, whole: Range<usize>, url: &str) {
-        let Some((text, rest)) = self.slice(whole.clone()).rsplit_once("](") else { return };
+        // The text may hold a picture, and an author may have pasted a whole link as the address.
+        let written = self.slice(whole.clone());
+        let Some((end, _)) = written.rmatch_indices("](").nth(url.matches("](").count()) else { return };
+        let (text, rest) = (&written[..end], &written[end + "](".len()..]);
         if url.is_empty() {
             // An empty address is intended in a badge, in an anchor such as `[](){#id}`, and in code such as
             // `handlers[0]()`.

@@ -170,3 +170,10 @@ fn only_the_full_urls_in_a_template_for_new_projects_are_judged() {
     let targets: Vec<_> = report.new.iter().filter_map(|finding| finding.target.as_deref()).collect();
     assert_eq!(targets, ["https://kiln.example/en/latest/firing.html"]);
 }
+
+#[test]
+fn a_whole_link_in_place_of_an_address_leads_nowhere() {
+    let pasted = "[https://e.org/a](https://e.org/a)";
+    let case = Case::without_build().add("README.md", &format!("See [it]({pasted}).\n"));
+    case.check(&["fail", &format!("new README.md:1 {pasted}, fix https://e.org/a")]);
+}
