@@ -69,9 +69,10 @@ fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
             regex!(r"\[(?<text>[^\[\]\n]+)\](?:[ \t]+|[ \t]*\r?\n[ \t]*)\((?<url>[^\s()]+)\)"),
             "a space or a line break stands between `]` and `(`",
         ),
-        (regex!(r"\[(?<text>[^\[\]\n]+)\][)\].,:]\((?<url>[^\s()]+)\)"), "a sign stands between `]` and `(`"),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\][)\].,:\\]\((?<url>[^\s()]+)\)"), "a sign stands between `]` and `(`"),
         (regex!(r"\[(?<text>[^\[\]\n]+)\](?<url>[\w.#][^\s()]+)\)"), "its opening `(` is missing"),
         (regex!(r"\[(?<text>[^\[\]\n]+)\]\(\((?<url>[^\s()]+)\)"), "its opening `(` is doubled"),
+        (regex!(r"\[(?<text>[^\[\]\n]+)\]\[(?<url>[^\s()\[\]]+)\)"), "its address opens with `[` instead of `(`"),
         (regex!(r"\((?<text>[^()\n]+)\)\[(?<url>[^\s\[\]]+)\]"), "its round and square brackets are swapped"),
         (
             regex!(r"\[(?<text>[^\[\]\n]+)\]\{(?<url>[^\s{}#][^\s{}]*)\}"),

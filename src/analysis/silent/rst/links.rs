@@ -35,6 +35,7 @@ pub(super) fn misshapen_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault>
     faults.extend(links_without_backquotes(text));
     faults.extend(links_around_literals(text));
     faults.extend(unclosed_links(text, source));
+    faults.extend(links_with_broken_brackets(text, source));
     let in_markdown = regex!(
         r"(?<image>!)?\[(?<text>(?:[^\[\]\n]|\n[ \t]*[^\s\[\]])+)\]\((?<url>https?://[^\s()]+|[\w./-]+\.(?:md|rst|html)(?:#[\w-]+)?)\)"
     );
@@ -130,6 +131,27 @@ fn unclosed_links(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
         let span = found.name("whole")?.range();
         let fix = format!("{}`{}", source.slice(found.name("front")?.range()), group(&found, "end"));
         (!is_quoted(text, span.start)).then(|| Fault::in_markup(span, "its closing backquote is missing", Some(fix)))
+    });
+    faults.collect()
+}
+
+/// `` `the guide <https://e.org`_ ``, `` `the guide https://e.org>`_ ``, `` `the guide <https://e.org> `_ ``
+fn links_with_broken_brackets(text: &str, source: &SourceFile<'_>) -> Vec<Fault> {
+    let links = regex!(
+        r"(?x) (?:^|[\s(]) (?<whole> ` (?<text>[^`<>\s](?:[^`<>\n]|\n[\ \t]*[^\s`<>])*?) \s+
+        (?<open><?) (?<url>https?://[^\s<>`]+) (?<close>>?\ *) ` (?<end>__?) ) (?:[\s.,;:)]|$)"
+    );
+    let faults = links.captures_iter(text).filter_map(|found| {
+        let problem = match (group(&found, "open"), group(&found, "close")) {
+            // A target's name may end in a URL.
+            ("<", ">") | ("", "") => return None,
+            ("", _) => "its `<` is missing",
+            (_, close) if close.starts_with('>') => "a space stands before the closing backquote",
+            _ => "its `>` is missing",
+        };
+        let (span, title) = (found.name("whole")?.range(), source.slice(found.name("text")?.range()));
+        let fix = format!("`{title} <{}>`{}", group(&found, "url"), group(&found, "end"));
+        (!is_quoted(text, span.start)).then(|| Fault::in_markup(span, problem, Some(fix)))
     });
     faults.collect()
 }

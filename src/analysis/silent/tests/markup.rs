@@ -45,6 +45,8 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See {ref} `oiling`.", "{ref} `oiling` -> {ref}`oiling`"),
         ("See [the guide][giude].\r\n\r\n[Guide]: https://e.org\r", "giude -> Guide"),
         ("See the [guide][] first.", "guide"),
+        ("See [the guide][guide.md) now.", "[the guide][guide.md) -> [the guide](guide.md)"),
+        ("See [the guide]\\(guide.md) now.", "[the guide]\\(guide.md) -> [the guide](guide.md)"),
         ("Start in [quiet mode].\n\n[quiet-mode]: https://e.org", "quiet mode -> quiet-mode"),
         ("For [gas-kilns.md](Gas kilns), ask.", "[gas-kilns.md](Gas kilns) -> [Gas kilns](gas-kilns.md)"),
         ("Wait for [it](Cooling down).\n\n## Cooling down\n", "[it](Cooling down)"),
@@ -506,4 +508,13 @@ fn jekyll_allows_a_space_in_an_address_only_with_kramdown() {
     assert_eq!([verdict("markdown: GFM\n"), verdict("title: Kiln\n")], ["fail", "pass"]);
     let left_behind = change().file("docs/_config.yml", "").file("docs/book.toml", "");
     assert_eq!(left_behind.add("docs/a.md", "Read [it](my guide.md).\n").report().new.len(), 1);
+}
+
+#[test]
+fn the_angle_brackets_of_a_rest_link_must_be_whole() {
+    for link in ["`the guide <https://e.org`_", "`the guide https://e.org>`_", "`the guide <https://e.org> `_"] {
+        let expected = format!("{link} -> `the guide <https://e.org>`_");
+        assert_eq!(written("NOTES.rst", &format!("Read {link} now.")), [expected]);
+    }
+    assert_eq!(written("NOTES.rst", "Read `the guide <https://e.org>`_ or `see https://e.org`_."), [""; 0]);
 }
