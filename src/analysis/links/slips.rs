@@ -36,7 +36,7 @@ fn with_sound_scheme(address: &str) -> Option<String> {
 /// `[text]((https://e.org))`, `[text]("https://e.org")`, `[text](https://e.org>)`, `[text]((../setup.md))`
 fn without_wrapping(address: &str) -> Option<String> {
     let shape = regex!(
-        r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>|\(([\w./-]+\.[a-z]+(?:#[\w-]+)?)\))$"#
+        r#"^(?:[("'`\[](https?://[^\s()"'`\[\]]+)[)"'`\]]|(https?://[^\s<>]+)>|\(([\w./-]+\.[a-z]+(?:#[\w-]+)?|#[\w-]+)\))$"#
     );
     Some(shape.captures(address)?.extract::<1>().1[0].to_owned())
 }
@@ -106,6 +106,7 @@ mod tests {
             assert_eq!(repaired(written).as_deref(), Some("https://e.org/a"), "{written}");
         }
         assert_eq!(repaired("(../src/lid.rs)").as_deref(), Some("../src/lid.rs"));
+        assert_eq!(repaired("(#cones)").as_deref(), Some("#cones"));
         assert_eq!(repaired("htp://e.org").as_deref(), Some("http://e.org"));
         assert_eq!(repaired("http://kiln.readthedocs/io/en/").as_deref(), Some("http://kiln.readthedocs.io/en/"));
     }

@@ -18,10 +18,8 @@ enum LabelForm {
     Number,
     /// `firing-guide`, `max_heat`
     Identifier,
-    /// `Firing guide`, `Shelf`
-    Title,
-    /// `firing guide`
-    Phrase,
+    /// `Firing guide`, `shelf`
+    Words,
 }
 
 /// The forms of label for which a file nearly always has a definition, when such a label stands alone in brackets.
@@ -63,8 +61,7 @@ impl LabelForm {
         let forms = [
             (regex!(r"^#[0-9]+$"), Self::Number),
             (regex!(r"^[a-z][a-z0-9]+(?:[-_][a-z0-9]+)+$"), Self::Identifier),
-            (regex!(r"^\p{Lu}\p{Ll}\pL+(?:\s+[\pL-]+)*$"), Self::Title),
-            (regex!(r"^\p{Ll}{2,}(?:\s+[\pL-]+)+$"), Self::Phrase),
+            (regex!(r"^\pL\p{Ll}\pL{2,}(?:\s+[\pL-]+)*$|^\pL+(?:\s+[\pL-]+)+$"), Self::Words),
         ];
         forms.into_iter().find(|(pattern, _)| pattern.is_match(label)).map(|(_, form)| form)
     }
@@ -77,8 +74,8 @@ fn form_in_sentence(source: &SourceFile<'_>, running: &str, found: &LabelUse<'_>
     let is_in_sentence = match form {
         LabelForm::Number => true,
         LabelForm::Identifier => regex!(r"(?:(?:^|\s)\pL+,?|\*\*:|:\*\*) $").is_match(front),
-        LabelForm::Title | LabelForm::Phrase => {
-            regex!(r"(?i)(?:^|\s)(?:the|an?|our|see|in|of|to|by|with|from|use|using|and|or) $").is_match(front)
+        LabelForm::Words => {
+            regex!(r"(?i)(?:^|\s)(?:the|an?|our|such as|see|in|of|to|by|with|from|use|using|and|or) $").is_match(front)
         }
     };
     is_in_sentence.then_some(form)

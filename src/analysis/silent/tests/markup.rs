@@ -476,11 +476,13 @@ fn brackets_alone_count_in_a_file_that_defines_other_labels_of_their_form() {
     let (names, titles) = (["open-lid", "cold-start", "wet-clay"], ["Lids", "Cones", "Glaze list"]);
     assert_eq!(written("NEWS.md", &page(&names, "Added the [hot-shelf] check.")), ["hot-shelf"]);
     assert_eq!(written("NEWS.md", &page(&titles, "Pots stand on a [Shelf].")), ["Shelf"]);
+    assert_eq!(written("NEWS.md", &page(&titles, "Add parts such as [vents].")), ["vents"]);
     assert_eq!(written("NEWS.md", &page(&["#1", "#2", "#3"], "Fixed the lid ([#4]).")), ["#4"]);
     for (labels, line) in [
         (&names[..2], "Added the [hot-shelf] check."),
         (&names[..], "- [hot-shelf] Check the heat"),
         (&names[..], "Pots stand on a [Shelf]."),
+        (&titles[..], "It is to [sic] hot, and takes one [optional] value."),
         (&titles[..], "Press the [Save] button, or the [Undo] button."),
     ] {
         assert_eq!(written("NEWS.md", &page(labels, line)), [""; 0], "{line}");
