@@ -8,7 +8,7 @@ use super::dialects::Dialects;
 use super::fault::{Fault, Lack};
 use super::label_habits::LabelHabits;
 use super::label_uses::{LabelUse, footnotes, is_plainly_a_link, is_usual_shortcut, loose_key, unclosed_uses, uses};
-use super::markdown::is_address;
+use super::link_parts::is_address;
 use crate::analysis::choice::near_miss;
 use crate::analysis::language::included_names;
 use crate::analysis::language::written::{Markup, definition_lines, is_list_of_definitions, label_key};

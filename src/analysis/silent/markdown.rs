@@ -3,11 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use regex::Captures;
-
 use super::dialects::Dialects;
 use super::fault::Fault;
-use crate::analysis::language::roles::is_reference_role;
+use super::link_parts::{is_address, written};
+use super::markdown_roles::{misshapen_roles, roles_with_code_in_title, rst_markup};
 use crate::analysis::language::written::{Markup, is_template};
 use crate::analysis::repo::{Revision, SourceFile};
 use crate::analysis::text::{group, paths, regex};
@@ -30,6 +29,7 @@ impl MarkdownFaults {
         }
         if running.contains('`') {
             found.in_any_dialect.extend(misshapen_roles(source, running));
+            found.in_any_dialect.extend(roles_with_code_in_title(source, running));
             found.in_any_dialect.extend(links_ending_in_code(source, running));
             found.rst_markup = rst_markup(source, running);
         }
@@ -47,20 +47,6 @@ impl MarkdownFaults {
         }
         faults
     }
-}
-
-/// Whether text can only be a URL, or the path of a page, a picture or a heading.
-pub(super) fn is_address(text: &str) -> bool {
-    let address = regex!(
-        r"(?x) ^(?: https?://[^\s<>{}]+ | \.\.?/[\w./%\#-]+ | \#[a-z][\w-]*[a-z][\w-]*
-        | [\w./%-]+ \.(?:mdx?|rst|html|ipynb|pdf|png|jpe?g|gif|svg) (?:\#[\w-]+)? | /[\w-]+/[\w./\#-]* )$"
-    );
-    address.is_match(text)
-}
-
-/// The text of a group as the file has it, with its code spans and tags.
-fn written<'s>(source: &'s SourceFile<'_>, found: &Captures<'_>, name: &str) -> &'s str {
-    found.name(name).map_or("", |part| source.slice(part.range()))
 }
 
 fn misshapen_links(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
@@ -219,55 +205,4 @@ pub(super) fn links_in_html(source: &SourceFile<'_>) -> Vec<Fault> {
     let problem = "it stands in a block of HTML. Put a blank line between the tags and the Markdown";
     let spans = source.markup().into_iter().flat_map(|markup| &markup.links_in_html);
     spans.map(|span| Fault::in_markup(span.clone(), problem, None)).collect()
-}
-
-/// MyST's roles: ``{ref} `label` ``, ``{ref}:`label` ``, ``{ref`label` ``.
-fn misshapen_roles(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
-    let roles = regex!(r"\{(?<role>[a-z:]+)(?<gap>\}[ :]+|:\}|[)\]]?)`(?<body>[^`]+)`").captures_iter(running);
-    let faults = roles.filter_map(|found| {
-        let (span, role) = (found.get_match().range(), group(&found, "role").trim_end_matches(':'));
-        let before = source.slice(0..span.start);
-        // `{class}` and `{data}` are also placeholders, as in "GET /{class} `200`".
-        let stands_alone = before.is_empty() || before.ends_with([' ', '\n', '(']);
-        let is_placeholder =
-            group(&found, "gap").contains(' ') && matches!(role, "data" | "type" | "option" | "obj" | "member" | "var");
-        let fix = format!("{{{role}}}`{}`", written(source, &found, "body"));
-        let problem = "a role's name must stand in braces, directly before the backquote";
-        (is_reference_role(role) && stands_alone && !is_placeholder).then(|| Fault::in_markup(span, problem, Some(fix)))
-    });
-    faults.collect()
-}
-
-fn rst_markup(source: &SourceFile<'_>, running: &str) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    for found in regex!(r":(?<role>[a-z][a-z:]*):`[^`]+`").captures_iter(running) {
-        let span = found.get_match().range();
-        // An indented line may be the body of a reST directive that a fence or a plugin passes on.
-        let line = source.slice(source.line_around(span.start));
-        let is_apart = !source.slice(0..span.start).ends_with(|last: char| last.is_alphanumeric() || last == '\\');
-        if is_reference_role(group(&found, "role"))
-            && is_apart
-            && !is_in_rst_block(source, span.start)
-            && !line.starts_with("..")
-        {
-            faults.push(Fault::in_markup(span, "it is a reST role, and this file is Markdown", None));
-        }
-    }
-    for found in regex!(r"`[^`]+`__?").find_iter(running) {
-        let link = regex!(r"(?s)^`(?<text>[^<>]+?)\s+<(?<url>[^\s<>]+)>`__?$").captures(source.slice(found.range()));
-        if let Some(link) = link
-            && is_address(group(&link, "url"))
-            && !is_template(group(&link, "url"))
-            && !is_in_rst_block(source, found.start())
-        {
-            let fix = format!("[{}]({})", group(&link, "text"), group(&link, "url"));
-            faults.push(Fault::in_markup(found.range(), "it is a reST link, and this file is Markdown", Some(fix)));
-        }
-    }
-    faults
-}
-
-/// Whether the last fence of colons before an offset opens reST: `:::{eval-rst}`.
-fn is_in_rst_block(source: &SourceFile<'_>, offset: usize) -> bool {
-    source.slice(0..offset).rsplit_once(":::").is_some_and(|(_, block)| block.trim_start().starts_with("{eval-rst}"))
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::module_names::with_parents;
 use super::objects::{Linked, Objects};
-use super::python::with_parents;
 use crate::analysis::language::Language;
 use crate::analysis::model::lines::{Head, MergeBase};
 use crate::analysis::model::warning::Kind;

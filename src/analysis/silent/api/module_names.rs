@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::python::with_parents;
 use crate::analysis::repo::{Revision, SourceFile, Tree};
 use crate::analysis::text::{group, paths, regex};
 
@@ -36,4 +35,9 @@ fn documented_prefixes(pages: &[&SourceFile<'_>]) -> HashSet<String> {
         prefixes.extend(with_parents(group(&found, "name")).filter(|name| name.contains('.')).map(String::from));
     }
     prefixes
+}
+
+/// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
+pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
 }

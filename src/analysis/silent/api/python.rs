@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::imports::{Imports, imports};
-use super::module_names::module_names;
+use super::module_names::{module_names, with_parents};
 use crate::analysis::language::{Definition, Noun};
 use crate::analysis::model::warning::Kind;
 use crate::analysis::repo::snapshot::Files;
@@ -284,11 +284,6 @@ impl<'a, V: Revision> Python<'a, V> {
                 .or_insert_with(|| Rc::new(imports(source, self.name_of(source.path).unwrap_or_default()))),
         )
     }
-}
-
-/// `kiln.Shelf.load`, then `kiln.Shelf`, then `kiln`.
-pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0))
 }
 
 /// Of the overloads and the setter of one name, the definition with a docstring.

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::module_names::with_parents;
 use super::object_reference::{NameSearch, ObjectReference};
 use super::objects::Objects;
-use super::python::with_parents;
 use super::rendering::{Rendering, displayed};
 use crate::analysis::language::Noun;
 use crate::analysis::repo::pairing::Occurrence;

@@ -45,6 +45,7 @@ fn markdown_that_is_no_link_is_found_with_its_fix() {
         ("See {ref} `oiling`.", "{ref} `oiling` -> {ref}`oiling`"),
         ("See [the guide][giude].\r\n\r\n[Guide]: https://e.org\r", "giude -> Guide"),
         ("See the [guide][] first.", "guide"),
+        ("See {ref}``fire` <firing>` now.", "{ref}``fire` <firing>` -> {ref}`fire <firing>`"),
         ("See [the guide][guide.md) now.", "[the guide][guide.md) -> [the guide](guide.md)"),
         ("See [the guide]\\(guide.md) now.", "[the guide]\\(guide.md) -> [the guide](guide.md)"),
         ("Start in [quiet mode].\n\n[quiet-mode]: https://e.org", "quiet mode -> quiet-mode"),
@@ -519,4 +520,11 @@ fn the_angle_brackets_of_a_rest_link_must_be_whole() {
         assert_eq!(written("NOTES.rst", &format!("Read {link} now.")), [expected]);
     }
     assert_eq!(written("NOTES.rst", "Read `the guide <https://e.org>`_ or `see https://e.org`_."), [""; 0]);
+}
+
+#[test]
+fn a_note_for_the_next_release_may_be_in_the_changelogs_markup() {
+    let note = "* Close the lid `#7 <https://e.org/7>`_";
+    assert_eq!(written("RELEASE.md", &format!("Release type: patch\n\n{note}")).len(), 0);
+    assert_eq!(written("RELEASE.md", note).len(), 1);
 }

@@ -9,8 +9,9 @@ mod sources;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use super::module_names::with_parents;
 use super::object_reference::{NameSearch, ObjectReference, ReferenceSort};
-use super::python::{InCode, Python, with_parents};
+use super::python::{InCode, Python};
 use super::rendering::{RenderedRoles, Rendering};
 use super::shown::{OuterModules, ShownTexts};
 use crate::analysis::language::{Members, Noun};
