@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
-use super::link::{Link, RenderedLink};
+use super::link::{Link, Mistake, RenderedLink};
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
@@ -144,6 +144,9 @@ impl<'c, 'a> History<'c, 'a> {
         if let Some(lost) = same.and_then(|old| self.lost_on_github(old, link)) {
             return Past::Worked(lost);
         }
+        if let Some(lost) = same.and_then(|_| self.lost_by_setting(link)) {
+            return Past::Worked(lost);
+        }
         if same.is_none() && link.is_touched(self.change.head.answerer.tree) {
             return written();
         }
@@ -194,6 +197,19 @@ impl<'c, 'a> History<'c, 'a> {
             && self.change.base.answerer.tree.has(&was.page)
             && self.change.head.answerer.repository.lookup(&is).missing().is_some();
         is_lost.then_some(Destination::File(was))
+    }
+
+    /// A setting can stop the generator from turning a link to a source file into a link to that file's page.
+    fn lost_by_setting(&self, link: &Link<'a>) -> Option<Destination> {
+        let written = link.written.as_ref().filter(|_| link.mistake == Some(Mistake::SourceFile))?;
+        let FileRole::Page(index) = written.role else { return None };
+        let (before, after) =
+            (self.change.base.answerer.conventions(index)?, self.change.head.answerer.conventions(index)?);
+        let is_no_longer_resolved = before.reports_missing_page(written.syntax, &written.url)
+            && !after.reports_missing_page(written.syntax, &written.url);
+        let source =
+            Destination::Source(index, Address::new(Address::in_repository(written.holder(), &written.url).page, None));
+        (is_no_longer_resolved && self.change.base.answerer.ask(&source) == Answer::Works).then_some(source)
     }
 
     /// A file such as a README is read on GitHub, even if a site shows that file too, and with the link always dead.

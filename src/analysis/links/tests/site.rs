@@ -321,3 +321,22 @@ fn a_preview_settles_a_new_anchor_that_the_generator_did_not_check() {
     });
     assert_eq!(verdicts, [Verdict::Pass, Verdict::Fail]);
 }
+
+#[test]
+fn a_markdown_link_to_a_built_page_is_an_address_unless_sphinx_reports_it() {
+    let with_log = |log: String| {
+        let case = Case::new(log.clone(), log).file("docs/conf.py", "extensions = ['myst_parser']\n");
+        let case = case.file("docs/index.md", "See [the cones](firing.html#cones).\n");
+        case.edit("docs/firing.md", "# Firing\n\n## Cones\n", "# Firing\n\n## Heat\n").report().verdict
+    };
+    let warning = "docs/index.md:1: WARNING: 'myst' cross-reference target not found: 'firing.html#cones'";
+    assert_eq!([with_log(sphinx(&[])), with_log(sphinx(&[warning]))], [Verdict::Fail, Verdict::Pass]);
+}
+
+#[test]
+fn a_setting_that_passes_links_on_breaks_the_links_to_source_files() {
+    let settings = "extensions = ['myst_parser']\n";
+    let case = with_sphinx().file("docs/a.md", "See [firing](firing.md).\n").file("docs/firing.md", "# Firing\n");
+    let case = case.edit("docs/conf.py", settings, &format!("{settings}myst_all_links_external = True\n"));
+    case.check(&["fail", "new docs/a.md:1 firing.md, fix firing.html"]);
+}

@@ -34,6 +34,8 @@ struct SphinxConventions {
     doubtful_redirects: HashSet<String>,
     /// Where each destination in `redirects` leads. It starts at its old page, so the same text can lead to several.
     destinations: HashMap<String, Option<Address>>,
+    /// The built pages that the logs name as missing targets. `None` without a log.
+    refused_pages: Option<HashSet<String>>,
 }
 
 fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsProject> {
@@ -44,6 +46,7 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         pages_are_folders: builds_folders(files, runs),
         doubtful_redirects: HashSet::new(),
         destinations: HashMap::new(),
+        refused_pages: (!runs.is_empty()).then(|| refused_pages(runs)),
         settings,
     };
     let pages = sphinx.pages(files);
@@ -69,6 +72,16 @@ fn read(configuration: &str, files: &dyn Files, runs: &[&Run]) -> Option<DocsPro
         computes_redirects: has_own_function || Extension::ALL.iter().any(|it| it.is_computed(settings)),
         conventions: Box::new(sphinx),
     })
+}
+
+fn refused_pages(runs: &[&Run]) -> HashSet<String> {
+    let references = runs.iter().flat_map(|run| &run.warnings).filter_map(|warning| warning.reference.as_ref());
+    references.filter_map(|reference| built_page_name(&reference.target)).map(String::from).collect()
+}
+
+/// `setup.html` of `../guide/setup.html#wiring`
+fn built_page_name(url: &str) -> Option<&str> {
+    Some(paths::file_name(paths::without_fragment(url))).filter(|name| name.ends_with(".html"))
 }
 
 fn builds_folders(files: &dyn Files, runs: &[&Run]) -> bool {
@@ -201,8 +214,11 @@ impl SphinxConventions {
     /// Whether the link is published as it is written. Sphinx resolves any other link, and reports it if that fails.
     fn passes_on(&self, syntax: Syntax, url: &str) -> bool {
         let is_picture = regex!(r"(?i)\.(?:png|jpe?g|gif|svg|webp)$").is_match(url);
+        // MyST reports a link to a built page, whether that page exists or not. Older parsers pass the link on.
+        let is_accepted = |name| self.refused_pages.as_ref().is_some_and(|refused| !refused.contains(name));
         match syntax {
             Syntax::Rst | Syntax::Html => true,
+            Syntax::Markdown if built_page_name(url).is_some_and(is_accepted) => true,
             Syntax::Markdown => self.settings.get("myst_all_links_external").flag() == Some(true) && !is_picture,
             _ => false,
         }
