@@ -6,6 +6,7 @@ use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
 use super::link::{Link, Mistake, RenderedLink};
+use super::mass_edits::MassEdits;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Missing};
 use crate::analysis::repo::pairing::{self, Occurrence};
@@ -35,14 +36,19 @@ pub(super) struct History<'c, 'a> {
     new_selves: Vec<Option<usize>>,
     /// The page and the target of each broken link of the base's site whose address the author has edited.
     edited: HashSet<(&'a str, &'a Address)>,
+    mass_edits: MassEdits<'a>,
 }
 
 impl<'c, 'a> History<'c, 'a> {
     pub(super) fn new(change: Change<'c, 'a>, old: &'c [Link<'a>], new: &'c [Link<'a>]) -> Self {
         let (old_selves, new_selves) = (vec![None; new.len()], vec![None; old.len()]);
-        let mut history = Self { change, old, new, old_selves, new_selves, edited: HashSet::new() };
+        let (edited, mass_edits) = Default::default();
+        let mut history = Self { change, old, new, old_selves, new_selves, edited, mass_edits };
         history.pair_by_place();
         history.pair_by_destination();
+        let pairs = old.iter().zip(&history.new_selves);
+        history.mass_edits = MassEdits::of(pairs.filter_map(|(link, at)| Some((link.text(), new[(*at)?].text()))));
+        history.pair_by_mass_edit();
         for (link, partner) in old.iter().zip(&history.new_selves) {
             if let Some((rendered, partner)) = link.rendered.as_ref().zip(*partner)
                 && !history.has_same_address(link, &new[partner])
@@ -98,9 +104,32 @@ impl<'c, 'a> History<'c, 'a> {
         }
     }
 
+    /// A URL that fills its line has no words beside it by which its old self could be found.
+    fn pair_by_mass_edit(&mut self) {
+        /// Each of these links is compared with each on the other side.
+        const MAX_LINKS: usize = 200;
+        let dead_and_unpaired = |links: &[Link<'a>], selves: &[Option<usize>]| -> Vec<usize> {
+            (0..links.len()).filter(|&at| selves[at].is_none() && links[at].answer.is_dead()).take(MAX_LINKS).collect()
+        };
+        let mut candidates = dead_and_unpaired(self.old, &self.new_selves);
+        for position in dead_and_unpaired(self.new, &self.old_selves) {
+            let link = &self.new[position];
+            let is_old_self = |&at: &usize| {
+                self.old[at].holder() == link.holder() && self.mass_edits.include(self.old[at].text(), link.text())
+            };
+            if let Some(found) = candidates.iter().position(is_old_self) {
+                self.pair(candidates.remove(found), position);
+            }
+        }
+    }
+
     /// Whether two links of a pair are meant for the same thing, although the author may have edited the address.
     fn has_same_address(&self, old: &Link<'a>, new: &Link<'a>) -> bool {
         if old.text() == new.text() || old.destination == new.destination && old.destination != Destination::Empty {
+            return true;
+        }
+        let lacks_page = |link: &Link<'a>| link.answer == Answer::Dead(Missing::Page);
+        if lacks_page(old) && lacks_page(new) && self.mass_edits.include(old.text(), new.text()) {
             return true;
         }
         // The author made the link follow its page, and the anchor was dead all along.

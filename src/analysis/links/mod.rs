@@ -24,6 +24,7 @@ mod judge;
 mod link;
 mod local;
 mod lost_headings;
+mod mass_edits;
 mod message;
 mod mistakes;
 mod neighbours;

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::context::Context;
 use super::links::{add_findings, logged_in};
 use crate::analysis::build::runs;
+use crate::analysis::coverage::prose::is_page;
 use crate::analysis::model::finding::{Finding, Report};
 use crate::analysis::model::lines::Head;
 use crate::analysis::text::{paths, quote, regex};
 
-/// Whoever copies fewer files writes new pages, and answers for their links.
+/// Whoever copies fewer pages writes new pages, and answers for their links.
 const MIN_COPIES: usize = 3;
 
 /// A file's name, a whole line of that file, and the start of a reference in that line.
@@ -28,7 +29,7 @@ pub(super) fn excuse(report: &mut Report, context: &Context<'_>, unlogged: Vec<F
     }
     let older_names: HashSet<_> = tree.all_paths().filter(|path| !is_added(path)).map(paths::file_name).collect();
     let copies = tree.changed_paths().filter(|path| is_added(path) && older_names.contains(paths::file_name(path)));
-    let is_whole_copy = copies.count() >= MIN_COPIES;
+    let is_whole_copy = copies.filter(|path| is_page(path)).count() >= MIN_COPIES;
     let namesakes = tree.all_paths().filter(|path| names.contains(paths::file_name(path)) && !is_added(path)).collect();
     let new_places: HashSet<_> = report.new.iter().map(|finding| (finding.path.clone(), finding.line)).collect();
     let older = logged_in(context.head, &namesakes).into_iter().chain(unlogged);
@@ -78,6 +79,10 @@ mod tests {
             names.iter().fold(Case::without_build(), copy).report().verdict.as_str()
         };
         assert_eq!([verdict(&["a"]), verdict(&["a", "b", "c"])], ["fail", "pass"]);
+
+        let package = |case: Case, name| case.file(&format!("gas/{name}"), page).add(&format!("wood/{name}"), page);
+        let report = ["README.md", "index.ts", "package.json"].iter().fold(Case::without_build(), package).report();
+        assert_eq!(report.verdict.as_str(), "fail");
     }
 
     #[test]

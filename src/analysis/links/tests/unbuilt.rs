@@ -88,3 +88,30 @@ fn a_preprocessor_cannot_supply_a_chapter_that_the_summary_names() {
     let report = book().file("src/SUMMARY.md", summary).add("src/a.md", "[Vents](vents.md)\n").report();
     assert_eq!((report.verdict, report.new.len()), (Verdict::Inconclusive, 0));
 }
+
+#[test]
+fn a_search_and_replace_does_not_break_the_links_that_were_dead() {
+    let verdict = |names: &[&str]| {
+        let links =
+            |folder: &str| names.iter().map(|name| format!("[{name}]({folder}/{name}.rs)\n\n")).collect::<String>();
+        let case = Case::without_build().edit("README.md", &links("demos"), &links("samples"));
+        let moved =
+            |case: Case, name| case.rename((&format!("demos/{name}.rs"), name), (&format!("samples/{name}.rs"), name));
+        ["lid", "vent"].into_iter().fold(case, moved).report().verdict
+    };
+    assert_eq!([verdict(&["lid", "vent", "gone"]), verdict(&["gone"])], [Verdict::Pass, Verdict::Fail]);
+
+    let page = |folder: &str| {
+        let url = |name| format!("https://github.com/acme/kiln/blob/HEAD/{folder}/{name}.rs");
+        format!(
+            "Read {} first.\n\nOr try {} next.\n\nEnd with {} then.\n\n<{}>\n",
+            url("a"),
+            url("b"),
+            url("c"),
+            url("d")
+        )
+    };
+    let case = Case::without_build().file("Cargo.toml", "repository = \"https://github.com/acme/kiln\"\n");
+    let case = case.file("samples/lid.rs", "").edit("README.md", &page("demos"), &page("samples"));
+    assert_eq!(case.report().verdict, Verdict::Pass);
+}
