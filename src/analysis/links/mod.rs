@@ -29,6 +29,7 @@ mod message;
 mod mistakes;
 mod neighbours;
 mod outcome;
+mod pairs;
 mod published;
 mod questions;
 mod reading;
