@@ -6,7 +6,6 @@ use super::change::Change;
 use super::collect;
 use super::destination::{Answer, Destination, MAIN_SITE};
 use super::link::{Link, Mistake, RenderedLink};
-use super::mass_edits::MassEdits;
 use super::pairs::Pairs;
 use crate::analysis::language::written::Syntax;
 use crate::analysis::model::address::{Address, Missing};
@@ -31,19 +30,15 @@ pub(super) struct History<'c, 'a> {
     change: Change<'c, 'a>,
     old: &'c [Link<'a>],
     new: &'c [Link<'a>],
-    /// For each link of the head, the position of its old self. And the same for each link of the base.
-    old_selves: Vec<Option<usize>>,
-    new_selves: Vec<Option<usize>>,
+    pairs: Pairs<'c, 'a>,
     /// The page and the target of each broken link of the base's site whose address the author has edited.
     edited: HashSet<(&'a str, &'a Address)>,
-    mass_edits: MassEdits<'a>,
 }
 
 impl<'c, 'a> History<'c, 'a> {
     pub(super) fn new(change: Change<'c, 'a>, old: &'c [Link<'a>], new: &'c [Link<'a>]) -> Self {
-        let Pairs { old_selves, new_selves, mass_edits, .. } = Pairs::new(change, old, new);
-        let mut history = Self { change, old, new, old_selves, new_selves, edited: HashSet::new(), mass_edits };
-        for (link, partner) in old.iter().zip(&history.new_selves) {
+        let mut history = Self { change, old, new, pairs: Pairs::new(change, old, new), edited: HashSet::new() };
+        for (link, partner) in old.iter().zip(&history.pairs.new_selves) {
             if let Some((rendered, partner)) = link.rendered.as_ref().zip(*partner)
                 && !history.has_same_address(link, &new[partner])
             {
@@ -59,7 +54,7 @@ impl<'c, 'a> History<'c, 'a> {
             return true;
         }
         let lacks_page = |link: &Link<'a>| link.answer == Answer::Dead(Missing::Page);
-        if lacks_page(old) && lacks_page(new) && self.mass_edits.include(old.text(), new.text()) {
+        if lacks_page(old) && lacks_page(new) && self.pairs.mass_edits.include(old.text(), new.text()) {
             return true;
         }
         // The author made the link follow its page, and the anchor was dead all along.
@@ -78,7 +73,7 @@ impl<'c, 'a> History<'c, 'a> {
     pub(super) fn past(&self, position: usize) -> Past {
         let link = &self.new[position];
         let reread = self.reread_in_base(position);
-        let old = self.old_selves[position].map(|old| &self.old[old]).or(reread.as_ref());
+        let old = self.pairs.old_selves[position].map(|old| &self.old[old]).or(reread.as_ref());
         let (same, edited) = match old {
             Some(old) if self.has_same_address(old, link) => (Some(old), None),
             old => (None, old),
@@ -116,7 +111,7 @@ impl<'c, 'a> History<'c, 'a> {
     /// An edit nearby can turn a code sample into a link. The change did not write such a link.
     fn reread_in_base(&self, position: usize) -> Option<Link<'a>> {
         let (link, base) = (&self.new[position], self.change.base);
-        if self.old_selves[position].is_some()
+        if self.pairs.old_selves[position].is_some()
             || link.rendered.is_some()
             || link.is_touched(self.change.head.answerer.tree)
         {
@@ -241,7 +236,7 @@ impl<'c, 'a> History<'c, 'a> {
     /// Whether a broken link of the base works in the head, or is no longer there.
     pub(super) fn is_gone(&self, position: usize) -> bool {
         let link = &self.old[position];
-        let new = self.new_selves[position].map(|new| &self.new[new]);
+        let new = self.pairs.new_selves[position].map(|new| &self.new[new]);
         match new {
             Some(new) if !self.has_same_address(link, new) => return true,
             Some(new) if new.answer != Answer::Works => return false,

@@ -61,10 +61,11 @@ pub(super) fn with_sides<T>(evidence: &LinkEvidence<'_>, work: impl FnOnce(Sides
     });
     let has_generator = head_sites.first().is_some_and(|(project, _)| project.is_some());
     let (served, mut site_fault) = usable_sites(evidence, (base_served.as_ref(), head_served.as_ref()), has_generator);
-    let (base_pages, head_pages) = (&known_pages(&base_sites), &known_pages(&head_sites));
+    let base_pages = served.0.map(|served| (served, known_pages(&base_sites)));
+    let head_pages = served.1.map(|served| (served, known_pages(&head_sites)));
     let (base_built, head_built) = &both(
-        || served.0.map(|served| BuiltSite::new(served, base_tree, base_pages)),
-        || served.1.map(|served| BuiltSite::new(served, head_tree, head_pages)),
+        || base_pages.as_ref().map(|(served, known)| BuiltSite::new(served, base_tree, known)),
+        || head_pages.as_ref().map(|(served, known)| BuiltSite::new(served, head_tree, known)),
     );
     let built = base_built.as_ref().zip(head_built.as_ref());
     let sites = &built.map(|(base, head)| SiteChange::new(BuiltSites { base, head, patch: evidence.patch }));

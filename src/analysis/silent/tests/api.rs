@@ -90,14 +90,6 @@ fn a_new_reference_is_a_fault_only_if_the_own_package_lacks_its_object() {
 }
 
 #[test]
-fn a_changelog_may_name_what_is_gone() {
-    let case = || project().edit("kiln/__init__.py", SHELF, "\n");
-    case().add("docs/changes.rst", "Removed :class:`kiln.Shelf`.\n").check(&["pass"]);
-    let old_note = case().file("docs/changes.rst", "Added :class:`kiln.Shelf`.\n");
-    old_note.check(&["pass", "uncertain docs/changes.rst:1 kiln.Shelf, cause kiln/__init__.py:1"]);
-}
-
-#[test]
 fn a_nitpicky_log_and_the_projects_exceptions_have_the_last_word() {
     for settings in ["nitpicky = True\n", "nitpick_ignore = [('py:class', 'kiln.Gone')]\n"] {
         let case = project_with(settings, ".. automodule:: kiln\n").file("kiln/__init__.py", SHELF);
@@ -244,13 +236,6 @@ fn a_docstring_keeps_the_scope_of_a_name_that_is_imported_in_several_ways() {
 }
 
 #[test]
-fn a_release_note_may_name_the_place_that_an_object_leaves() {
-    let case = project_with("", ".. automodule:: kiln.parts\n   :members:\n").file("kiln/parts.py", SHELF);
-    let case = case.edit("kiln/__init__.py", "from .parts import Shelf\n", "");
-    case.add("docs/changelog.rst", ":class:`kiln.Shelf` is now :class:`kiln.parts.Shelf`.\n").check(&["pass"]);
-}
-
-#[test]
 fn a_list_of_members_may_go_on_in_the_next_lines() {
     let entry = |members: &str| format!(".. autoclass:: kiln.Shelf\n   :members: {members}\n");
     let verdict = |members| {
@@ -279,7 +264,7 @@ fn the_inventory_shows_the_docstrings_of_pages_that_a_script_writes() {
     assert_eq!(outline(&report), ["fail", "new kiln/__init__.py:5 kiln.Rack"]);
 }
 
-fn with_inventories(case: &Case, before: &[&str], after: &[&str]) -> Vec<String> {
+pub(super) fn with_inventories(case: &Case, before: &[&str], after: &[&str]) -> Vec<String> {
     let (base_site, head_site) = (Some(site_with(before)), Some(site_with(after)));
     let evidence = pipeline::Evidence { base_site, head_site, ..case.evidence() };
     outline(&pipeline::compare(&evidence, case.sources().as_ref()).report)
@@ -311,30 +296,6 @@ fn naming_what_the_docs_leave_out_is_a_fault_unless_the_project_often_does_so() 
     assert_eq!(result(&misses, ":func:`kiln.fire`"), "pass");
     let with_many_links = misses + &":class:`kiln.Shelf`\n".repeat(20);
     assert_eq!(result(&with_many_links, ":func:`kiln.fire`"), "fail; new docs/b.rst:1 kiln.fire");
-}
-
-#[test]
-fn a_release_note_may_name_a_missing_object_only_if_it_tells_of_a_removal() {
-    let verdict = |note: &str| {
-        let note = note.replace('X', ":func:`kiln.quench`");
-        project().file("kiln/__init__.py", SHELF).add("docs/changes.rst", &note).report().verdict.as_str()
-    };
-    let removals = [
-        "- X is gone.\n",
-        "- X\n  was renamed.\n",
-        "Removed\n-------\n\n- A.\n- X\n",
-        "2.0\n---\n\n- Dropped:\n\n  - A\n  - X\n",
-    ];
-    assert_eq!(removals.map(verdict), ["pass"; 4]);
-    let additions = [
-        "- Added X.\n",
-        "2.0\n---\n\n- Removed A.\n- Added X.\n- Removed B.\n",
-        "Removed\n---\n\n- A\n\nNew\n---\n\n- X\n",
-    ];
-    assert_eq!(additions.map(verdict), ["fail"; 3]);
-    let successors = ["- Removed A. Use X instead.\n", "- A was renamed to\n  X.\n", "- Dropped A in favour of X.\n"];
-    assert_eq!(successors.map(verdict), ["fail"; 3]);
-    assert_eq!(verdict("- You can no longer use X.\n"), "pass");
 }
 
 #[test]
@@ -380,20 +341,6 @@ fn a_changelog_must_follow_an_object_that_only_moves() {
         report[..2],
         ["fail", "new docs/changelog.rst:1 kiln.Shelf, cause docs/index.rst:1, fix kiln.racks.Shelf"]
     );
-}
-
-#[test]
-fn a_news_fragment_is_read_if_the_build_joins_it_into_the_release_notes() {
-    let result = |settings: &str, module: &str| {
-        let notes = format!(".. currentmodule:: {module}\n\n.. towncrier release notes start\n");
-        let case = project_with(settings, ".. autoclass:: kiln.Shelf\n").file("kiln/__init__.py", SHELF);
-        let case = case.file("docs/notes.rst", &notes).add("changes/7.feature.rst", "Added :class:`Shelf`.\n");
-        with_inventories(&case, &["kiln.Shelf"], &["kiln.Shelf"])
-    };
-    let towncrier = "extensions = ['sphinxcontrib.towncrier.ext']\n";
-    assert_eq!(result(towncrier, "os"), ["fail", "new changes/7.feature.rst:1 Shelf, fix kiln.Shelf"]);
-    assert_eq!(result(towncrier, "kiln"), ["pass"]);
-    assert_eq!(result("", "os"), ["pass"]);
 }
 
 #[test]

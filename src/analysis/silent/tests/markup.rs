@@ -4,12 +4,12 @@ use proptest::test_runner::RngSeed;
 use crate::analysis::pipeline;
 use crate::analysis::testing::{Case, mkdocs, sphinx};
 
-fn change() -> Case {
+pub(super) fn change() -> Case {
     Case::new(mkdocs(&[]), mkdocs(&[]))
 }
 
 /// What a change that adds one file gets: each new finding as its target, and its fix if it has one.
-fn written(path: &str, text: &str) -> Vec<String> {
+pub(super) fn written(path: &str, text: &str) -> Vec<String> {
     let report = change().add(path, &format!("{text}\n")).report();
     let silent = report.new.iter().filter(|finding| finding.noun.starts_with("link "));
     let described = silent.map(|finding| match (finding.target.as_deref().unwrap(), &finding.suggestion) {
@@ -167,81 +167,12 @@ fn backticks_around_a_page_are_a_part_of_its_address() {
 }
 
 #[test]
-fn a_deleted_or_renamed_definition_is_the_cause() {
-    let text = "See [notes] and [more][notes].\n\n## [notes]\n\nText.\n";
-    let before = format!("{text}\n[notes]: https://e.org\n");
-    change().edit("README.md", &before, text).check(&[
-        "fail",
-        "new README.md:1 notes, cause README.md:7",
-        "new README.md:1 notes, cause README.md:7",
-    ]);
-    change().edit("README.md", &before, &format!("{text}\n[log]: https://e.org\n")).check(&[
-        "fail",
-        "new README.md:1 notes, cause README.md:7, fix notes][log",
-        "new README.md:1 notes, cause README.md:7, fix log",
-    ]);
-}
-
-#[test]
 fn an_old_fault_is_unchanged_when_it_moves_and_fixed_when_it_goes() {
     let text = "Read about it in [the guide][none] before you start.\n";
     let moved = change().edit("README.md", text, "Hello.\n").add("INSTALL.md", text);
     moved.check(&["pass"]);
     assert_eq!(moved.report().unchanged, 1);
     change().edit("README.md", text, "Hello.\n").check(&["pass", "fixed README.md:1 none"]);
-}
-
-#[test]
-fn a_definition_may_come_from_a_shared_or_an_including_file() {
-    let (page, list) = ("See [the guide][guide].\n", "[guide]: https://e.org\n[other]: https://e.org\n");
-    change().file("includes/links.md", list).add("docs/a.md", page).check(&["pass"]);
-    let outer = "One.\n\nTwo.\n\n{% include part.md %}\n\n[guide]: https://e.org\n";
-    change().file("outer.md", outer).add("part.md", page).check(&["pass"]);
-    change().file("outer.md", outer).add("other.md", page).check(&["fail", "new other.md:1 guide"]);
-    let shortened = change().file("docs/a.md", page).edit("includes/links.md", list, "[other]: https://e.org\n");
-    shortened.check(&["fail", "new docs/a.md:1 guide, cause includes/links.md:1"]);
-}
-
-#[test]
-fn autorefs_and_rustdoc_resolve_labels_in_the_files_that_they_read() {
-    let text = "See [the rack][rack].\n";
-    let site = change()
-        .file("mkdocs.yml", "site_name: K\nplugins:\n  - autorefs\n")
-        .file("docs/index.md", "--8<-- \"README.md\"\n");
-    site.clone().add("docs/a.md", text).add("README.md", text).check(&["pass"]);
-    site.add("HACKING.md", text).check(&["fail", "new HACKING.md:1 rack"]);
-    change().file("src/lib.rs", "#![doc = include_str!(\"../README.md\")]\n").add("README.md", text).check(&["pass"]);
-}
-
-#[test]
-fn a_snippet_needs_its_file_and_its_section() {
-    let site = |settings: &str| {
-        change().file("mkdocs.yml", &format!("site_name: K\nmarkdown_extensions:\n  - pymdownx.snippets{settings}\n"))
-    };
-    let page = "--8<-- \"a.py:fire\"\n";
-    let code = |name: &str| format!("# --8<-- [start:{name}]\nfire()\n# --8<-- [end:{name}]\n");
-    let renamed = site("").file("docs/a.md", page).edit("a.py", &code("fire"), &code("heat"));
-    renamed.check(&["fail", "new docs/a.md:1 fire, cause a.py:1, fix heat"]);
-    let in_folder = site(":\n      base_path:\n        - code\n  - toc").add("docs/a.md", page);
-    in_folder.clone().file("code/a.py", &code("fire")).check(&["pass"]);
-    in_folder.file("a.py", &code("fire")).check(&["fail", "new docs/a.md:1 a.py"]);
-    site("").file(".gitignore", "a.py\n").add("docs/a.md", page).check(&["pass"]);
-    let above_top = site("").add("docs/a.md", "--8<-- \"../a.py\"\n");
-    above_top.check(&["pass"]);
-    assert_eq!(above_top.file("a.py", "").report().new.len(), 1);
-}
-
-#[test]
-fn an_anchor_that_mdbook_includes_must_exist() {
-    let book = change().file("book.toml", "").file("src/SUMMARY.md", "").file("src/a.md", "{{#include a.rs:fire}}\n");
-    book.edit("src/a.rs", "// ANCHOR: fire\n", "\n").check(&["fail", "new src/a.md:1 fire"]);
-}
-
-#[test]
-fn a_file_that_vitepress_includes_must_exist() {
-    let page = "<!--@include: ./part.md{2,}-->\n\n`<!--@include: ./sample.md-->`\n";
-    let site = change().file("docs/.vitepress/config.ts", "").file("docs/a.md", page);
-    site.delete("docs/part.md", "Text.\n").check(&["fail", "new docs/a.md:1 ./part.md, cause docs/part.md"]);
 }
 
 #[test]
@@ -310,14 +241,6 @@ proptest! {
 }
 
 #[test]
-fn a_label_that_moves_to_another_file_without_its_definition_is_no_link() {
-    let (text, definition) = ("Read the [cone chart] first.\n", "\n[cone chart]: https://e.org\n");
-    let case = change().edit("README.md", &format!("# Kiln\n\n{text}{definition}"), "# Kiln\n");
-    let case = case.add("firing.md", &format!("# Firing\n\n{text}"));
-    case.check(&["fail", "new firing.md:3 cone chart, cause README.md:5"]);
-}
-
-#[test]
 fn a_text_and_a_label_in_backquotes_lack_their_role() {
     let docs = |text: &str| {
         let case = Case::new(sphinx(&[]), sphinx(&[])).file("docs/conf.py", "");
@@ -343,18 +266,6 @@ fn an_unknown_role_that_is_meant_as_a_link_is_a_broken_reference() {
 }
 
 #[test]
-fn a_link_that_moves_to_another_file_needs_its_definition_there() {
-    let (link, definition) = ("Ask [Potters] for advice.\n", "\n[Potters]: https://e.org\n");
-    let rest = "We thank [Potters].\n";
-    let case = change().edit("README.md", &format!("{link}{rest}{definition}"), &format!("{rest}{definition}"));
-    let report = case.clone().add("HELP.md", link).report();
-    assert_eq!(report.new.len(), 1);
-    assert!(report.new[0].message.ends_with("Copy its definition from `README.md`."));
-    assert!(report.new[0].cause.is_none());
-    case.add("HELP.md", &format!("{link}{definition}")).check(&["pass"]);
-}
-
-#[test]
 fn a_space_in_the_wrong_place_keeps_a_link_in_rst_from_working() {
     assert_eq!(written("a.rst", "See ` the guide`_ now."), ["` the guide`_ -> `the guide`_"]);
     assert_eq!(written("a.rst", "See `it<https://e.org>`_: now."), ["`it<https://e.org>`_ -> `it <https://e.org>`_"]);
@@ -372,15 +283,8 @@ fn an_underscore_inside_the_backquotes_of_a_phrase_is_a_slip() {
     case("Pass `class_`.\n").check(&["pass"]);
 }
 
-#[test]
-fn a_label_in_capitals_that_repeats_its_text_is_a_link() {
-    let case = |text| Case::without_build().add("README.md", text);
-    case("Ask the [NASA][NASA] team.\n").check(&["fail", "new README.md:1 NASA"]);
-    case("Run kiln [OPTIONS][FILE] now.\n").check(&["pass"]);
-}
-
 /// The fix for the one new finding in a file, `no fix`, or `pass`.
-fn outcome(case: Case, path: &str, text: &str) -> String {
+pub(super) fn outcome(case: Case, path: &str, text: &str) -> String {
     match &case.add(path, &format!("{text}\n")).report().new[..] {
         [] => "pass".to_owned(),
         [finding] => finding.suggestion.as_ref().map_or("no fix".to_owned(), |fix| fix.target.clone()),
@@ -418,14 +322,6 @@ fn markdown_in_a_block_of_html_is_no_link() {
 }
 
 #[test]
-fn a_footnote_needs_its_text() {
-    let result = |text| outcome(Case::without_build(), "README.md", text);
-    assert_eq!(["Hot.[^1]", "Hot.[^1]\n\n[^1]: Very.", "Use [^a-z] here."].map(result), ["no fix", "pass", "pass"]);
-    let removal = Case::without_build().edit("README.md", "Hot.[^heat]\n\n[^heat]: Very.\n", "Hot.[^heat]\n");
-    removal.check(&["fail", "new README.md:1 ^heat, cause README.md:3"]);
-}
-
-#[test]
 fn the_target_of_a_role_must_be_a_name() {
     let result = |text: &str| {
         let case = super::api::project().file("kiln/__init__.py", super::api::SHELF);
@@ -458,48 +354,6 @@ fn a_misshapen_role_may_have_a_wrong_name_too() {
     let result = |text| outcome(Case::without_build(), "README.rst", text);
     assert_eq!(result("See :py:method::`Shelf.load`."), ":py:meth:`Shelf.load`");
     assert_eq!(result("The method:`load` is slow."), "pass");
-}
-
-#[test]
-fn a_missing_snippet_is_never_meant_to_be_its_own_page() {
-    let case = Case::new(mkdocs(&[]), mkdocs(&[]));
-    let case = case.file("mkdocs.yml", "site_name: Kiln\nmarkdown_extensions: [pymdownx.snippets]\n");
-    assert_eq!(outcome(case, "docs/changelog.md", "--8<-- \"CHANGELOG.md\""), "no fix");
-}
-
-#[test]
-fn brackets_alone_count_in_a_file_that_defines_other_labels_of_their_form() {
-    let page = |labels: &[&str], line: &str| {
-        let uses: String = labels.iter().map(|label| format!("Read the [{label}] first.\n")).collect();
-        let definitions: String = labels.iter().map(|label| format!("[{label}]: https://e.org\n")).collect();
-        format!("{line}\n\n{uses}\n{definitions}")
-    };
-    let (names, titles) = (["open-lid", "cold-start", "wet-clay"], ["Lids", "Cones", "Glaze list"]);
-    assert_eq!(written("NEWS.md", &page(&names, "Added the [hot-shelf] check.")), ["hot-shelf"]);
-    assert_eq!(written("NEWS.md", &page(&titles, "Pots stand on a [Shelf].")), ["Shelf"]);
-    assert_eq!(written("NEWS.md", &page(&titles, "Add parts such as [vents].")), ["vents"]);
-    assert_eq!(written("NEWS.md", &page(&["#1", "#2", "#3"], "Fixed the lid ([#4]).")), ["#4"]);
-    for (labels, line) in [
-        (&names[..2], "Added the [hot-shelf] check."),
-        (&names[..], "- [hot-shelf] Check the heat"),
-        (&names[..], "Pots stand on a [Shelf]."),
-        (&titles[..], "It is to [sic] hot, and takes one [optional] value."),
-        (&titles[..], "Press the [Save] button, or the [Undo] button."),
-    ] {
-        assert_eq!(written("NEWS.md", &page(labels, line)), [""; 0], "{line}");
-    }
-    // The change only completes the habit.
-    let line = "Added the [hot-shelf] check.";
-    change().edit("NEWS.md", &page(&names[..2], line), &page(&names, line)).check(&["pass"]);
-}
-
-#[test]
-fn only_a_plugin_can_make_a_link_of_a_rust_path_in_a_book() {
-    let verdict = |settings| {
-        let book = change().file("book.toml", settings).file("src/SUMMARY.md", "");
-        book.add("src/a.md", "It returns a [`kiln::Shelf`].\n").report().verdict.as_str()
-    };
-    assert_eq!([verdict(""), verdict("[preprocessor.api]\n")], ["fail", "pass"]);
 }
 
 #[test]

@@ -1,3 +1,6 @@
 mod api;
+mod includes;
+mod labels;
 mod markup;
+mod release_notes;
 mod rendering;
